@@ -1,0 +1,3 @@
+from memvet.cli import main
+
+raise SystemExit(main())

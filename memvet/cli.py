@@ -1,0 +1,49 @@
+"""The `memvet` command. Only the module of the command that was asked for is imported."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from memvet import __version__
+from memvet.commands.shared import guarded
+
+COMMANDS = {
+    "install": "install or upgrade the memory harness",
+    "uninstall": "remove what install added; memories stay",
+    "verify": "check that the harness is installed and works",
+    "lint": "check the memories, the index and the instructions",
+    "weekly": "lint, and file the report in lint-reports/ (the timer runs this)",
+    "explain": "say what a rule checks and why, or list the rules",
+    "ack": "silence a finding, with a reason",
+    "fix": "show and apply the repairs that findings call for",
+    "search": "find memories, best match first",
+    "new": "write a memory, with its index line and log entry",
+    "supersede": "replace one memory with another, and archive the old one",
+    "adopt": "copy the client's per-project memories into the harness",
+    "inbox": "propose, list, apply or decline other agents' contributions",
+    "closeout": "lint and commit the memories that one session wrote",
+}
+_EPILOG = "Exit status: 0 clean, 1 findings, 2 could not check or refused. `memvet COMMAND --help` says more."
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    name = arguments[0] if arguments else ""
+    if name not in COMMANDS:
+        return _show_commands(arguments)
+    command = import_module(f"memvet.commands.{name}")
+    parser = argparse.ArgumentParser(prog=f"memvet {name}", description=command.__doc__, allow_abbrev=False)
+    command.add_arguments(parser)
+    return guarded(parser.prog, lambda: command.run(parser.parse_args(arguments[1:])))
+
+
+def _show_commands(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="memvet", description=import_module("memvet").__doc__, epilog=_EPILOG)
+    parser.add_argument("--version", action="version", version=f"memvet {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    parser.parse_args(arguments)
+    parser.print_help(sys.stderr)
+    return 2

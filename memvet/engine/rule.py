@@ -1,0 +1,92 @@
+"""The `@rule` decorator, and the `flag` that a rule reports through."""
+
+import inspect
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import NamedTuple, TypeVar
+
+from memvet.model.finding import Severity, Spot
+from memvet.model.run import Evidence
+
+Things = TypeVar("Things", bound=Collection[object])
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    check: Callable[..., None]
+    spec: str
+    marks: tuple[str, ...]
+    severity: Severity
+    harness_only: bool
+    on_write: bool
+
+    @property
+    def doc(self) -> str:
+        return inspect.getdoc(self.check) or self.id
+
+    @property
+    def title(self) -> str:
+        """The docstring's opening claim, up to its first colon or full stop."""
+        return " ".join(self.doc.split()).partition(": ")[0].partition(". ")[0].removesuffix(".")
+
+
+def rule(
+    id: str,
+    *,
+    spec: str = "",
+    marks: Sequence[str] = ("lint",),
+    severity: Severity = "warning",
+    harness_only: bool = False,
+    on_write: bool = False,
+) -> Callable[[Callable[..., None]], Rule]:
+    """Make a function a rule. Its parameters name the facts that it needs, and its docstring is its documentation.
+
+    `spec` is the clause or clauses that it enforces ("6.5", "2, 6.7"). A `harness_only` rule stays silent on the
+    client's native folders. An `on_write` rule also runs on a single memory as soon as it has been written.
+    """
+    return lambda check: Rule(id, check, spec, tuple(marks), severity, harness_only, on_write)
+
+
+class Flagged(NamedTuple):
+    spot: Spot
+    message: str
+    fix: str
+    subject: str
+    severity: Severity | None
+    group: str
+    replacement: str
+
+
+@dataclass
+class Flag:
+    """Collects everything that a rule finds, so that the first finding does not hide the second."""
+
+    flagged: list[Flagged] = field(default_factory=list)
+    evidence: list[Evidence] = field(default_factory=list)
+    examined: int = 0
+
+    def __call__(
+        self,
+        at: Spot | PurePath | str,
+        message: str,
+        *,
+        fix: str,
+        subject: str = "",
+        severity: Severity | None = None,
+        group: str = "",
+        replacement: str = "",
+    ) -> None:
+        """`message` follows the file's name. `subject` tells two findings of one rule in one file apart."""
+        spot = at if isinstance(at, Spot) else Spot(str(at))
+        self.flagged.append(Flagged(spot, message, fix, subject, severity, group, replacement))
+
+    def each(self, things: Things) -> Things:
+        """Count `things` as examined, so that a report can tell a real pass from an empty one."""
+        self.examined += len(things)
+        return things
+
+    def show(self, title: str, command: str, output: str, status: int) -> None:
+        """Put a command that was run, and its real output, in the report."""
+        self.evidence.append(Evidence(title, command, output, status))

@@ -1,0 +1,57 @@
+"""A target is one memory folder on one host, with every fact about it worked out at most once."""
+
+from collections.abc import Callable
+from datetime import date
+from typing import Any, NamedTuple, TypeVar
+
+from memvet.host.local import LOCAL, Host
+from memvet.host.places import Where
+
+T = TypeVar("T")
+Provider = TypeVar("Provider", bound=Callable[..., Any])
+
+_PROVIDERS: dict[str, Callable[..., Any]] = {}
+
+
+def fact(provider: Provider) -> Provider:
+    """Offer a function's result to every rule and fact that has a parameter of its name, like a pytest fixture."""
+    _PROVIDERS[provider.__name__] = provider
+    return provider
+
+
+class Options(NamedTuple):
+    where: Where = Where()
+    today: date | None = None
+    profile: str | None = None  # "v2" or "native"; by default the folder shows which it is
+    since: str | None = None  # an earlier JSON report, against which findings are marked as new
+    only: frozenset[str] | None = None  # the memories to examine, for the write hook and closeout
+
+
+class Target:
+    def __init__(self, options: Options, host: Host = LOCAL, name: str = "") -> None:
+        self.name = name or host.name
+        self.host = host
+        self._facts: dict[str, Any] = {"host": host, "options": options}
+
+    def get(self, provider: Callable[..., T]) -> T:
+        """The value of one fact, as in `target.get(facts.store)`."""
+        value: T = self._named(provider.__name__)
+        return value
+
+    def call(self, function: Callable[..., T], **given: object) -> T:
+        """Call a function with the facts that its parameters name."""
+        code = function.__code__
+        names = code.co_varnames[: code.co_argcount]
+        return function(*(given[name] if name in given else self._named(name) for name in names))
+
+    def _named(self, name: str) -> Any:
+        if name not in self._facts:
+            if name not in _PROVIDERS:
+                raise LookupError(f"no fact is called {name!r}; there are: {', '.join(sorted(_PROVIDERS))}")
+            try:
+                self._facts[name] = self.call(_PROVIDERS[name])
+            except Exception as error:  # remembered, so that a dead host is waited for only once
+                self._facts[name] = error
+        if isinstance(value := self._facts[name], Exception):
+            raise value
+        return value

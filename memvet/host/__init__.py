@@ -1,0 +1,1 @@
+"""Put the probe's questions to a host, here or elsewhere."""

@@ -1,0 +1,1 @@
+"""Plain data: what rules find, and the record of a run."""

@@ -1,0 +1,70 @@
+"""The record of a run, from which every report is rendered."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from memvet.model.finding import Finding
+
+Status = Literal["passed", "failed", "not-applicable", "not-verified", "could-not-check", "crashed"]
+
+
+class Evidence(NamedTuple):
+    """A command that was really run, and what it printed."""
+
+    title: str
+    command: str
+    output: str
+    status: int
+
+
+@dataclass
+class Result:
+    """What one rule made of one host."""
+
+    rule: str
+    title: str
+    spec: str
+    mark: str  # "install" or "lint"
+    host: str
+    status: Status
+    reason: str = ""  # why, when the status is neither passed nor failed
+    examined: int = 0
+    silenced: int = 0
+    findings: list[Finding] = field(default_factory=list)
+    evidence: list[Evidence] = field(default_factory=list)
+
+    @classmethod
+    def from_plain(cls, plain: dict[str, Any]) -> "Result":
+        """Rebuild a result that came from a pytest-xdist worker as lists and dicts."""
+        rows = {
+            "findings": [Finding(*row) for row in plain["findings"]],
+            "evidence": [Evidence(*row) for row in plain["evidence"]],
+        }
+        return cls(**(plain | rows))
+
+    def to_plain(self) -> dict[str, Any]:
+        return vars(self) | {"findings": [*map(list, self.findings)], "evidence": [*map(list, self.evidence)]}
+
+
+@dataclass
+class Run:
+    date: str
+    results: list[Result]
+    overviews: dict[str, dict[str, Any]]  # by host: its folders, its install, its index use and its memories
+    agent: str = ""
+    model: str = ""
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for result in self.results for finding in result.findings]
+
+    @property
+    def hosts(self) -> list[str]:
+        return list(dict.fromkeys(result.host for result in self.results))
+
+    @property
+    def exit_status(self) -> int:
+        statuses = {result.status for result in self.results}
+        if statuses & {"could-not-check", "crashed"} or not statuses & {"passed", "failed"}:
+            return 2
+        return 1 if "failed" in statuses else 0

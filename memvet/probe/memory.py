@@ -1,0 +1,69 @@
+"""List and read a memory folder."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import TypedDict
+
+from memvet.probe.files import MAX_BYTES, File, read
+
+INDEX = "MEMORY.md"
+LOG = "log.md"
+ARCHIVE = "archive"
+TEMPLATES = "_templates"
+REPORTS = "lint-reports"
+INBOX = "memory-contributions"
+
+MAX_LOG_BYTES = 32 * MAX_BYTES  # the log only ever grows
+
+
+class Snapshot(TypedDict):
+    files: dict[str, File]  # Markdown, by path relative to the folder
+    others: list[str]  # every other name that a link could point to
+
+
+def is_index(path: str) -> bool:
+    """MEMORY.md, and the sub-indexes that it may link to: MEMORY-<topic>.md and <folder>/MEMORY.md."""
+    name = path.rpartition("/")[2]
+    return name == INDEX or (name.startswith("MEMORY-") and name.endswith(".md"))
+
+
+def is_memory(path: str) -> bool:
+    """Whether a path, relative to the memory folder, names a memory, live or archived."""
+    return (
+        path.endswith(".md")
+        and path != LOG
+        and not path.startswith((".", f"{TEMPLATES}/", f"{REPORTS}/", f"{INBOX}/"))
+        and "/." not in path
+        and not is_index(path)
+    )
+
+
+def walk(folder: str, prefix: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Everything but dot files, by relative path. Of symlinked folders only archive/ is entered, so none can loop."""
+    with os.scandir(folder) as listing:
+        entries = [entry for entry in listing if not entry.name.startswith(".")]
+    for entry in entries:
+        path = prefix + entry.name
+        is_folder = os.path.isdir(entry.path) if path == ARCHIVE else entry.is_dir(follow_symlinks=False)
+        yield path, entry
+        if is_folder and os.access(entry.path, os.R_OK | os.X_OK):
+            yield from walk(entry.path, f"{path}/")
+
+
+def snapshot(folder: str) -> Snapshot | None:
+    """The whole folder in one pass, or None when it is not a folder."""
+    if not os.path.isdir(folder):
+        return None
+    found: Snapshot = {"files": {}, "others": []}
+    for path, entry in walk(folder):
+        wanted = path.endswith(".md") and not path.startswith(f"{REPORTS}/")
+        closed = entry.is_dir(follow_symlinks=False) and not os.access(entry.path, os.R_OK | os.X_OK)
+        if closed:
+            found["files"][path] = {"text": "", "problem": "is a folder that cannot be read", "mtime": 0.0}
+        elif wanted and (file := read(entry.path, MAX_LOG_BYTES if path == LOG else MAX_BYTES)):
+            found["files"][path] = file
+        else:
+            found["others"].append(path)
+    return found

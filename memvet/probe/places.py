@@ -1,0 +1,86 @@
+"""Work out where a user's harness is, from options, the environment, the client's settings and the install record."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from typing import Any
+
+from memvet.probe.files import read
+from memvet.probe.projects import checkout_of, folders_with_slug
+
+RECORD = "memvet/install.json"
+
+
+def locate(home: str | None, claude_dir: str | None, dev_dir: str | None, memory_dir: str | None) -> dict[str, Any]:
+    own_home = os.path.abspath(os.path.expanduser("~"))
+    home = _absolute(home) or own_home
+    # The caller's variables describe the caller's home, and no other.
+    is_own_home = os.path.realpath(home) == os.path.realpath(own_home)
+    environment = dict(os.environ) if is_own_home else {}
+
+    claude_dir = _absolute(claude_dir or environment.get("CLAUDE_CONFIG_DIR")) or os.path.join(home, ".claude")
+    record = _json_object(os.path.join(claude_dir, RECORD))
+    chosen_dev_dir = _absolute(dev_dir or environment.get("AILI_DEV_DIR"))
+    usual_dev_dir = chosen_dev_dir or record.get("dev_dir") or os.path.join(home, "Development")
+    spec_memory_dir = os.path.join(claude_dir, "projects", usual_dev_dir.replace("/", "-"), "memory")
+    usual_memory_dir = _configured_memory_dir(home, claude_dir) or record.get("memory_dir") or spec_memory_dir
+    memory_dir = _absolute(memory_dir) or usual_memory_dir
+    is_usual = os.path.realpath(memory_dir) == os.path.realpath(usual_memory_dir)
+    own_repository = None if dev_dir or is_usual else _repository_of(memory_dir, home)
+
+    def xdg(key: str, variable: str, default: str, name: str) -> str:
+        base = environment.get(variable, "")
+        return record.get(key) or os.path.join(base if os.path.isabs(base) else os.path.join(home, default), name)
+
+    return {
+        "home": home,
+        "claude_dir": claude_dir,
+        "dev_dir": own_repository or usual_dev_dir,
+        "memory_dir": memory_dir,
+        "spec_memory_dir": spec_memory_dir,
+        "unit_dir": xdg("unit_dir", "XDG_CONFIG_HOME", ".config", "systemd/user"),
+        "state_dir": xdg("state_dir", "XDG_STATE_HOME", ".local/state", "memvet"),
+        "cache_dir": xdg("cache_dir", "XDG_CACHE_HOME", ".cache", "memvet"),
+        "is_own_home": is_own_home,
+        "record": record,
+    }
+
+
+def clock() -> dict[str, Any]:
+    """The host's own date, and how far its time zone is from UTC."""
+    return {"today": time.strftime("%Y-%m-%d"), "utc_offset": time.localtime().tm_gmtoff}
+
+
+def _absolute(path: str | None) -> str | None:
+    # Shells leave the ~ of --home=~/x alone.
+    return os.path.abspath(os.path.expanduser(path)) if path else None
+
+
+def _json_object(path: str) -> dict[str, Any]:
+    """A file that does not parse counts as empty here, as it does for the client; the install checks report it."""
+    file = read(path)
+    try:
+        value = json.loads(file["text"].lstrip("\ufeff")) if file else {}
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def _configured_memory_dir(home: str, claude_dir: str) -> str | None:
+    value = _json_object(os.path.join(claude_dir, "settings.json")).get("autoMemoryDirectory")
+    if not isinstance(value, str) or not value.startswith(("/", "~/")):
+        return None
+    return os.path.normpath(home + value[1:] if value.startswith("~") else value)
+
+
+def _repository_of(memory_dir: str, home: str) -> str | None:
+    """The project that one of the client's own folders is about, or the repository that keeps it under .claude/."""
+    parent = os.path.dirname(memory_dir)
+    if os.path.basename(os.path.dirname(parent)) == "projects":
+        named = next(folders_with_slug(os.path.basename(parent)), None)
+        if named:
+            return named
+    project, marker, _ = os.path.realpath(memory_dir).rpartition("/.claude/")
+    return checkout_of(project) if marker and project != os.path.realpath(home) else None
