@@ -26,7 +26,7 @@ def claim(state_dir: StrPath, memory_dir: StrPath, session_id: str | None, paths
     # The write has already succeeded. A claim that cannot be kept shows up later, as an unclaimed change.
     with suppress(OSError):
         os.makedirs(os.path.join(state_dir, "claims"), 0o700, exist_ok=True)
-        for path in map(os.fspath, paths):
+        for path in (os.fspath(path) for path in paths):
             target = _claim_file(state_dir, folder, path)
             with open(draft := f"{target}.{os.getpid()}", "w") as file:
                 json.dump({"memory_dir": folder, "path": path, "session": session_id}, file)
