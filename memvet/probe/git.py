@@ -1,0 +1,96 @@
+"""Run git in somebody's repository without running any program that the repository, or its owner, has configured.
+
+Content filters have names of the repository's choosing, so they are looked up and then blanked.
+"""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from typing import TypedDict
+
+TIMEOUT = 120  # seconds
+
+_SETTINGS = {
+    "core.fsmonitor": "",
+    "core.hooksPath": os.devnull,
+    "core.quotePath": "false",
+    "color.ui": "never",
+    "diff.autoRefreshIndex": "false",
+    "gc.auto": "0",
+    "log.follow": "false",
+    "log.showRoot": "true",
+    "log.showSignature": "false",  # runs gpg.program
+    "maintenance.auto": "false",
+    "submodule.recurse": "false",
+}
+_ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",  # `status` would write a refreshed index
+    "GIT_NO_LAZY_FETCH": "1",  # a partial clone fetches what it lacks
+    "GIT_ALLOW_PROTOCOL": "",  # and so does an older git, unless it may use no transport at all
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+# A submodule has settings of its own, which are not blanked, so its work tree is never entered.
+_OPTIONS = {
+    "diff": ["--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"],
+    "log": ["--no-ext-diff", "--no-textconv"],
+    "show": ["--no-ext-diff", "--no-textconv"],
+    "status": ["--ignore-submodules=dirty"],
+}
+_NEVER_FILTERS = {"cat-file", "check-ignore", "config", "log", "ls-tree", "merge-base", "rev-list", "rev-parse", "show"}
+
+
+class Done(TypedDict):
+    status: int  # 127 when git cannot be started, 124 when it takes too long
+    output: str
+    error: str
+
+
+def run(folder: str, arguments: list[str], stdin: str = "") -> Done:
+    """`git ARGUMENTS` in a folder. The first argument is the subcommand, and paths are never patterns."""
+    try:
+        process = start(folder, arguments)
+    except OSError as error:
+        return {"status": 127, "output": "", "error": f"git cannot be started: {error.strerror}"}
+    with process:
+        try:
+            out, err = process.communicate(os.fsencode(stdin), TIMEOUT)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            return {"status": 124, "output": "", "error": f"git {arguments[0]} took over {TIMEOUT} seconds"}
+    return {"status": process.returncode, "output": os.fsdecode(out), "error": os.fsdecode(err).strip()}
+
+
+def output(folder: str, *arguments: str) -> str | None:
+    """What git prints, or None when it fails."""
+    done = run(folder, list(arguments))
+    return None if done["status"] else done["output"]
+
+
+def start(folder: str, arguments: list[str]) -> subprocess.Popen[bytes]:
+    """The same as a running process, for output that is too large to hold."""
+    command, *rest = arguments
+    settings = dict(_SETTINGS)
+    if command not in _NEVER_FILTERS:
+        settings.update(_blank_filters(folder))
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    environment.update(_ENVIRONMENT, GIT_CONFIG_COUNT=str(len(settings)))
+    for number, (key, value) in enumerate(settings.items()):
+        environment.update({f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value})
+    # Before 2.31 git reads settings only from -c, which cannot carry a name with "=" in it.
+    flags = [f for key, value in settings.items() if "=" not in key for f in ("-c", f"{key}={value}")]
+    return subprocess.Popen(
+        ["git", "--no-pager", "-C", folder, *flags, command, *_OPTIONS.get(command, []), *rest],
+        env=environment,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+    )
+
+
+def _blank_filters(folder: str) -> dict[str, str]:
+    keys = output(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.") or ""
+    drivers = {key.rpartition(".")[0] for key in keys.split("\0") if key}
+    return {f"{driver}.{key}": "" for driver in drivers for key in ("clean", "smudge", "process", "required")}
