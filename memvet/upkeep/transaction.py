@@ -1,0 +1,163 @@
+"""Commit a plan as a unit.
+
+    with locked(folder):
+        plan = Plan(folder, today)
+        ...
+        commit(plan)
+
+1. The plan is saved as a draft, and each new text is staged in a dot file beside its target. All the disk space is
+   taken now, while nothing has changed, so a failure or a kill is undone by deleting the staged files.
+2. Renaming the draft makes it the journal. From here on the change is finished, if need be by the next command.
+3. Each staged file is renamed into place. One that is still there marks a step that is still to do.
+"""
+
+import fcntl
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+
+from memvet.errors import Refused
+from memvet.probe.memory import LOG, is_index
+from memvet.upkeep.journal import Journal, opened, stage
+from memvet.upkeep.log import appended
+from memvet.upkeep.plan import Change, Folder, Plan
+
+DRAFT = ".memvet-draft"
+JOURNAL = ".memvet-journal"
+
+
+@contextmanager
+def locked(folder: Folder) -> Iterator[None]:
+    """Wait for other memvet writers, then settle whatever an interrupted one left. Not re-entrant."""
+    if not folder.root.is_dir():
+        raise Refused(f"{folder.root} is not a folder. Run `memvet install` first.")
+    # A lock on the folder itself needs no disk space, leaves no file, and ends with the process.
+    with opened(folder.root) as descriptor:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        _undo(folder)
+        _resume(folder)
+        yield
+
+
+def commit(plan: Plan) -> list[str]:
+    """Make the planned changes under the lock, or none if a file is not as the plan read it. Returns their paths."""
+    folder = plan.folder
+    journal = Journal(int.from_bytes(os.urandom(6)), str(plan.today), plan.entries, plan.changes)
+    if journal.changes:
+        try:
+            _prepare(folder, journal)
+        except OSError as error:
+            raise Refused(f"Cannot write to {folder.root} ({error.strerror}). Nothing was changed.") from error
+        finally:
+            _undo(folder)
+        _finish(folder, journal)
+    return [change.path for change in journal.changes]
+
+
+def _prepare(folder: Folder, journal: Journal) -> None:
+    journal.save(folder.root / DRAFT)
+    for change, staged in journal.steps(folder):
+        if change.after is not None:
+            staged.parent.mkdir(parents=True, exist_ok=True)
+            stage(staged, change.after, folder.locate(change.path), change.like)
+        elif not os.access((folder.root / change.path).parent, os.W_OK):
+            raise Refused(f"The folder of {change.path} is read-only. Nothing was changed.")
+    _sync(folder, journal)
+    for change in journal.changes:
+        if change.path != LOG and folder.read(change.path) != change.before:
+            raise Refused(f"{change.path} changed after memvet read it. Nothing was changed; run the command again.")
+    os.replace(folder.root / DRAFT, folder.root / JOURNAL)
+
+
+def _undo(folder: Folder) -> None:
+    """Drop a draft that never became a journal. Nothing is staged until the draft is whole."""
+    draft = folder.root / DRAFT
+    if os.path.lexists(draft):
+        journal = Journal.load(draft)
+        for _, staged in journal.steps(folder) if journal else ():
+            if os.path.lexists(staged):
+                staged.unlink()
+        draft.unlink()
+
+
+def _resume(folder: Folder) -> None:
+    path = folder.root / JOURNAL
+    if os.path.lexists(path):
+        journal = Journal.load(path)
+        if journal is None:
+            raise Refused(f"{path} is damaged. Delete it, then run `memvet fix`.")
+        _finish(folder, journal)
+        _tell("finished a change that was interrupted.")
+
+
+def _finish(folder: Folder, journal: Journal) -> None:
+    try:
+        _sync(folder, journal)
+        all_written = True
+        for change, staged in journal.steps(folder):
+            if change.after is None:
+                _delete(folder, change, all_written)
+            elif staged.exists():
+                _put(folder, change, staged, journal)
+            all_written &= not _set_aside(staged).exists()
+        _sync(folder, journal)
+        (folder.root / JOURNAL).unlink()
+    except OSError as error:
+        raise Refused(f"Cannot finish in {folder.root} ({error.strerror}). The next command will.") from error
+
+
+def _put(folder: Folder, change: Change, staged: Path, journal: Journal) -> None:
+    target, current = folder.locate(change.path), folder.read(change.path)
+    if current in (change.before, change.after):
+        os.replace(staged, target)
+    elif (merged := _merged(change, current, journal)) is not None:
+        restaged = staged.with_suffix(".merged")
+        restaged.unlink(missing_ok=True)
+        stage(restaged, merged, target)
+        os.replace(restaged, target)
+        staged.unlink()
+    else:
+        os.replace(staged, _set_aside(staged))
+        _tell(f"{change.path} changed in the meantime and is left alone. memvet's text is in {_set_aside(staged)}")
+
+
+def _merged(change: Change, current: str | None, journal: Journal) -> str | None:
+    """Agents edit the log and the index by hand all day, so those two take the change on top of their edits."""
+    if change.path == LOG:
+        since = (current or "").removeprefix(change.before or "")
+        missing = [entry for entry in journal.entries if entry not in since]
+        return appended(current, missing, date.fromisoformat(journal.day)) if missing else current
+    if is_index(change.path) and current is not None:
+        from memvet.upkeep.merge import reapplied
+
+        return reapplied(change.before or "", change.after or "", current)
+    return None
+
+
+def _delete(folder: Folder, change: Change, all_written: bool) -> None:
+    current = folder.read(change.path)
+    if current == change.before and all_written:
+        (folder.root / change.path).unlink()
+    elif current is not None:
+        _tell(f"{change.path} stays where it is, because files changed in the meantime.")
+
+
+def _set_aside(staged: Path) -> Path:
+    return staged.with_name(f"{staged.name.removeprefix('.')}.unapplied")
+
+
+def _sync(folder: Folder, journal: Journal) -> None:
+    """Make the names durable, so that a power cut cannot reorder the steps."""
+    for parent in {folder.root, *(staged.parent for _, staged in journal.steps(folder))}:
+        if parent.is_dir():
+            with opened(parent) as descriptor:
+                os.fsync(descriptor)
+
+
+def _tell(message: str) -> None:
+    from memvet.text.display import displayable
+
+    print(f"memvet: {displayable(message)}", file=sys.stderr)
