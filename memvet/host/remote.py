@@ -1,0 +1,125 @@
+"""Turn `--hosts` into hosts. testinfra knows the addresses, ssh's config and Ansible's inventory; only this imports it.
+
+testinfra's `run` has no standard input and no timeout, so it is asked only for the command that it would have run.
+"""
+
+import math
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from testinfra.backend import get_backend, parse_hostspec  # type: ignore[import-untyped]
+
+from memvet.errors import CannotCheck, Refused
+from memvet.host.local import LOCAL, Host, P, T
+from memvet.host.remote_host import START, RemoteHost
+
+# For each way to reach a host: how many words of its command to keep, and the options that go after them.
+_OPTIONS = {
+    "ssh": (1, ["-T", "-o", "BatchMode=yes", "-o", "RemoteCommand=none", "-o", "ClearAllForwardings=yes"]),
+    "podman": (2, ["--interactive"]),
+    "docker": (2, ["--interactive"]),
+    "local": (0, []),
+}
+
+
+class _Unsupported(Host):
+    """One odd entry of an inventory does not keep the others from being checked."""
+
+    def __init__(self, name: str, reason: str) -> None:
+        self.name = name
+        self._reason = reason
+
+    def call(self, question: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        raise CannotCheck(f"{self.name} {self._reason}")
+
+
+def connect(hosts: list[str], *, ssh_config: str | None, ansible_inventory: str | None, timeout: float) -> list[Host]:
+    """The hosts, each once and in order. None of them is contacted before its first question.
+
+    A bare name is a host or group of the inventory if there is one, and an ssh host if not. No name means all of it.
+    """
+    if not 0 < timeout < math.inf:
+        raise Refused("--host-timeout must be a number of seconds above 0")
+    defaults = {
+        "connection": "ansible" if ansible_inventory else "ssh",
+        "ssh_config": _existing(ssh_config, "--ssh-config"),
+        "ansible_inventory": _existing(ansible_inventory, "--ansible-inventory"),
+    }
+    addresses = hosts or ["ansible://all" if ansible_inventory else "local://"]
+    found = (host for address in addresses for host in _hosts_at(address, defaults, timeout))
+    return list({host.name: host for host in found}.values())
+
+
+def _existing(path: str | None, option: str) -> str | None:
+    if path and not os.path.exists(path := os.path.expanduser(path)):
+        raise Refused(f"{option}: there is no {path}")
+    return path
+
+
+def _hosts_at(address: str, defaults: dict[str, Any], timeout: float) -> Iterator[Host]:
+    if re.search(":.*@", address.split("://", 1)[-1]):
+        raise Refused("--hosts: an address has a password, which would show in reports and process lists; use a key")
+    try:
+        name, given = parse_hostspec(address)
+        settings = defaults | given
+        scheme = settings["connection"]
+        if scheme == "ansible":
+            yield from _inventory(name or "all", settings, timeout)
+        elif scheme not in _OPTIONS:
+            raise Refused(
+                f"--hosts: {address} does not start with ssh://, podman://, docker://, ansible:// or local://"
+            )
+        elif scheme == "local" and not settings.get("sudo"):
+            yield LOCAL
+        else:
+            yield _host(address, get_backend(name, **settings), timeout)
+    except ValueError as error:
+        raise Refused(f"--hosts: {address} is not an address ({error}); one is ssh://user@host:port") from None
+
+
+def _inventory(pattern: str, settings: dict[str, Any], timeout: float) -> Iterator[Host]:
+    if not shutil.which("ansible-inventory"):
+        raise Refused("reading an inventory needs ansible-inventory on the PATH; install ansible-core")
+    backend: Any = get_backend(pattern, **settings)
+    runner = backend.ansible_runner
+    try:
+        names = runner.get_hosts(pattern)
+    except (AssertionError, RuntimeError):  # their messages can quote the inventory, passwords and all
+        raise Refused("the inventory has no hosts or cannot be read; `ansible-inventory --list` says why") from None
+    if not names:
+        raise Refused(f"--hosts: the inventory has no host or group called {pattern}")
+    for name in names:
+        runner.get_variables(name).pop("ansible_ssh_pass", None)  # testinfra would put it on a command line
+        entry = runner.get_host(name, ssh_config=backend.ssh_config, ssh_identity_file=backend.ssh_identity_file)
+        if entry and entry.backend.NAME in _OPTIONS:
+            yield _host(name, entry.backend, timeout)
+        else:
+            yield _Unsupported(name, "has an ansible_connection other than ssh, docker or local")
+
+
+def _host(name: str, backend: Any, timeout: float) -> Host:
+    if not backend.hostname or backend.hostname.startswith("-"):
+        raise ValueError("the host's name is empty or starts with a hyphen")
+    if backend.NAME == "ssh":
+        backend.controlpersist = 0  # one connection serves the whole run, so leave no master behind
+        backend.timeout = math.ceil(timeout) + 1  # or ssh would give up before --host-timeout
+    command = _command_of(backend)
+    position, options = _OPTIONS[backend.NAME]
+    return RemoteHost(name, [*command[:position], *options, *command[position:]], timeout)
+
+
+def _command_of(backend: Any) -> list[str]:
+    """The words with which a backend would start the server."""
+    words: list[str] = []
+
+    def record(command: str, *args: str) -> object:
+        words.extend(shlex.split(backend.quote(command, *args)))
+        return backend.result(0, b"", b"", b"")
+
+    backend.run_local = record
+    backend.run(START)
+    return words
