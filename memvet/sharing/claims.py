@@ -11,11 +11,12 @@ from contextlib import suppress
 from memvet.probe.projects import checkout_of
 
 StrPath = str | os.PathLike[str]
+_SESSION_VARIABLES = ("MEMVET_SESSION", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
 
 
 def current_session() -> str | None:
     """The session that a command is running in, or None at a person's own terminal."""
-    return os.environ.get("MEMVET_SESSION") or os.environ.get("CODEX_THREAD_ID") or None
+    return next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), None)
 
 
 def claim(state_dir: StrPath, memory_dir: StrPath, session_id: str | None, paths: Iterable[StrPath]) -> None:

@@ -1,0 +1,81 @@
+"""The full-text index, brought level with the files before every search."""
+
+import sqlite3
+import unicodedata
+from contextlib import closing
+from pathlib import Path
+from zlib import crc32
+
+from memvet import __version__
+from memvet.errors import CannotCheck
+from memvet.search import cache
+from memvet.search.sources import Source
+from memvet.search.words import TOKENIZER, indexed
+
+# `memories` is joined to every match, so the bulky text is kept apart from it. `words` keeps no text of its own.
+_SCHEMA = f"""
+CREATE TABLE memories (id INTEGER PRIMARY KEY, stamp INTEGER UNIQUE, path, type, day, archived, problem);
+CREATE INDEX troubled ON memories (id) WHERE problem != '';
+CREATE TABLE texts (id INTEGER PRIMARY KEY, name, description, other_values, body, body_line);
+CREATE VIRTUAL TABLE words USING fts5 (title, description, body, content = '', tokenize = "{TOKENIZER}");
+"""
+_WORDS_OF = """
+indexed(rtrim(rtrim(path, 'md'), '.') || ' ' || name), indexed(description), indexed(other_values || ' ' || body)
+FROM memories JOIN texts USING (id)
+"""
+_RECIPE = ("search/entry.py", "search/index.py", "search/words.py", "text/secrets.py")
+
+
+def current_index(file: Path, sources: dict[int, Source], *, rebuild: bool = False) -> sqlite3.Connection:
+    """The cached index if it holds exactly these sources; else an updated copy, which becomes the cache."""
+    cached = None if rebuild else cache.load(file, _edition())
+    known = {stamp for (stamp,) in cached.execute("SELECT stamp FROM memories")} if cached else set()
+    if cached and known == sources.keys():
+        return cached
+    index = sqlite3.connect(":memory:")
+    if cached:
+        with closing(cached):
+            cached.backup(index)
+    else:
+        _create(index)
+    index.create_function("indexed", 1, indexed)
+    with index:
+        _remove(index, known - sources.keys())
+        _add(index, {stamp: source for stamp, source in sources.items() if stamp not in known})
+    cache.save(index, file, _edition())
+    return index
+
+
+def _edition() -> int:
+    """Stands for all that decides which words a file gives, so that an upgrade never meets an older one's index."""
+    code = b"".join((Path(__file__).parents[1] / name).read_bytes() for name in _RECIPE)
+    return crc32(code + f"{__version__} {unicodedata.unidata_version} {sqlite3.sqlite_version}".encode())
+
+
+def _create(index: sqlite3.Connection) -> None:
+    try:
+        index.executescript(_SCHEMA)
+    except sqlite3.OperationalError as error:
+        raise CannotCheck(f"search needs SQLite with FTS5, and this Python's says: {error}") from None
+
+
+def _remove(index: sqlite3.Connection, stamps: set[int]) -> None:
+    rows = [(stamp,) for stamp in stamps]
+    # A table with no text of its own has to be told which words a row had.
+    forget = f"INSERT INTO words (words, rowid, title, description, body) SELECT 'delete', id, {_WORDS_OF}"
+    index.execute("PRAGMA secure_delete = ON")
+    index.executemany(f"{forget} WHERE stamp = ?", rows)
+    index.executemany("DELETE FROM texts WHERE id = (SELECT id FROM memories WHERE stamp = ?)", rows)
+    index.executemany("DELETE FROM memories WHERE stamp = ?", rows)
+
+
+def _add(index: sqlite3.Connection, sources: dict[int, Source]) -> None:
+    from memvet.search.entry import read_entry
+
+    (last_id,) = index.execute("SELECT coalesce(max(id), 0) FROM memories").fetchone()
+    for id, (stamp, source) in enumerate(sources.items(), last_id + 1):
+        if entry := read_entry(*source):
+            row = {"id": id, "stamp": stamp, **entry._asdict()}
+            index.execute("INSERT INTO memories VALUES (:id, :stamp, :path, :type, :day, :archived, :problem)", row)
+            index.execute("INSERT INTO texts VALUES (:id, :name, :description, :other_values, :body, :body_line)", row)
+    index.execute(f"INSERT INTO words (rowid, title, description, body) SELECT id, {_WORDS_OF} WHERE id > ?", [last_id])

@@ -1,0 +1,57 @@
+"""List the files that a search covers, each under a stamp that changes whenever the file does."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator
+from stat import S_ISLNK
+from zlib import crc32
+
+from memvet.errors import Refused
+from memvet.host.places import Places
+from memvet.probe.memory import is_memory, walk
+from memvet.probe.projects import unadopted
+
+Source = tuple[str, str]  # a memory folder, and a path in it; a plain tuple, as every search makes thousands
+_CLOCK_TICK = 2_000_000_000  # nanoseconds; the coarsest that a file system keeps its times
+
+
+def list_sources(places: Places, *, with_projects: bool, confined: bool) -> dict[int, Source]:
+    """The memory folder, and what `adopt` has yet to bring into it. `confined` drops symlinks to anything else."""
+    home_folder = str(places.memory_dir)
+    projects = unadopted(str(places.claude_dir), home_folder) if with_projects else {}
+    # Several projects may share one folder through symlinks.
+    folders = {os.path.realpath(folder): folder for folder in (*projects, home_folder) if os.path.isdir(folder)}
+    if not folders:
+        raise Refused(f"{home_folder} is not a folder. Run `memvet install`, or pass --memory-dir=DIR.")
+    sources: dict[int, Source] = {}
+    for folder in folders.values():
+        paths = (path for path, _ in walk(folder)) if folder == home_folder else projects[folder]
+        sources.update(_stamped(folder, filter(is_memory, paths), list(folders) if confined else None))
+    return sources
+
+
+def _stamped(folder: str, paths: Iterable[str], bounds: list[str] | None) -> Iterator[tuple[int, Source]]:
+    """No program can set a file's ctime, so it gives away an edit that keeps both the size and the mtime."""
+    now, folder_code = time.time_ns(), crc32(os.fsencode(folder))
+    descriptor = os.open(folder, os.O_RDONLY)  # spares the kernel the long way there for each file
+    try:
+        for path in paths:
+            try:
+                info = os.lstat(path, dir_fd=descriptor)
+                if "/" in path or S_ISLNK(info.st_mode):
+                    if bounds and not _is_memory_within(f"{folder}/{path}", bounds):
+                        continue
+                    info = os.stat(path, dir_fd=descriptor)
+            except OSError:  # deleted a moment ago, or a symlink that leads nowhere
+                continue
+            # A file that has only just changed could change again within the same tick, so its stamp is never reused.
+            unsettled = now if abs(now - info.st_ctime_ns) < _CLOCK_TICK else 0
+            name = crc32(path.encode("utf-8", "surrogateescape"), folder_code)
+            yield hash((name, info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns, unsettled)), (folder, path)
+    finally:
+        os.close(descriptor)
+
+
+def _is_memory_within(file: str, folders: list[str]) -> bool:
+    real = os.path.realpath(file)
+    return any(real.startswith(f"{folder}/") and is_memory(real[len(folder) + 1 :]) for folder in folders)
