@@ -1,0 +1,81 @@
+"""Whether the real client loads the harness's memory, and whether any other memory has gone out of sight."""
+
+import re
+
+from memvet.engine import Flag, NotApplicable, NotVerified, rule
+from memvet.harness.commands import Commands, why_not_run
+from memvet.harness.layout import REINSTALL, Disk, Layout
+from memvet.harness.projects import OtherFolder
+from memvet.harness.settings import Settings
+from memvet.host.places import Places
+
+KEY = "autoMemoryDirectory"
+ADOPT = "Preview with `memvet adopt`, then copy with `memvet adopt --yes`."
+
+
+@rule("index-loads", marks=["install", "client"], severity="error")
+def test_index_loads_everywhere(places: Places, settings: Settings, flag: Flag) -> None:
+    """The index loads in every session: without `autoMemoryDirectory`, each repository has a folder of its own.
+
+    The client takes an absolute path, or one that starts with `~/`. It silently ignores any other, `$HOME/` included.
+    """
+    if settings.auto_memory_switch:
+        raise NotApplicable("auto memory is off, so the SessionStart hook brings the index")
+    value, fix = settings.values.get(KEY), f"Set `{KEY}` to {places.memory_dir}."
+    flag.each([KEY])
+    if value is None:
+        flag(settings.path, f"has no `{KEY}`, so no session in a repository loads the index", subject=KEY, fix=fix)
+    elif not value.startswith(("/", "~/")):
+        cause = "variables are not expanded" if "$" in value else "it is not absolute"
+        flag(settings.at(KEY), f"has an `{KEY}` that the client ignores: {cause}", subject=KEY, fix=fix)
+
+
+@rule("auto-memory-off", marks=["install", "client"], severity="note")
+def test_auto_memory_is_on(settings: Settings, flag: Flag) -> None:
+    """Auto memory is on: when the user has turned it off, it stays off, and the report says what follows."""
+    flag.each([settings])
+    if keys := settings.auto_memory_switch:
+        message = "turns auto memory off: the index comes from the SessionStart hook, and direct writes ask first"
+        flag(settings.at(*keys), message, subject=keys[-1], fix="Nothing, unless you want it back on.")
+
+
+@rule("one-memory-folder", marks=["install", "client"], severity="error")
+def test_hook_names_the_memory_folder(
+    places: Places, layout: Layout, disk: Disk, commands: Commands, flag: Flag
+) -> None:
+    """The hook names the folder that the client loads: otherwise memories are saved in one and read from another."""
+    prompt = commands["hook"]["output"]
+    if why_not_run(layout.hook, disk) or "[memory flush" not in prompt:
+        raise NotVerified("the hook printed no flush prompt")
+    names = {str(places.memory_dir)}
+    names |= {disk.status(places.memory_dir)["real_path"]} if disk.has(places.memory_dir) else set()
+    flag.each([layout.hook])
+    if not any(re.search(rf"{re.escape(name)}(?![\w-]|/[\w.-]+/)", prompt) for name in names):
+        flag(layout.hook, f"does not send the flush to {places.memory_dir}", fix=REINSTALL)
+
+
+@rule("split-memory", marks=["install", "client"])
+def test_dev_folder_has_one_memory(other_folders: list[OtherFolder], flag: Flag) -> None:
+    """The dev folder has one memory: the spec and the client spell a slug differently when the path has a dot in it.
+
+    The spec replaces only `/`, and the client everything but ASCII letters and digits.
+    """
+    for folder in flag.each(other_folders):
+        if folder.is_twin:
+            flag(folder.path, f"is a second memory folder for the dev folder, with {folder.contents}", fix=ADOPT)
+
+
+@rule("stranded-memory", marks=["install", "client"])
+def test_no_memory_is_stranded(other_folders: list[OtherFolder], flag: Flag) -> None:
+    """No memory is stranded: the client files it under a repository's path, so after a rename no session sees it."""
+    for folder in flag.each(other_folders):
+        if folder.is_stranded:
+            flag(folder.path, f"holds {folder.contents} of a project that has been moved or deleted", fix=ADOPT)
+
+
+@rule("unadopted-memory", marks=["install", "client"], severity="note")
+def test_earlier_memory_is_adopted(other_folders: list[OtherFolder], flag: Flag) -> None:
+    """Earlier memory has been adopted: until it is, a session sees it only in the project where it was written."""
+    for folder in flag.each(other_folders):
+        if folder.projects and not folder.is_twin:
+            flag(folder.path, f"holds {folder.contents} of {' or '.join(folder.projects)}, not yet adopted", fix=ADOPT)

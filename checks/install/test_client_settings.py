@@ -1,0 +1,59 @@
+"""Permissions, and the settings that outrank the user's."""
+
+import os
+
+from memvet.engine import Flag, NotApplicable, rule
+from memvet.harness.layout import MANAGED_SETTINGS, REINSTALL, Disk, Layout
+from memvet.harness.permissions import allows_command, covers_folder
+from memvet.harness.projects import Project
+from memvet.harness.settings import Settings, read_settings
+from memvet.host.places import Places
+
+AGENT_ACTIONS = ("search", "new", "supersede")
+
+
+@rule("settings-override", marks=["install", "client"])
+def test_nothing_overrides_the_harness(places: Places, disk: Disk, projects: list[Project], flag: Flag) -> None:
+    """No stronger settings undo the harness: a project's, and an administrator's, outrank the user's own.
+
+    The projects are those that the client has been used in, and the folders up to two levels below the dev folder.
+    """
+    managed = [Project([read_settings(disk.document(path))]) for path in MANAGED_SETTINGS if not disk.problem(path)]
+    fix = "Remove the key, or `memvet ack` this if it is meant."
+    for project in flag.each(projects + managed):
+        for key in ("disableAllHooks", "allowManagedHooksOnly") if project in managed else ("disableAllHooks",):
+            if (file := project.deciding(key)) and file.values[key]:
+                flag(file.at(key), "turns the flush hooks off", subject=key, fix=fix)
+        if (file := project.deciding("autoMemoryEnabled") or project.deciding("env")) and file.auto_memory_switch:
+            keys = file.auto_memory_switch
+            flag(file.at(*keys), "turns auto memory off, and the index with it", subject=keys[-1], fix=fix)
+        if file := project.deciding(key := "autoMemoryDirectory"):
+            value = file.values[key]
+            folder = f"{places.home}{value[1:]}" if value.startswith("~/") else value
+            if os.path.normpath(folder) != str(places.memory_dir):
+                flag(file.at(key), "points the client at another memory folder", subject=key, fix=fix)
+
+
+@rule("allow-rules", marks=["install", "client"])
+def test_memory_needs_no_prompts(places: Places, layout: Layout, settings: Settings, flag: Flag) -> None:
+    """Memory can be used without prompts: an agent that must ask before each search soon stops searching.
+
+    The rules must also be narrow. The full `memvet` command can name any folder and any host, so none may allow it.
+    """
+    allowed = settings.permissions("allow")
+    for kind in ("deny", "ask"):
+        for entry in flag.each(settings.permissions(kind)):
+            if any(covers_folder(entry, tool, places) for tool in ("Read", "Edit")):
+                message = f"has the `{kind}` rule {entry}, which covers the memory folder"
+                flag(settings.at("permissions", kind), message, subject=entry, fix="Narrow that rule.")
+    for entry in flag.each(allowed):
+        if str(layout.full_command.parent) in entry and allows_command(entry, layout.full_command, "lint --hosts=a"):
+            message = "lets the agent run the full `memvet` command unasked"
+            flag(settings.at("permissions", "allow"), message, subject=entry, fix="Allow only memvet-agent.")
+    if places.record.get("permissions") is False:
+        raise NotApplicable("installed with --no-permissions")
+    if not any(covers_folder(entry, "Read", places) for entry in allowed):
+        flag(settings.path, "has no rule that allows reading the memory folder", subject="Read", fix=REINSTALL)
+    for action in AGENT_ACTIONS if places.record else ():
+        if not any(allows_command(entry, layout.agent_command, f"{action} x") for entry in allowed):
+            flag(settings.path, f"has no rule that allows `memvet-agent {action}`", subject="Bash", fix=REINSTALL)

@@ -1,0 +1,69 @@
+"""The prerequisites, and the files in the client's folder."""
+
+from memvet.engine import Flag, NotApplicable, rule
+from memvet.harness.commands import Commands
+from memvet.harness.layout import PROGRAMS, REINSTALL, Disk, Layout
+from memvet.harness.shell import script_fault
+from memvet.host.places import Places
+
+
+@rule("prerequisites", spec="0", marks=["install"], severity="error")
+def test_prerequisites_hold(places: Places, disk: Disk, flag: Flag) -> None:
+    """The prerequisites hold: the harness needs the client's folder, a dev folder, and bash, grep, sed and find."""
+    for folder in flag.each([places.claude_dir, places.dev_dir]):
+        if not disk.is_folder(folder):
+            flag(folder, "is not a folder" if disk.has(folder) else "is missing", fix="Run `memvet install`.")
+    if disk.is_folder(places.claude_dir) and not disk.status(places.claude_dir)["writable"]:
+        flag(places.claude_dir, "is not writable", fix="Give its owner the right to write there: `chmod u+w`.")
+    for program in flag.each(PROGRAMS):
+        if program in disk.missing_programs:
+            flag(places.home, f"has no `{program}` on its PATH", subject=program, fix=f"Install {program}.")
+
+
+@rule("files-present", spec="1, 6.1, 6.2, 6.3, 6.4, 6.5, 9", marks=["install"], severity="error")
+def test_files_are_in_place(places: Places, layout: Layout, disk: Disk, commands: Commands, flag: Flag) -> None:
+    """The files are in place: CLAUDE.md, settings.json, the flush hook, both skills and the lint's runner."""
+    commands.show(flag, "1. Files in place", "files")
+    disk.require_folder(places.claude_dir)
+    for path in flag.each(layout.client_files):
+        if problem := disk.problem(path):
+            flag(disk.first_missing(path), problem, fix=REINSTALL)
+
+
+@rule("scripts-executable", spec="6.2, 6.5, 9", marks=["install"], severity="error")
+def test_scripts_can_be_started(layout: Layout, disk: Disk, commands: Commands, flag: Flag) -> None:
+    """The scripts can be started: a lost x bit or Windows line ends make a hook fail, and the client says nothing."""
+    commands.show(flag, "6. Lint runner is executable", "executable")
+    for script in flag.each(disk.readable(layout.hook, layout.runner, layout.agent_command, layout.full_command)):
+        if not disk.status(script)["executable"]:
+            flag(script, "is not executable", subject="mode", fix="Run `chmod 755` on it.")
+        if fault := script_fault(disk.raw(script)):
+            flag(script, fault, subject="text", fix="Save it with #! as its first two bytes, and LF line ends.")
+
+
+@rule("file-modes", spec="6.2, 6.5", marks=["install"], severity="error")
+def test_nobody_else_can_write(places: Places, layout: Layout, disk: Disk, flag: Flag) -> None:
+    """Nobody else can write to the harness: whoever can, runs commands as the user and instructs the user's agent.
+
+    Scripts have the spec's mode, 755, or a stricter one. Other files and folders may be writable by a group that has
+    nobody in it but their owner.
+    """
+    disk.require_folder(places.claude_dir)
+    scripts = [layout.hook, layout.runner, layout.agent_command, layout.full_command]
+    files = [*scripts, *layout.client_files, layout.memory_index, layout.log, layout.service, layout.timer]
+    files += disk.inside(layout.launch_agents)
+    folders = [folder for path in files for folder in path.parents if folder.is_relative_to(places.claude_dir)]
+    for path in flag.each([path for path in {*files, *folders, places.memory_dir} if disk.has(path)]):
+        mode, writers = disk.status(path)["mode"], disk.entries[path]["other_writers"]
+        if writers or (path in scripts and mode & 0o020):
+            flag(path, f"has mode {mode:o}, so {writers or 'its group'} can change it", fix="Run `chmod go-w` on it.")
+
+
+@rule("helper-commands", marks=["install", "client"], severity="error")
+def test_helper_commands_exist(places: Places, layout: Layout, disk: Disk, flag: Flag) -> None:
+    """The commands that the skills name exist: without them the agent can neither search nor save through memvet."""
+    if not places.record:
+        raise NotApplicable("memvet did not install this harness")
+    for command in flag.each([layout.agent_command, layout.full_command]):
+        if problem := disk.problem(command):
+            flag(command, problem, fix=REINSTALL)

@@ -1,0 +1,85 @@
+"""The weekly lint, whichever scheduler starts it."""
+
+import re
+from datetime import date
+from typing import Any
+
+from memvet.engine import Flag, NotVerified, rule
+from memvet.harness.commands import Commands, last_line, starts_memvet, why_not_run
+from memvet.harness.layout import REINSTALL, Disk, Layout
+from memvet.harness.scheduler import Scheduler, cron_entries
+from memvet.host.local import Host
+from memvet.host.places import Places
+from memvet.probe.files import names_in
+
+OVERDUE_DAYS = 8  # a week, and a day for a machine that was off
+
+
+@rule("runner-starts", spec="6.5", marks=["install"], severity="error")
+def test_runner_starts_the_linter(places: Places, layout: Layout, disk: Disk, commands: Commands, flag: Flag) -> None:
+    """run.sh starts the linter: it does so here with `--check`, in an environment as bare as a scheduler's.
+
+    A runner written by hand has no dry run, and a check must not write a report. It is left not verified, and
+    `lint-overdue` tells whether its reports arrive.
+    """
+    if reason := why_not_run(layout.runner, disk):
+        raise NotVerified(reason)
+    flag.each([layout.runner])
+    if not starts_memvet(disk.raw(layout.runner)):
+        if not places.record:
+            raise NotVerified("run.sh was written by hand, and cannot be started without writing a report")
+        flag(layout.runner, "no longer starts memvet's linter", fix=REINSTALL)
+    elif (outcome := commands["runner"])["status"] != 0 or not re.search(r"[1-9]\d* rules ready", outcome["output"]):
+        message = f"does not start the linter (status {outcome['status']}: {last_line(outcome)})"
+        flag(layout.runner, message, fix=REINSTALL)
+
+
+@rule("weekly-job", spec="6.6, 9", marks=["install"], severity="error")
+def test_lint_is_scheduled(
+    places: Places, layout: Layout, disk: Disk, scheduler: Scheduler, commands: Commands, flag: Flag
+) -> None:
+    """The lint is scheduled: by a systemd timer, or else by launchd or cron."""
+    commands.show(flag, "7. Weekly timer is enabled", "scheduled")
+    disk.require_folder(places.claude_dir)
+    flag.each([scheduler])
+    match scheduler.kind:
+        case "systemd":
+            for unit in (layout.service, layout.timer):
+                if problem := disk.problem(unit):
+                    flag(disk.first_missing(unit), problem, fix=REINSTALL)
+        case "launchd":
+            if not scheduler.plists:
+                flag(layout.launch_agents, "has no plist for memory-lint", fix=REINSTALL)
+        case "cron":
+            scheduler.require_reachable()
+            if not cron_entries(commands["scheduled"]["output"]):
+                flag(layout.runner, "is started by no timer, launch agent or crontab entry", fix=REINSTALL)
+        case _:
+            raise NotVerified("installed with no scheduler: an overdue lint runs when a session starts")
+
+
+@rule("lint-overdue", spec="6.5, 6.6", marks=["install"])
+def test_reports_keep_coming(
+    host: Host, layout: Layout, disk: Disk, last_run: dict[str, Any], today: date, flag: Flag
+) -> None:
+    """Lint reports keep coming: whatever a scheduler says of itself, a dated report is the proof that it fired.
+
+    Before the first report, the days count from when run.sh was written, and a late one is only a note: an image that
+    was built weeks ago has never had the chance.
+    """
+    disk.require_folder(layout.reports)
+    days = [day for name in flag.each(host.call(names_in, str(layout.reports))) if (day := report_day(name))]
+    fix = f"Run {layout.runner}, and see what the checks of the scheduler say."
+    if days and (age := (today - max(days)).days) > OVERDUE_DAYS:
+        flag(layout.reports.name, f"has had no new report for {age} days", fix=fix)
+    if not days and (age := (today - date.fromtimestamp(disk.status(layout.runner)["mtime"])).days) > OVERDUE_DAYS:
+        flag(layout.reports.name, f"has no report yet, {age} days after the install", severity="note", fix=fix)
+    if last_run.get("broken"):
+        flag(layout.reports.name, "shows that the last run broke", subject="broken", fix="Its report has the cause.")
+
+
+def report_day(name: str) -> date | None:
+    try:
+        return date.fromisoformat(name.removesuffix(".md"))
+    except ValueError:
+        return None

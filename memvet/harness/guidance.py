@@ -1,0 +1,82 @@
+"""What the harness's instructions and skills must say, for whichever agent reads them."""
+
+import re
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from memvet.engine import Flag, Spot
+from memvet.harness.layout import REINSTALL
+from memvet.store.document import Document
+from memvet.store.memory import TYPES
+
+SECTION = "Memory system v2"
+_KEYS = ("name", "description", "type", "created", "event_date")
+_RELATIONS = ("updates", "extends", "derives", "related", "superseded_by")
+_PARTS = {
+    "Schema": (*_KEYS, *_RELATIONS, *TYPES, "archive", "180"),
+    "Write timing": ("flush",),
+    "Read timing": ("search", "MEMORY.md"),
+    "Log": ("log.md", "append"),
+}
+
+
+def unmentioned(terms: Iterable[str], text: str) -> list[str]:
+    """The terms that start no word of a text, in any case."""
+    text = " ".join(text.split())
+    return [term for term in terms if not re.search(rf"(?<!\w){re.escape(term)}", text, re.IGNORECASE)]
+
+
+def listed(terms: Iterable[str]) -> str:
+    return ", ".join(f"`{term}`" for term in terms)
+
+
+def check_section(document: Document, flag: Flag) -> None:
+    headings = document.markup.headings
+    sections = [heading for heading in headings if (heading.level, heading.text) == (2, SECTION)]
+    if not sections:
+        flag(document.path, f"has no `## {SECTION}` section", fix=REINSTALL)
+        return
+    for repeat in sections[1:]:
+        flag(Spot(document.path, repeat.line), "has the memory section twice", severity="warning", fix="Remove one.")
+    start = sections[0].line
+    end = min((h.line for h in headings if h.level <= 2 and h.line > start), default=len(document.lines) + 1)
+    found = {h.text: h.line for h in headings if h.level == 3 and h.text in _PARTS and start < h.line < end}
+    for part, terms in flag.each(_PARTS).items():
+        if part not in found:
+            flag(Spot(document.path, start), f"has no `### {part}` in its memory section", subject=part, fix=REINSTALL)
+            continue
+        # A part runs to the next of the four, because the spec's own schema has sub-headings of the same level.
+        part_end = min((line for line in found.values() if line > found[part]), default=end)
+        if absent := unmentioned(terms, "\n".join(document.lines[found[part] : part_end - 1])):
+            message = f"says nothing of {listed(absent)} under `### {part}`"
+            flag(Spot(document.path, found[part]), message, subject=part, fix=REINSTALL)
+
+
+def check_skill(skill: Document, flag: Flag) -> None:
+    if fault := load_fault(skill):
+        flag(*fault, fix=REINSTALL)
+        return
+    name = PurePosixPath(skill.path).parent.name
+    if skill.value("name") != name:
+        flag(skill.at("name"), f"is not named `{name}`", subject="name", fix=REINSTALL)
+    if not skill.value("description"):
+        flag(skill.at("description"), "has no description", subject="description", fix=REINSTALL)
+    if not skill.value("version"):
+        flag(skill.at("version"), "has no version", subject="version", severity="warning", fix=REINSTALL)
+    if name == "memory-search" and is_for_people_only(skill):
+        key = "disable-model-invocation"
+        flag(skill.at(key), "is hidden from the model, which then never searches", subject=key, fix="Remove the key.")
+    if not skill.body.strip():
+        flag(skill.path, "has no instructions below its frontmatter", subject="body", fix=REINSTALL)
+
+
+def load_fault(definition: Document) -> tuple[Spot, str] | None:
+    """Why the client reads nothing from a skill's or an agent's frontmatter. It forgives a value that lacks quotes."""
+    front = definition.front
+    if front.opening_line > 1:
+        return Spot(definition.path, front.opening_line), "has frontmatter that does not start on line 1"
+    return None if front.whole else (Spot(definition.path, front.faults[0].line), front.faults[0].message)
+
+
+def is_for_people_only(skill: Document) -> bool:
+    return skill.value("disable-model-invocation").lower() == "true"

@@ -1,0 +1,72 @@
+"""The harness's own entries among the hooks in settings.json."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from memvet.engine import Spot, fact
+from memvet.harness.layout import Disk, Layout
+from memvet.harness.settings import Settings
+from memvet.harness.shell import without_shell, words_of
+from memvet.host.local import Host
+from memvet.host.places import Places
+from memvet.probe.files import status_many
+
+
+class Hook(NamedTuple):
+    event: str
+    matcher: str
+    command: str
+    at: Spot
+    names_script: bool  # one of its words leads to this home's hook script
+    argument: str | None  # None when the command does more than start that script, and so is not ours to run
+
+    @property
+    def name(self) -> str:
+        return f"{self.event}: {self.command}"
+
+    def fires_on(self, trigger: str) -> bool:
+        """A matcher is empty, a `*`, a list of names, or else a regular expression."""
+        if self.matcher in ("", "*"):
+            return True
+        if re.fullmatch(r"[\w|, ]+", self.matcher):
+            return trigger in re.findall(r"\w+", self.matcher)
+        try:
+            return re.search(self.matcher, trigger) is not None
+        except re.error:
+            return False
+
+
+@fact
+def hooks(host: Host, places: Places, layout: Layout, disk: Disk, saved_settings: Settings) -> list[Hook]:
+    settings = saved_settings
+    ours = [
+        (keys, matcher, handler["command"], without_shell(words_of(handler["command"], places)))
+        for keys, matcher, handler in settings.handlers()
+        if handler["type"] == "command" and layout.hook.name in handler["command"]
+    ]
+    # A home that is reached through a symlink has more than one name for the script.
+    statuses = host.call(status_many, [word for *_, words in ours for word in words if word.startswith("/")])
+    real_path = disk.status(layout.hook)["real_path"] if disk.has(layout.hook) else None
+
+    def is_script(word: str) -> bool:
+        status = statuses.get(word)
+        return status["real_path"] == real_path if status else Path(word) == layout.hook
+
+    def argument(words: list[str]) -> str | None:
+        rest = " ".join(words[1:])
+        return rest if words and is_script(words[0]) and re.fullmatch(r"[\w-]*", rest) else None
+
+    return [
+        Hook(str(keys[1]), matcher, command, settings.at(*keys, "command"), any(map(is_script, words)), argument(words))
+        for keys, matcher, command, words in ours
+    ]
+
+
+def gap_in(hooks: list[Hook], event: str, *triggers: str) -> str:
+    """Why the hook script does not run on every one of an event's `triggers`, worded to follow "settings.json"."""
+    registered = [hook for hook in hooks if hook.event == event]
+    if not registered:
+        return f"does not register the hook for {event}"
+    missed = [trigger for trigger in triggers if not any(hook.fires_on(trigger) for hook in registered)]
+    return f"has a {event} matcher that leaves out {', '.join(missed)}" if missed else ""

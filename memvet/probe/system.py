@@ -1,0 +1,153 @@
+"""Ask a host about its programs, its permissions and its scheduler."""
+
+from __future__ import annotations
+
+import contextlib
+import glob
+import grp
+import os
+import pwd
+import shutil
+import signal
+import stat
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypedDict
+
+from memvet.probe.files import File, Status, names_in, read, status
+from memvet.probe.projects import folders_with_slug, unadopted
+
+
+class Entry(TypedDict):
+    status: Status | None
+    file: File | None
+    other_writers: str  # "everybody", "the group NAME", or "" when only its owner can change it
+    is_foreign: bool  # it belongs to an account that is neither the caller nor root
+
+
+class Survey(TypedDict):
+    entries: dict[str, Entry]
+    missing_programs: list[str]
+    uid: int
+    account_home: str  # from the account database, whatever HOME says
+
+
+class Hidden(TypedDict):
+    folder: str
+    files: list[str]
+    projects: list[str]  # none when the project has moved
+
+
+class Job(TypedDict):
+    command: str
+    stdin: str
+    variables: dict[str, str]
+    inherited: list[str]  # the caller's variables that it gets too, in preference to those above
+
+
+class Outcome(TypedDict):
+    command: str
+    output: str  # standard output, then standard error
+    status: int  # 124 after a timeout, as with timeout(1)
+
+
+def survey(paths: list[str], patterns: list[str], programs: list[str]) -> Survey:
+    """Everything about `paths` and the files that fit `patterns`, and which of `programs` are not on PATH."""
+    matches = [path for pattern in patterns for path in sorted(glob.glob(pattern))]
+    account = _account(os.getuid())
+    return {
+        "entries": {path: _entry(path) for path in paths + matches},
+        "missing_programs": [name for name in programs if not shutil.which(name)],
+        "uid": os.getuid(),
+        "account_home": os.path.realpath(account.pw_dir) if account else "",
+    }
+
+
+def project_settings(claude_dir: str, dev_dir: str) -> dict[str, dict[str, File]]:
+    """By project, the settings files that outrank the user's own, the stronger one last.
+
+    Projects are those that the client has been used in, and the folders one and two levels below the dev folder.
+    """
+    projects = [path for slug in names_in(os.path.join(claude_dir, "projects")) for path in folders_with_slug(slug)]
+    children = glob.glob(os.path.join(glob.escape(dev_dir), "*"))
+    groups = [child for child in children if not os.path.exists(os.path.join(child, ".git"))]
+    projects += [dev_dir, *children, *(os.path.join(group, name) for group in groups for name in names_in(group))]
+    users_own = os.path.realpath(os.path.join(claude_dir, "settings.json"))
+    found: dict[str, dict[str, File]] = {}
+    for project in projects:
+        for name in ("settings.json", "settings.local.json"):
+            path = os.path.join(project, ".claude", name)
+            if (file := read(path)) and os.path.realpath(path) != users_own:
+                found.setdefault(project, {})[path] = file
+    return found
+
+
+def hidden_memory(claude_dir: str, memory_dir: str) -> list[Hidden]:
+    """The client's own folders with memories that have not been adopted."""
+    return [
+        {"folder": folder, "files": files, "projects": list(folders_with_slug(folder.split("/")[-2]))}
+        for folder, files in unadopted(claude_dir, memory_dir).items()
+    ]
+
+
+def run_all(jobs: dict[str, Job], timeout: float) -> dict[str, Outcome]:
+    """Run shell commands side by side."""
+    with ThreadPoolExecutor(len(jobs) or 1) as pool:
+        return dict(zip(jobs, pool.map(lambda job: _run(job, timeout), jobs.values())))  # noqa: B905 (Python 3.8)
+
+
+def _run(job: Job, timeout: float) -> Outcome:
+    inherited = {name: os.environ[name] for name in job["inherited"] if name in os.environ}
+    with subprocess.Popen(
+        ["/bin/sh", "-c", job["command"]],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        cwd="/",
+        env={**job["variables"], **inherited},
+        start_new_session=True,  # so that a timeout ends its children too
+        encoding="utf-8",
+        errors="surrogateescape",
+    ) as process:
+        try:
+            output = "".join(process.communicate(job["stdin"], timeout))
+        except subprocess.TimeoutExpired:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            return {"command": job["command"], "output": f"no answer within {timeout:g} seconds", "status": 124}
+    return {"command": job["command"], "output": output.rstrip(), "status": process.returncode}
+
+
+def _entry(path: str) -> Entry:
+    found = status(path)
+    if found is None:
+        return {"status": None, "file": read(path), "other_writers": "", "is_foreign": False}
+    info = os.stat(path)
+    return {
+        "status": found,
+        "file": read(path),
+        "other_writers": _other_writers(info),
+        "is_foreign": info.st_uid not in (0, os.getuid()),
+    }
+
+
+def _other_writers(info: os.stat_result) -> str:
+    if info.st_mode & stat.S_IWOTH:
+        return "everybody"
+    if not info.st_mode & stat.S_IWGRP:
+        return ""
+    try:
+        group = grp.getgrgid(info.st_gid)
+    except KeyError:
+        return f"the group {info.st_gid}"
+    # Many distributions give each user a group of their own, and a umask of 002.
+    owner = _account(info.st_uid)
+    is_private = owner and {group.gr_name, *group.gr_mem} == {owner.pw_name}
+    return "" if is_private else f"the group {group.gr_name}"
+
+
+def _account(uid: int) -> pwd.struct_passwd | None:
+    try:
+        return pwd.getpwuid(uid)
+    except KeyError:  # containers run under any number
+        return None
