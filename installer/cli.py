@@ -1,0 +1,130 @@
+"""Install the memory harness in an environment of its own, verify it, and print a report to paste back."""
+
+import fcntl
+import os
+import shlex
+import subprocess
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import date
+from pathlib import Path
+from typing import TextIO
+
+from . import applying, choices, layout, planning, schedulers
+from .model import Plan, Refused
+
+
+def add_shared_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--dry-run", action="store_true", help="show the plan as a diff, and write nothing")
+    add("--home", metavar="DIR", help="the home folder (default: yours)")
+    add("--claude-dir", metavar="DIR", help="the client's folder (default: $CLAUDE_CONFIG_DIR or ~/.claude)")
+    parser.set_defaults(dev_dir=None, memory_dir=None)
+
+
+def add_install_options(parser: ArgumentParser) -> None:
+    add_shared_options(parser)
+    add = parser.add_argument
+    add("--today", metavar="YYYY-MM-DD", type=date.fromisoformat, help="act as if this were the date")
+    add("--force", action="store_true", help="replace files of the harness that you edited, keeping backups")
+    add = parser.add_argument_group("choices, which later runs remember").add_argument
+    add("--dev-dir", metavar="DIR", help="the code that memories cite (default: $AILI_DEV_DIR or ~/Development)")
+    add("--memory-dir", metavar="DIR", help="the memory folder (default: your autoMemoryDirectory, or the spec's)")
+    add("--scheduler", choices=["auto", *schedulers.PROGRAMS, "none"], help="what runs the weekly lint (default: auto)")
+    add("--agent", metavar="claude[,codex]", type=_agents, help="the agents that use the memory (default: claude)")
+    add("--seed-memories", action=BooleanOptionalAction, help="write the spec's two feedback memories (default: yes)")
+    add("--permissions", action=BooleanOptionalAction, help="allow recall and saving without prompts (default: yes)")
+    add("--python", metavar="PY", help="use this interpreter, which has memvet, instead of making an environment")
+
+
+def _agents(text: str) -> list[str]:
+    agents = sorted({name.strip() for name in text.split(",")})
+    if agents not in (["claude"], ["claude", "codex"]):
+        raise ArgumentTypeError("choose claude or claude,codex (Codex reads the memory that Claude Code writes)")
+    return agents
+
+
+def install(args: Namespace) -> int:
+    def job() -> int:
+        places = _carry_out(args, lambda *found: planning.plan_install(args, *found), sys.stdout)
+        if not args.dry_run:
+            print(f"Installed. To check it: {shlex.quote(str(layout.launcher(places)))} verify")
+        return 0
+
+    return _guarded("memvet install", job)
+
+
+def uninstall(args: Namespace) -> int:
+    def job() -> int:
+        _carry_out(args, planning.plan_uninstall, sys.stdout)
+        return 0
+
+    return _guarded("memvet uninstall", job)
+
+
+def main() -> int:
+    parser = ArgumentParser(prog="install.py", description=__doc__, allow_abbrev=False)
+    add_install_options(parser)
+    parser.add_argument("--agent-name", metavar="NAME", help="the agent that runs this, for the report")
+    parser.add_argument("--model", metavar="NAME", help="its model, for the report")
+    parser.add_argument("--uninstall", action="store_true", help="remove what install added; memories stay")
+    args = parser.parse_args()
+    if args.uninstall:
+        return uninstall(args)
+    return install(args) if args.dry_run else _guarded(parser.prog, lambda: _install_and_verify(args))
+
+
+def _install_and_verify(args: Namespace) -> int:
+    """Standard output is the report alone."""
+    _carry_out(args, lambda *found: planning.plan_install(args, *found), sys.stderr)
+    places, record = choices.locate(args)
+    options = {
+        "home": places.home,
+        "claude-dir": places.claude_dir,
+        "dev-dir": places.dev_dir,
+        "today": args.today,
+        "agent-name": args.agent_name,
+        "model": args.model,
+    }
+    given = [f"--{name}={value}" for name, value in options.items() if value]
+    return subprocess.run([record["python"], "-I", "-m", "memvet", "verify", "--format=md", *given]).returncode
+
+
+def _carry_out(
+    args: Namespace, planner: Callable[[choices.Places, choices.Record], Plan], output: TextIO
+) -> choices.Places:
+    with _alone_in(choices.locate(args)[0].home):
+        places, record = choices.locate(args)
+        plan = planner(places, record)
+        applying.require_possible(plan, places)
+        shown = "\n".join(applying.describe(plan, with_diff=args.dry_run)) or "Nothing to change."
+        print(shown.encode(errors="backslashreplace").decode(), file=output, flush=True)
+        if not args.dry_run:
+            applying.apply(plan, places)
+    return places
+
+
+@contextmanager
+def _alone_in(home: Path) -> Iterator[None]:
+    """Wait for any other installer. The lock is on the folder itself, so a dry run still writes nothing."""
+    descriptor = os.open(home, os.O_RDONLY)
+    with suppress(OSError):  # NFS cannot lock a folder
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+    try:
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _guarded(program: str, job: Callable[[], int]) -> int:
+    # The hooks run whatever the environment holds, so nobody else may write to it.
+    os.umask(os.umask(0o077) | 0o022)
+    try:
+        return job()
+    except (Refused, OSError) as error:
+        print(f"{program}: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,117 @@
+"""memvet's own virtual environment, so that the harness outlives the clone or the tool that installed it.
+
+The running code is packed into a wheel, whether it lies in a checkout or was itself installed, so neither a build
+backend nor the original download is needed. `env` is a link to a folder named after that wheel's contents: an upgrade
+is built beside the old one and takes over in one step.
+"""
+
+import hashlib
+import os
+import runpy
+import shutil
+import sys
+import tomllib
+from importlib import metadata
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZipFile
+
+from . import disk
+from .model import Environment, Refused
+
+_DATA = Path(__file__).parents[1]
+_IS_CHECKOUT = _DATA.name != "_data"
+_PACKAGE = _DATA / "memvet" if _IS_CHECKOUT else _DATA.parent
+VERSION: str = runpy.run_path(str(_PACKAGE / "__init__.py"))["__version__"]
+
+
+def python_in(data_dir: Path) -> Path:
+    return data_dir / "env/bin/python"
+
+
+def choose_python(wish: str | None, recorded: str | None, data_dir: Path) -> Path:
+    """The user's own interpreter for as long as it has this memvet, and otherwise ours."""
+    if wish:
+        # Not resolved: a virtual environment's python is a link to one that lacks its packages.
+        python = Path(os.path.abspath(shutil.which(os.path.expanduser(wish)) or wish))
+        if not _has_memvet(python):
+            raise Refused(f"{python} cannot import memvet {VERSION}. Install it there, or leave out --python.")
+        return python
+    return Path(recorded) if recorded and _has_memvet(Path(recorded)) else python_in(data_dir)
+
+
+def _has_memvet(python: Path) -> bool:
+    check = f"import memvet, importlib.util as u; assert memvet.__version__ == {VERSION!r} and u.find_spec('pytest')"
+    return disk.succeeds([str(python), "-I", "-B", "-c", check])
+
+
+def needed(data_dir: Path) -> Environment | None:
+    """The environment to build, unless the one in use works and holds this very code."""
+    wheel = _wheel()
+    fingerprint = hashlib.sha256(repr(sorted(wheel.items())).encode()).hexdigest()[:12]
+    folder = data_dir / f"env-{fingerprint}"
+    if (data_dir / "env").resolve() == folder.resolve() and _has_memvet(python_in(data_dir)):
+        return None
+    for module in ("venv", "ensurepip"):
+        if not find_spec(module):
+            remedy = "Install it (on Debian and Ubuntu: apt install python3-venv), or pass --python."
+            raise Refused(f"{sys.executable} has no {module} module, so it cannot make an environment. {remedy}")
+    disk.require_writable_folder(data_dir)
+    return Environment(folder, wheel)
+
+
+def _wheel() -> dict[str, bytes]:
+    folders = {"memvet": _PACKAGE}
+    if _IS_CHECKOUT:
+        project = tomllib.loads((_DATA / "pyproject.toml").read_text(encoding="utf-8"))
+        requirements = project["project"]["dependencies"]
+        included = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+        folders |= {name: _DATA / source for source, name in included.items()}
+    else:
+        requirements = [line for line in metadata.requires("memvet") or [] if "extra ==" not in line]
+    files = {
+        f"{name}/{path.relative_to(folder)}": path.read_bytes()
+        for name, folder in folders.items()
+        for path in folder.rglob("*")
+        if path.is_file() and path.parent.name != "__pycache__" and not path.name.startswith(".")
+    }
+    requires = "".join(f"Requires-Dist: {requirement}\n" for requirement in sorted(requirements))
+    info = {
+        "METADATA": f"Metadata-Version: 2.1\nName: memvet\nVersion: {VERSION}\n{requires}",
+        "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        "RECORD": "".join(f"{name},,\n" for name in sorted(files)),
+    }
+    return files | {f"memvet-{VERSION}.dist-info/{name}": text.encode() for name, text in info.items()}
+
+
+def build(environment: Environment) -> None:
+    """On failure, the environment that was in use stays in use, and nothing else is left behind."""
+    folder = environment.folder
+    outermost = next(iter(disk.missing_folders(folder)), folder)
+    disk.make_folder(folder)
+    try:
+        _populate(folder, environment.wheel)
+    except Refused as error:
+        shutil.rmtree(outermost)
+        remedy = "pip must reach a package index, or find the dependencies' wheels through PIP_FIND_LINKS."
+        raise Refused(f"could not make the environment in {folder}. {error}\n{remedy}") from None
+    disk.link(folder.with_name("env"), folder.name)
+
+
+def _populate(folder: Path, files: dict[str, bytes]) -> None:
+    # Not sys.executable, which may lie in the very folder that is cleared.
+    disk.run([os.path.realpath(sys.executable), "-I", "-m", "venv", "--clear", str(folder)])
+    with TemporaryDirectory() as scratch:
+        wheel = Path(scratch, f"memvet-{VERSION}-py3-none-any.whl")
+        with ZipFile(wheel, "w") as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+        pip = [str(folder / "bin/python"), "-I", "-m", "pip", "--no-cache-dir", "--disable-pip-version-check"]
+        disk.run([*pip, "install", "--no-user", str(wheel)])
+
+
+def outdated(data_dir: Path, building: Environment | None) -> list[Path]:
+    """Earlier environments, and any that a killed run left half built."""
+    in_use = building.folder if building else (data_dir / "env").resolve()
+    return sorted(folder for folder in data_dir.glob("env-*") if folder.name != in_use.name)

@@ -1,0 +1,20 @@
+"""Start the installer. Any Python must be able to parse this file, so that an old one can be told that it is old."""
+
+import os
+import sys
+
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.stderr.write("install.py: " + sys.executable + " is Python " + sys.version.split()[0] + ". ")
+    sys.stderr.write("memvet needs 3.11 or newer: install one and run this script with it. Nothing was written.\n")
+    sys.exit(2)
+
+from importlib import import_module
+from types import ModuleType
+
+# `installer` is another project's import name, so this folder becomes a package under a name of its own.
+package = sys.modules["memvet_installer"] = ModuleType("memvet_installer")
+package.__path__ = [os.path.dirname(os.path.realpath(__file__))]
+cli = import_module("memvet_installer.cli")
+
+if __name__ == "__main__":
+    sys.exit(cli.main())

@@ -1,0 +1,105 @@
+"""The parts of the harness: which file of payload/ goes where, with the host's own paths filled in."""
+
+import re
+import shlex
+from pathlib import Path
+
+from . import disk
+from .choices import Choices, Places
+from .model import File, Hook, Part, Section, Settings
+
+PAYLOAD = Path(__file__).with_name("payload")
+
+
+def fill(name: str, **values: object) -> str:
+    """A payload file, where {{key}} stands for a value and {{key|sh}} for that value quoted for the shell."""
+
+    def value(match: re.Match[str]) -> str:
+        return (shlex.quote if match[2] else str)(str(values[match[1]]))
+
+    return re.sub(r"\{\{(\w+)(\|sh)?\}\}", value, (PAYLOAD / name).read_text(encoding="utf-8"))
+
+
+def runner(places: Places) -> Path:
+    return places.claude_dir / "skills/memory-lint/run.sh"
+
+
+def launcher(places: Places) -> Path:
+    return places.claude_dir / "memvet/memvet"
+
+
+def parts(places: Places, choices: Choices) -> list[Part]:
+    """In an order that never registers or mentions a script before it is there."""
+    claude, skills = places.claude_dir, places.claude_dir / "skills"
+    hook, agent = claude / "hooks/memory-flush-prompt.sh", claude / "memvet/memvet-agent"
+    print_index = claude / "memvet/print-index"
+    values = vars(places) | {"python": choices.python, "agent": agent, "memvet": launcher(places)}
+
+    def script(path: Path, in_spec: bool = False) -> File:
+        return File(path, fill(f"scripts/{path.name}", **values), "script", in_spec)
+
+    def skill(folder: Path, name: str, in_spec: bool = False) -> File:
+        return File(folder / name / "SKILL.md", fill(f"skills/{name}.md", **values), in_spec=in_spec)
+
+    templates = sorted(path.name for path in (PAYLOAD / "templates").glob("*.md"))
+    found: list[Part] = [
+        script(hook, in_spec=True),
+        script(runner(places), in_spec=True),
+        script(agent),
+        script(launcher(places)),
+        skill(skills, "memory-search", in_spec=True),
+        skill(skills, "memory-lint", in_spec=True),
+        skill(skills, "memory-wrap"),
+        *(File(places.memory_dir / "_templates" / name, fill(f"templates/{name}")) for name in templates),
+        Section(claude / "CLAUDE.md", fill("claude-section.md", **values)),
+        Settings(
+            claude / "settings.json",
+            _hooks(hook),
+            _allow_rules(places, agent) if choices.permissions else (),
+            _from_home(places.memory_dir, places.home),
+        ),
+    ]
+    on_path = places.home / ".local/bin/memvet"
+    # pipx and uv put their own link here.
+    if not on_path.is_symlink():
+        found.append(script(on_path))
+    if "codex" in choices.agents:
+        found += [
+            script(print_index),
+            skill(places.codex_home / "skills", "memory-search"),
+            Section(_codex_instructions(places.codex_home), fill("codex-section.md", **values)),
+            Settings(places.codex_home / "hooks.json", (Hook("SessionStart", print_index),)),
+        ]
+    return found
+
+
+def _hooks(script: Path) -> tuple[Hook, ...]:
+    return (
+        Hook("PreCompact", script, ("precompact",)),
+        Hook("SessionEnd", script, ("sessionend",), timeout=10),  # or the client kills it after 1.5 s
+        Hook("Stop", script, ("stop",)),
+        Hook("SessionStart", script, ("sessionstart",)),
+        Hook("PostToolUse", script, ("posttooluse",), matcher="Write|Edit|MultiEdit"),
+    )
+
+
+def _codex_instructions(codex_home: Path) -> Path:
+    """Codex reads the override in place of AGENTS.md, unless it is blank."""
+    override = codex_home / "AGENTS.override.md"
+    return override if (disk.read(override) or "").strip() else codex_home / "AGENTS.md"
+
+
+def _from_home(path: Path, home: Path) -> str:
+    return f"~/{path.relative_to(home)}" if path.is_relative_to(home) else str(path)
+
+
+def _allow_rules(places: Places, agent: Path) -> tuple[str, ...]:
+    # A Read rule is a gitignore pattern, in which // starts at the root. A Bash rule knows only *.
+    folder = re.sub(r"[\\*\[\]]", r"\\\g<0>", re.sub("^/", "//", _from_home(places.memory_dir, places.home)))
+    command = re.sub(r"[\\*]", r"\\\g<0>", shlex.quote(str(agent)))
+    return _rule("Read", f"{folder}/**"), _rule("Bash", f"{command} *")
+
+
+def _rule(tool: str, pattern: str) -> str:
+    escaped = re.sub(r"[\\()]", r"\\\g<0>", pattern)
+    return f"{tool}({escaped})"

@@ -1,0 +1,16 @@
+#!/bin/sh
+# Installed by memvet. The weekly lint: exits 0 if clean, 1 with findings, 2 if it broke.
+# With --check it only shows that the linter starts.
+python={{python|sh}}
+reports={{memory_dir|sh}}/lint-reports
+
+if "$python" -I -c 'import memvet' 2>/dev/null; then
+    exec "$python" -I -m memvet weekly --home={{home|sh}} --claude-dir={{claude_dir|sh}} "$@"
+fi
+
+problem="The lint could not run: memvet's interpreter is gone, or cannot import memvet. Run the installer again."
+printf '%s\n' "$problem ($python)" >&2
+case " $* " in *" --check "*) exit 2 ;; esac
+today=$(date +%Y-%m-%d)
+mkdir -p "$reports" && printf '# Memory lint — %s\n\n%s\n' "$today" "$problem" >"$reports/$today.md"
+exit 2

@@ -1,0 +1,115 @@
+"""Work out everything that an install or an uninstall would do. Nothing here writes."""
+
+import json
+from argparse import Namespace
+from datetime import date
+from pathlib import Path
+
+from . import departures, disk, environment, layout, memory, ownership, schedulers
+from .choices import Choices, Places, Record, record_path
+from .model import Change, File, Plan
+
+_CODEX_APPROVAL = (
+    "Codex skips the hook that shows it the index until you trust it: run /hooks in Codex and review print-index."
+)
+
+
+def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
+    departures.require_prerequisites(places)
+    choices = _choose(args, places, record)
+    plan = Plan()
+    parts = [*layout.parts(places, choices), *schedulers.parts(choices.scheduler, places)]
+    if choices.python == environment.python_in(places.data_dir):
+        plan.environment = environment.needed(places.data_dir)
+        plan.trees_to_delete = environment.outdated(places.data_dir, plan.environment)
+        parts.append(File(_environment_claim(places), f"{places.claude_dir}\n"))
+
+    known = record.get("owned", {})
+    placed = {str(part.path): ownership.place(part, known.get(str(part.path)), places, args.force) for part in parts}
+    retired = [ownership.retire(Path(path), owned, places) for path, owned in known.items() if path not in placed]
+    additions = _needed(
+        *memory.changes(places.memory_dir, args.today or date.today(), choices.seed_memories),
+        *(outcome.change for outcome in placed.values()),
+        *schedulers.crontab_changes(choices.scheduler, None, places),
+    )
+    removals = _needed(*(outcome.change for outcome in retired))
+    if choices.scheduler != "cron":
+        removals += _needed(*schedulers.crontab_changes(choices.scheduler, record.get("scheduler"), places))
+    wanted = [
+        places.dev_dir,
+        *(places.memory_dir / name for name in memory.FOLDERS),
+        record_path(places.claude_dir).parent,
+    ]
+    wanted += [change.path.parent for change in additions if change.medium != "crontab"]
+    plan.folders = sorted({missing for folder in wanted for missing in disk.missing_folders(folder)})
+
+    new_record = _record(places, choices, record) | {
+        "folders": sorted({*record.get("folders", []), *map(str, plan.folders)}),
+        "owned": {path: outcome.ownership for path, outcome in placed.items() if outcome.ownership},
+    }
+    # The record changes between the two, so that after a kill it still covers everything of ours on disk.
+    plan.changes = [*removals, *_needed(_record_change(places, new_record)), *additions]
+    plan.stop, plan.start = schedulers.commands(choices.scheduler, plan.changes, places)
+    plan.notes = [note for outcome in [*retired, *placed.values()] for note in outcome.notes]
+    if "codex" in choices.agents:
+        plan.notes.append(_CODEX_APPROVAL)
+    return plan
+
+
+def plan_uninstall(places: Places, record: Record) -> Plan:
+    if not record:
+        return Plan(notes=[f"{record_path(places.claude_dir)} does not exist, so memvet installed nothing here."])
+    # Backwards, so that a hook is unregistered before its script goes.
+    retired = [ownership.retire(Path(path), owned, places) for path, owned in reversed(record["owned"].items())]
+    plan = Plan(notes=[note for outcome in retired for note in outcome.notes])
+    plan.changes = _needed(
+        *schedulers.crontab_changes("none", record["scheduler"], places), *(outcome.change for outcome in retired)
+    )
+    plan.changes.append(_record_change(places, None))
+    plan.stop, plan.start = schedulers.commands("none", plan.changes, places)
+    claim = _environment_claim(places)
+    if set(claim.parent.glob("*")) <= {claim}:
+        plan.trees_to_delete = [*sorted(places.data_dir.glob("env*")), *filter(Path.exists, [places.cache_dir])]
+    folders = map(Path, reversed(record["folders"]))
+    plan.folders_to_prune = [folder for folder in folders if not folder.is_relative_to(places.memory_dir)]
+    plan.notes.append(f"Your memories stay in {places.memory_dir}, and backups in {places.state_dir}.")
+    return plan
+
+
+def _choose(args: Namespace, places: Places, record: Record) -> Choices:
+    """What is not asked for anew stays as it was last time."""
+    return Choices(
+        python=environment.choose_python(args.python, record.get("python"), places.data_dir),
+        scheduler=schedulers.choose(args.scheduler or record.get("scheduler", "auto"), places),
+        agents=args.agent or record.get("agents", ["claude"]),
+        permissions=record.get("permissions", True) if args.permissions is None else args.permissions,
+        seed_memories=record.get("seed_memories", True) if args.seed_memories is None else args.seed_memories,
+    )
+
+
+def _record(places: Places, choices: Choices, last: Record) -> Record:
+    is_same_folder = last.get("memory_dir") == str(places.memory_dir)
+    return {
+        "format": 1,
+        "version": environment.VERSION,
+        **vars(places),
+        **vars(choices),
+        "preexisting": last["preexisting"] if is_same_folder else memory.existing_memories(places.memory_dir),
+        "departures": departures.departures(places, choices),
+        "prerequisites": departures.failed_prerequisites(places, choices.scheduler, last),
+    }
+
+
+def _record_change(places: Places, record: Record | None) -> Change:
+    path = record_path(places.claude_dir)
+    text = json.dumps(record, indent=2, ensure_ascii=False, default=str) + "\n" if record else None
+    return Change(path, disk.read(path), text)
+
+
+def _environment_claim(places: Places) -> Path:
+    """Installs under several CLAUDE_CONFIG_DIRs share one environment, which goes with the last of them."""
+    return places.data_dir / "used-by" / disk.digest(str(places.claude_dir))
+
+
+def _needed(*changes: Change) -> list[Change]:
+    return [change for change in changes if ownership.is_needed(change)]

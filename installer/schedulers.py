@@ -1,0 +1,131 @@
+"""Run the lint on Sundays at 03:00, by systemd, launchd or cron. Only the account's own home gets commands."""
+
+import os
+import plistlib
+import re
+import shlex
+import shutil
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from . import disk, lines
+from .choices import Places
+from .layout import fill, runner
+from .model import Change, Command, File, Refused
+
+PROGRAMS = {"systemd": "systemctl", "launchd": "launchctl", "cron": "crontab"}
+_TIMER, _SERVICE, _LABEL = "memory-lint.timer", "memory-lint.service", "memvet.memory-lint"
+_SYSTEMCTL = ["systemctl", "--user"]
+_CRON_MARK, _CRON_REPLACED = "# memvet memory-lint", "# replaced by memvet: "
+
+
+def choose(wish: str, places: Places) -> str:
+    if wish == "auto":
+        return _detect(places)
+    if wish == "cron" and not places.is_account_home:
+        raise Refused(f"{places.home} is not this account's home, so it has no crontab. Choose another --scheduler.")
+    if wish in PROGRAMS and places.is_account_home and not shutil.which(PROGRAMS[wish]):
+        raise Refused(f"{PROGRAMS[wish]} is not on PATH. Install {wish}, or choose another --scheduler.")
+    return wish
+
+
+def _detect(places: Places) -> str:
+    if sys.platform == "darwin":
+        return "launchd"
+    has_systemd = has_manager(places) or Path("/run/systemd/system").is_dir()
+    if not has_systemd and places.is_account_home and shutil.which("crontab") and _is_cron_running():
+        return "cron"
+    return "systemd" if shutil.which("systemctl") else "none"
+
+
+def _is_cron_running() -> bool:
+    for name in Path("/proc").glob("[0-9]*/comm"):
+        with suppress(OSError):  # the process has just ended
+            if name.read_bytes() in (b"cron\n", b"crond\n"):
+                return True
+    return False
+
+
+def has_manager(places: Places) -> bool:
+    return places.is_account_home and disk.succeeds([*_SYSTEMCTL, "show-environment"])
+
+
+def parts(scheduler: str, places: Places) -> list[File]:
+    if scheduler == "systemd":
+        timer = places.unit_dir / _TIMER
+        return [
+            File(places.unit_dir / _SERVICE, fill(f"units/{_SERVICE}", command=_exec_start(places)), in_spec=True),
+            File(timer, fill(f"units/{_TIMER}"), in_spec=True),
+            # This link is all that `systemctl enable` makes, and it needs no running manager.
+            File(_enabling_link(places), str(timer), "link"),
+        ]
+    if scheduler == "launchd":
+        job = {
+            "Label": _LABEL,
+            "ProgramArguments": [str(runner(places))],
+            "StartCalendarInterval": {"Weekday": 0, "Hour": 3, "Minute": 0},
+            "Nice": 10,
+        }
+        return [File(_plist(places), plistlib.dumps(job).decode())]
+    return []
+
+
+def _enabling_link(places: Places) -> Path:
+    return places.unit_dir / "timers.target.wants" / _TIMER
+
+
+def _plist(places: Places) -> Path:
+    return places.home / f"Library/LaunchAgents/{_LABEL}.plist"
+
+
+def _exec_start(places: Places) -> str:
+    path = str(runner(places))
+    if places.claude_dir == places.home / ".claude" and not re.search(r"""['"\\$]""", path):
+        return f"%h/{runner(places).relative_to(places.home)}"
+    # systemd refuses quotes and backslashes in the name of a program, but takes them in an argument.
+    escaped = re.sub(r'["\\]', r"\\\g<0>", path).replace("%", "%%").replace("$", "$$")
+    return f'/bin/sh "{escaped}"'
+
+
+def crontab_changes(scheduler: str, previous: str | None, places: Places) -> list[Change]:
+    """Our one line. A line that was added by hand from the spec is commented out for as long as ours is there."""
+    if "cron" not in (scheduler, previous) or not places.is_account_home or not shutil.which("crontab"):
+        return []
+    before = disk.read(disk.CRONTAB, "crontab") or ""
+    command = shlex.quote(str(runner(places))).replace("%", r"\%")
+    ours = f"0 3 * * 0 {command} >/dev/null 2>&1 {_CRON_MARK}\n"
+    rows = lines.split(before)[1]
+    if scheduler == "cron" and ours in rows:
+        return []
+    rows = [row.removeprefix(_CRON_REPLACED) for row in rows if not row.rstrip().endswith(_CRON_MARK)]
+    if scheduler != "cron":
+        return [Change(disk.CRONTAB, before, "".join(rows), "crontab")]
+    rows = [_CRON_REPLACED + row if re.match(r"[^#]*skills/memory-lint/run\.sh", row) else row for row in rows]
+    return [Change(disk.CRONTAB, before, lines.append("".join(rows), ours, blank_line=False), "crontab")]
+
+
+def commands(scheduler: str, changes: list[Change], places: Places) -> tuple[list[Command], list[Command]]:
+    """What to run before the files change, and what after."""
+    stop: list[Command] = []
+    start: list[Command] = []
+    changed = {change.path: change.after for change in changes}
+    units_change = any(path.is_relative_to(places.unit_dir) for path in changed)
+    if (scheduler == "systemd" or units_change) and has_manager(places):
+        is_active = disk.succeeds([*_SYSTEMCTL, "is-active", _TIMER])
+        must_start = scheduler == "systemd" and not is_active
+        if is_active and changed.get(_enabling_link(places), "") is None:
+            stop.append([*_SYSTEMCTL, "stop", _TIMER])
+        if units_change or must_start:
+            start.append([*_SYSTEMCTL, "daemon-reload"])
+        if must_start:
+            start.append([*_SYSTEMCTL, "enable", "--now", _TIMER])
+    plist_changes = _plist(places) in changed
+    if (scheduler == "launchd" or plist_changes) and places.is_account_home:
+        domain = f"gui/{os.getuid()}"
+        is_loaded = disk.succeeds(["launchctl", "print", f"{domain}/{_LABEL}"])
+        if is_loaded and plist_changes:
+            stop.append(["launchctl", "bootout", f"{domain}/{_LABEL}"])
+        if scheduler == "launchd" and (plist_changes or not is_loaded):
+            start.append(["launchctl", "bootstrap", domain, str(_plist(places))])
+    return stop, start

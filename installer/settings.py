@@ -1,0 +1,125 @@
+"""Add our entries to a client's JSON settings, and take them out again, leaving every other entry as it is.
+
+The record names each entry that we added: "hook EVENT SCRIPT", "allow RULE" or "autoMemoryDirectory VALUE".
+"""
+
+import os
+import re
+import shlex
+from pathlib import Path
+from typing import Any
+
+from . import disk, jsonfile
+from .jsonfile import Json
+from .model import Hook, Refused, Settings
+
+_MEMORY_KEY = "autoMemoryDirectory"
+_TYPE_NAMES: dict[type, str] = {dict: "an object", list: "a list", str: "a string"}
+
+
+def _load(path: Path, text: str | None, events: list[str]) -> Json:
+    """Only the shape of what we edit is checked. The rest is for `memvet verify` to judge."""
+
+    def expect(value: Any, kind: type, place: str) -> Any:
+        if not isinstance(value, kind):
+            raise Refused(f"{path}: {place} must be {_TYPE_NAMES[kind]}. Mend or remove it.")
+        return value
+
+    data = jsonfile.parse(path, text)
+    expect(data.get(_MEMORY_KEY, ""), str, _MEMORY_KEY)
+    expect(expect(data.get("permissions", {}), dict, "permissions").get("allow", []), list, "permissions.allow")
+    hooks = expect(data.get("hooks", {}), dict, "hooks")
+    for event in events:
+        for number, group in enumerate(expect(hooks.get(event, []), list, f"hooks.{event}")):
+            place = f"hooks.{event}[{number}]"
+            for handler in expect(expect(group, dict, place).get("hooks"), list, f"{place}.hooks"):
+                expect(handler, dict, f"each of {place}.hooks")
+    return data
+
+
+def memory_dir_in(path: Path, home: Path) -> str:
+    value: str = _load(path, disk.read(path), []).get(_MEMORY_KEY, "")
+    if value and not value.startswith(("/", "~/")):
+        raise Refused(f"{path}: the client ignores {_MEMORY_KEY} unless it starts with / or ~/. Mend or remove it.")
+    return _expanded(value, home)
+
+
+def _expanded(value: str, home: Path) -> str:
+    return value and os.path.normpath(f"{home}{value[1:]}" if value.startswith("~") else value)
+
+
+def is_auto_memory_off(path: Path) -> bool:
+    data = jsonfile.parse(path, disk.read(path))
+    variables = data["env"] if isinstance(data.get("env"), dict) else {}
+    switch = str(variables.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY")).lower()
+    return data.get("autoMemoryEnabled") is False or switch in ("1", "true", "yes", "on")
+
+
+def merge(wanted: Settings, text: str | None, ours: list[str], home: Path) -> tuple[str | None, list[str]]:
+    """The new text, and the entries that this adds."""
+    data = _load(wanted.path, text, [hook.event for hook in wanted.hooks])
+    added = [f"hook {hook.event} {hook.script.name}" for hook in wanted.hooks if _register(data, hook)]
+    _drop_rules(data, [entry for entry in ours if entry.removeprefix("allow ") not in wanted.allow])
+    for rule in wanted.allow:
+        if rule not in (allowed := data.setdefault("permissions", {}).setdefault("allow", [])):
+            allowed.append(rule)
+            added.append(f"allow {rule}")
+    current = data.get(_MEMORY_KEY, "")
+    if wanted.memory_dir and _expanded(current, home) != _expanded(wanted.memory_dir, home):
+        if current and f"{_MEMORY_KEY} {current}" not in ours:
+            raise Refused(f"{wanted.path}: your {_MEMORY_KEY} is {current}. Change it there, or drop --memory-dir.")
+        data[_MEMORY_KEY] = wanted.memory_dir
+        added.append(f"{_MEMORY_KEY} {wanted.memory_dir}")
+    return jsonfile.written_like(wanted.path, data, text), added
+
+
+def _register(data: Json, hook: Hook) -> bool:
+    """Whether the hook had to be added. One that is there already only has its command brought up to date."""
+    groups = data.setdefault("hooks", {}).setdefault(hook.event, [])
+    command = shlex.join([str(hook.script), *hook.arguments])
+    present = [handler for group in groups for handler in group["hooks"] if _runs(handler, hook.script.name)]
+    for handler in present:
+        # The user's own pipeline around our script stays as it is.
+        if not re.search(r"[;&|<>=\n]", handler["command"].replace(str(hook.script), "")):
+            handler["command"] = command
+    if not present:
+        limit = {"timeout": hook.timeout} if hook.timeout else {}
+        groups.append({"matcher": hook.matcher, "hooks": [{"type": "command", "command": command, **limit}]})
+    return not present
+
+
+def _runs(handler: Json, script: str) -> bool:
+    command = handler.get("command")
+    return isinstance(command, str) and re.search(rf"/{re.escape(script)}(?![\w.-])", command) is not None
+
+
+def remove(path: Path, text: str, ours: list[str], original: str | None) -> str | None:
+    """The original file, byte for byte, unless the user has changed a setting since."""
+    scripts = dict(entry.split()[1:] for entry in ours if entry.startswith("hook "))
+    data, before = _load(path, text, list(scripts)), jsonfile.parse(path, original)
+    for event, script in scripts.items():
+        for group in list(groups := data.get("hooks", {}).get(event, [])):
+            others = [handler for handler in group["hooks"] if not _runs(handler, script)]
+            if group["hooks"] and not others:
+                groups.remove(group)
+            group["hooks"] = others
+    _drop_rules(data, ours)
+    if f"{_MEMORY_KEY} {data.get(_MEMORY_KEY)}" in ours:
+        del data[_MEMORY_KEY]
+    _drop_emptied(data, before, "hooks", list(scripts))
+    _drop_emptied(data, before, "permissions", ["allow"])
+    return original if data == before else jsonfile.written_like(path, data, text)
+
+
+def _drop_rules(data: Json, entries: list[str]) -> None:
+    allowed = data.get("permissions", {}).get("allow", [])
+    allowed[:] = [rule for rule in allowed if f"allow {rule}" not in entries]
+
+
+def _drop_emptied(data: Json, before: Json, key: str, names: list[str]) -> None:
+    """Drop the lists, and the object around them, that were only there to hold our entries."""
+    for name in names:
+        if data.get(key, {}).get(name) == [] and name not in before.get(key, {}):
+            del data[key][name]
+    if data.get(key) == {} and key not in before:
+        del data[key]
