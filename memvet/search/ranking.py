@@ -17,7 +17,7 @@ _WANTED = "(:archive OR NOT archived) AND (:type IS NULL OR type = :type)"
 # BM25, in which a word of the file name, the name or the description counts as several of the body.
 _BY_WORDS = f"""
 SELECT id, stamp, type, day, archived FROM words (:match) JOIN memories ON id = words.rowid WHERE {_WANTED}
-ORDER BY bm25(words, 4, 4, 1), day DESC, path LIMIT :limit
+ORDER BY bm25(words, 1.5, 1.5, 0.4), day DESC, path LIMIT :limit
 """
 # For a query with no words in it, such as `=>` or an emoji.
 _BY_CHARACTERS = f"""

@@ -5,6 +5,7 @@ The patterns are compiled on first use, because a plain English query needs almo
 
 import re
 import unicodedata
+from itertools import pairwise
 
 TOKENIZER = "porter unicode61 remove_diacritics 0 categories 'L* N* M*'"
 
@@ -16,8 +17,11 @@ _UNSPACED = (
     "\U00020000-\U000323af]+)"
 )
 _ACCENTS = "[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\ufe00-\ufe0f]"
-_STROKED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}  # letters that Unicode does not take apart
-_SYMBOLS = {"c++": "cplusplus ", "c#": "csharp ", "f#": "fsharp "}
+_RESPELT = (
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}  # letters that Unicode does not take apart
+    | {"c++": "cplusplus ", "c#": "csharp ", "f#": "fsharp "}
+    | {"yment": "y"}  # the stemmer gives "deploy" and "deployment" different stems
+)
 _FILLER = """
 a about after again all also am an and any anything are as at be because been before being but by can could d did didn
 do does doesn doing don for from had has have having he her here him his how i if in into is isn it its just ll m me my
@@ -36,19 +40,21 @@ def indexed(text: str) -> str:
 def match_query(question: str) -> str:
     """Any of the question's words; empty if it has none. Only quoted letters and digits reach FTS5, never syntax."""
     phrases: list[str] = []
-    for written in question.split():
+    for written in question.replace("'", " ").replace("’", " ").split():
         words = _words(written)
         parts = _words(re.sub(_HUMP, " ", written))
         phrases += words + parts
         if len(parts) > 1:  # an identifier or a path counts most where it is whole, however it is spelt there
             phrases += [" ".join(words), " ".join(parts), "".join(parts)]
-    filler = _FILLER.split()
+    filler = set(_FILLER.split())
     telling = [phrase for phrase in phrases if phrase not in filler] or phrases
-    return " OR ".join(dict.fromkeys(_term(phrase) for phrase in telling))
+    # "time zone" may have been written "timezone".
+    compounds = [f'"{"".join(pair)}"' for pair in pairwise(_words(question)) if filler.isdisjoint(pair)]
+    return " OR ".join(dict.fromkeys([*map(_term, telling), *compounds]))
 
 
 def _term(phrase: str) -> str:
-    """The stemmer knows only English. In other alphabets, a word's ending is left open instead."""
+    """A word also matches those that begin with it. The stemmer knows only English, so others lose their ending."""
     if not phrase.isascii() and phrase.isalpha() and len(phrase) >= 5:
         return f'"{phrase[: max(4, len(phrase) - 2)]}"*'
     return f'"{phrase}"*' if len(phrase) >= 4 else f'"{phrase}"'
@@ -67,7 +73,7 @@ def _fold(text: str) -> str:
         text = text.lower()
     else:
         text = unicodedata.normalize("NFC", re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", text).casefold()))
-    for written, plain in (_STROKED | _SYMBOLS).items():
+    for written, plain in _RESPELT.items():
         text = text.replace(written, plain)
     return text
 
