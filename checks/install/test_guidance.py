@@ -1,7 +1,7 @@
 """What tells the agent how to use the memory: the section of CLAUDE.md, and the two skills."""
 
 from memvet.engine import Flag, rule
-from memvet.harness.guidance import check_section, check_skill
+from memvet.harness.guidance import CLAUDE_PARTS, check_section, check_skill
 from memvet.harness.layout import Disk, Layout
 
 
@@ -11,7 +11,7 @@ def test_claude_md_has_the_section(layout: Layout, disk: Disk, flag: Flag) -> No
 
     The wording is free, but each part must name the keys, files and actions that it is about.
     """
-    check_section(disk.document(layout.claude_md), flag)
+    check_section(disk.document(layout.claude_md), CLAUDE_PARTS, flag)
 
 
 @rule("memory-skills", spec="4, 6.4, 6.5", marks=["install"], severity="error")

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from memvet.probe.system import Job, Outcome, run_all
 
 TIMEOUT = 20
 _SHOWN_LINES = 30
+_SCHEDULERS_PATH = "/usr/bin:/bin"
 _SESSION = ["PATH", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "DBUS_SESSION_BUS_ADDRESS"]
 _IS_ENABLED = "SYSTEMD_OFFLINE=1 systemctl --user is-enabled memory-lint.timer"  # needs no running manager
 
@@ -73,30 +75,32 @@ def last_line(outcome: Outcome) -> str:
     return outcome["output"].rpartition("\n")[2] or "no output"
 
 
+def job(command: str, places: Places, inherited: Sequence[str] = ("PATH",), stdin: str = "", **variables: str) -> Job:
+    """A command for this home, with none of the caller's variables but those named."""
+    variables = {"HOME": str(places.home), "LC_ALL": "C", **variables}
+    return {"command": command, "stdin": stdin, "variables": variables, "inherited": list(inherited)}
+
+
 @fact
 def commands(
     host: Host, places: Places, layout: Layout, disk: Disk, hooks: list[Hook], scheduler: Scheduler
 ) -> Commands:
-    def job(command: str, inherited: list[str], stdin: str = "", **variables: str) -> Job:
-        variables = {"HOME": str(places.home), "LC_ALL": "C", **variables}
-        return {"command": command, "stdin": stdin, "variables": variables, "inherited": inherited}
-
     def hook_job(command: str, event: str) -> Job:
         # A hook made from the spec finds its folder through AILI_DEV_DIR.
-        return job(command, ["PATH"], _event(event, places), MEMVET_CHECK="1", AILI_DEV_DIR=str(places.dev_dir))
+        variables = {"MEMVET_CHECK": "1", "AILI_DEV_DIR": str(places.dev_dir)}
+        return job(command, places, stdin=_event(event, places), **variables)
 
-    jobs = {name: job(line, ["PATH"]) for name, line in _inspections(places, layout, scheduler).items()}
+    jobs = {name: job(line, places) for name, line in _inspections(places, layout, scheduler).items()}
     if not why_not_run(layout.runner, disk) and starts_memvet(disk.raw(layout.runner)):
-        jobs["runner"] = job(f"{_quoted(layout.runner)} --check", [], PATH="/usr/bin:/bin")  # as bare as a timer's
+        jobs["runner"] = job(f"{_quoted(layout.runner)} --check", places, inherited=(), PATH=_SCHEDULERS_PATH)
     if not why_not_run(layout.hook, disk):
         jobs |= {hook.name: hook_job(hook.command, hook.event) for hook in hooks if hook.argument is not None}
         jobs["hook"] = hook_job(f"{_quoted(layout.hook)} precompact", "PreCompact")
     if places.is_own_home:
         # Over ssh and under sudo, nothing may have said where the account's own manager listens.
         manager = {"XDG_RUNTIME_DIR": f"/run/user/{disk.uid}"} if disk.is_account_home else {}
-        jobs |= {
-            name: job(line, _SESSION, **manager) for name, line in _ACCOUNT_QUERIES.get(scheduler.kind, {}).items()
-        }
+        queries = _ACCOUNT_QUERIES.get(scheduler.kind, {})
+        jobs |= {name: job(line, places, inherited=_SESSION, **manager) for name, line in queries.items()}
     return Commands(host.call(run_all, jobs, TIMEOUT))
 
 

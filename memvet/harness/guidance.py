@@ -1,7 +1,7 @@
 """What the harness's instructions and skills must say, for whichever agent reads them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 
 from memvet.engine import Flag, Spot
@@ -12,12 +12,13 @@ from memvet.store.memory import TYPES
 SECTION = "Memory system v2"
 _KEYS = ("name", "description", "type", "created", "event_date")
 _RELATIONS = ("updates", "extends", "derives", "related", "superseded_by")
-_PARTS = {
+CLAUDE_PARTS = {
     "Schema": (*_KEYS, *_RELATIONS, *TYPES, "archive", "180"),
     "Write timing": ("flush",),
     "Read timing": ("search", "MEMORY.md"),
     "Log": ("log.md", "append"),
 }
+CODEX_PARTS = {"Read timing": ("search",), "Proposing changes": ("propose",)}
 
 
 def unmentioned(terms: Iterable[str], text: str) -> list[str]:
@@ -30,26 +31,28 @@ def listed(terms: Iterable[str]) -> str:
     return ", ".join(f"`{term}`" for term in terms)
 
 
-def check_section(document: Document, flag: Flag) -> None:
+def check_section(document: Document, parts: Mapping[str, Iterable[str]], flag: Flag) -> bool:
+    """Whether there is a section. `parts` has the terms that the text under each sub-heading must mention."""
     headings = document.markup.headings
     sections = [heading for heading in headings if (heading.level, heading.text) == (2, SECTION)]
     if not sections:
         flag(document.path, f"has no `## {SECTION}` section", fix=REINSTALL)
-        return
+        return False
     for repeat in sections[1:]:
         flag(Spot(document.path, repeat.line), "has the memory section twice", severity="warning", fix="Remove one.")
     start = sections[0].line
     end = min((h.line for h in headings if h.level <= 2 and h.line > start), default=len(document.lines) + 1)
-    found = {h.text: h.line for h in headings if h.level == 3 and h.text in _PARTS and start < h.line < end}
-    for part, terms in flag.each(_PARTS).items():
+    found = {h.text: h.line for h in headings if h.level == 3 and h.text in parts and start < h.line < end}
+    for part, terms in flag.each(parts).items():
         if part not in found:
             flag(Spot(document.path, start), f"has no `### {part}` in its memory section", subject=part, fix=REINSTALL)
             continue
-        # A part runs to the next of the four, because the spec's own schema has sub-headings of the same level.
+        # A part runs to the next of `parts`, because the spec's own schema has sub-headings of the same level.
         part_end = min((line for line in found.values() if line > found[part]), default=end)
         if absent := unmentioned(terms, "\n".join(document.lines[found[part] : part_end - 1])):
             message = f"says nothing of {listed(absent)} under `### {part}`"
             flag(Spot(document.path, found[part]), message, subject=part, fix=REINSTALL)
+    return True
 
 
 def check_skill(skill: Document, flag: Flag) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memvet.engine import Spot, fact
 from memvet.harness.layout import Disk, Layout
-from memvet.harness.settings import Settings
+from memvet.harness.settings import Keys, Settings
 from memvet.harness.shell import without_shell, words_of
 from memvet.host.local import Host
 from memvet.host.places import Places
@@ -14,12 +14,16 @@ from memvet.probe.files import status_many
 
 
 class Hook(NamedTuple):
-    event: str
+    keys: Keys  # such as ("hooks", "Stop", 0, "hooks", 1)
     matcher: str
     command: str
     at: Spot
-    names_script: bool  # one of its words leads to this home's hook script
+    names_script: bool  # one of its words leads to this home's own script
     argument: str | None  # None when the command does more than start that script, and so is not ours to run
+
+    @property
+    def event(self) -> str:
+        return str(self.keys[1])
 
     @property
     def name(self) -> str:
@@ -39,26 +43,37 @@ class Hook(NamedTuple):
 
 @fact
 def hooks(host: Host, places: Places, layout: Layout, disk: Disk, saved_settings: Settings) -> list[Hook]:
-    settings = saved_settings
+    return hooks_for(layout.hook, saved_settings, host, places, disk)
+
+
+def hooks_for(script: Path, settings: Settings, host: Host, places: Places, disk: Disk) -> list[Hook]:
+    """The handlers that mention a script by name."""
     ours = [
         (keys, matcher, handler["command"], without_shell(words_of(handler["command"], places)))
         for keys, matcher, handler in settings.handlers()
-        if handler["type"] == "command" and layout.hook.name in handler["command"]
+        if handler["type"] == "command" and script.name in handler["command"]
     ]
     # A home that is reached through a symlink has more than one name for the script.
     statuses = host.call(status_many, [word for *_, words in ours for word in words if word.startswith("/")])
-    real_path = disk.status(layout.hook)["real_path"] if disk.has(layout.hook) else None
+    real_path = disk.status(script)["real_path"] if disk.has(script) else None
 
     def is_script(word: str) -> bool:
         status = statuses.get(word)
-        return status["real_path"] == real_path if status else Path(word) == layout.hook
+        return status["real_path"] == real_path if status else Path(word) == script
 
     def argument(words: list[str]) -> str | None:
         rest = " ".join(words[1:])
         return rest if words and is_script(words[0]) and re.fullmatch(r"[\w-]*", rest) else None
 
     return [
-        Hook(str(keys[1]), matcher, command, settings.at(*keys, "command"), any(map(is_script, words)), argument(words))
+        Hook(
+            keys=keys,
+            matcher=matcher,
+            command=command,
+            at=settings.at(*keys, "command"),
+            names_script=any(map(is_script, words)),
+            argument=argument(words),
+        )
         for keys, matcher, command, words in ours
     ]
 

@@ -137,12 +137,16 @@ class Disk:
 def disk(host: Host, places: Places, layout: Layout) -> Disk:
     paths = [*layout, *MANAGED_SETTINGS, places.dev_dir]
     paths += [folder / name for name in SEEDS for folder in (places.memory_dir, layout.archive)]
-    paths += [folder for path in paths for folder in path.parents]
     patterns = [
         f"{glob.escape(str(layout.launch_agents))}/*memory-lint*.plist",
         f"{glob.escape(str(places.unit_dir))}/memory-lint.*.d/*.conf",
     ]
-    found = host.call(survey, sorted(set(map(str, paths))), patterns, PROGRAMS)
+    return look_at(host, places, paths, patterns)
+
+
+def look_at(host: Host, places: Places, paths: list[Path], patterns: list[str]) -> Disk:
+    with_parents = {str(each) for path in (*paths, places.home) for each in (path, *path.parents)}
+    found = host.call(survey, sorted(with_parents), patterns, PROGRAMS)
     entries = {Path(path): entry for path, entry in found["entries"].items()}
     home = entries[places.home]["status"]
     is_account_home = home is not None and home["real_path"] == found["account_home"]
