@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import subprocess
+from collections.abc import Iterator
 from typing import TypedDict
 
 TIMEOUT = 120  # seconds
@@ -28,7 +29,7 @@ _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",  # `status` would write a refreshed index
     "GIT_NO_LAZY_FETCH": "1",  # a partial clone fetches what it lacks
     "GIT_ALLOW_PROTOCOL": "",  # and so does an older git, unless it may use no transport at all
-    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_FLUSH": "0",
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",
 }
@@ -39,7 +40,7 @@ _OPTIONS = {
     "show": ["--no-ext-diff", "--no-textconv"],
     "status": ["--ignore-submodules=dirty"],
 }
-_NEVER_FILTERS = {"cat-file", "check-ignore", "config", "log", "ls-tree", "merge-base", "rev-list", "rev-parse", "show"}
+_NEVER_FILTERS = {"cat-file", "check-ignore", "config", "diff-tree", "log", "ls-tree", "rev-list", "rev-parse", "show"}
 
 
 class Done(TypedDict):
@@ -51,7 +52,7 @@ class Done(TypedDict):
 def run(folder: str, arguments: list[str], stdin: str = "") -> Done:
     """`git ARGUMENTS` in a folder. The first argument is the subcommand, and paths are never patterns."""
     try:
-        process = start(folder, arguments)
+        process = _start(folder, arguments, subprocess.PIPE)
     except OSError as error:
         return {"status": 127, "output": "", "error": f"git cannot be started: {error.strerror}"}
     with process:
@@ -69,14 +70,32 @@ def output(folder: str, *arguments: str) -> str | None:
     return None if done["status"] else done["output"]
 
 
-def start(folder: str, arguments: list[str]) -> subprocess.Popen[bytes]:
-    """The same as a running process, for output that is too large to hold."""
+def records(folder: str, arguments: list[str], separator: bytes) -> Iterator[bytes]:
+    """What git prints, piece by piece. Git is stopped as soon as the caller has read enough."""
+    with _start(folder, arguments, subprocess.DEVNULL) as process:
+        assert process.stdout
+        try:
+            pending = bytearray()
+            while chunk := os.read(process.stdout.fileno(), 1 << 20):
+                searched = max(0, len(pending) - len(separator))
+                pending += chunk
+                if (end := pending.rfind(separator, searched)) >= 0:
+                    yield from filter(None, bytes(pending[:end]).split(separator))
+                    del pending[: end + len(separator)]
+            yield from filter(None, [bytes(pending)])
+        finally:
+            process.kill()
+
+
+def _start(folder: str, arguments: list[str], stdin_and_stderr: int) -> subprocess.Popen[bytes]:
     command, *rest = arguments
     settings = dict(_SETTINGS)
     if command not in _NEVER_FILTERS:
         settings.update(_blank_filters(folder))
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     environment.update(_ENVIRONMENT, GIT_CONFIG_COUNT=str(len(settings)))
+    if command != "check-ignore":  # which takes paths as they are, and refuses to be told so
+        environment["GIT_LITERAL_PATHSPECS"] = "1"
     for number, (key, value) in enumerate(settings.items()):
         environment.update({f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value})
     # Before 2.31 git reads settings only from -c, which cannot carry a name with "=" in it.
@@ -84,9 +103,9 @@ def start(folder: str, arguments: list[str]) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
         ["git", "--no-pager", "-C", folder, *flags, command, *_OPTIONS.get(command, []), *rest],
         env=environment,
-        stdin=subprocess.PIPE,
+        stdin=stdin_and_stderr,
         stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
+        stderr=stdin_and_stderr,
     )
 
 

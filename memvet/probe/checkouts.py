@@ -1,0 +1,85 @@
+"""The projects in a dev folder, in git or not, and the files that each one has."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import NamedTuple
+
+from memvet.probe import git
+from memvet.probe.files import names_in
+from memvet.probe.parallel import in_threads
+
+# Never entered, even where no .gitignore says so.
+DEPENDENCIES = {"node_modules", ".venv", "venv", "site-packages", "__pycache__", "_build", ".tox", ".gradle", ".cache"}
+_NOT_WALKED = {*DEPENDENCIES, ".git", ".hg", ".svn", ".local", ".npm", ".cargo", ".rustup", ".pyenv", ".Trash"}
+_MARKS_OF_A_CACHE = {"CACHEDIR.TAG", "pyvenv.cfg"}
+
+
+class Checkout(NamedTuple):
+    root: str
+    files: list[str]  # relative to the root; neither ignored nor deleted
+    nested: list[str]  # the roots of the submodules and other projects inside it
+    is_git: bool
+
+
+def checkouts_in(dev_dir: str) -> list[Checkout]:
+    """The dev folder comes first, with the files that belong to no project below it."""
+    top = _listed_by_git(dev_dir)
+    children = [os.path.join(dev_dir, name) for name in names_in(dev_dir) if name not in _NOT_WALKED]
+    if top and (top.files or _has_git(dev_dir)):
+        # A repository of repositories often ignores them.
+        top.nested.extend(filter(_has_git, children))
+    else:
+        files = [os.path.basename(path) for path in children if not os.path.isdir(path)]
+        top = Checkout(dev_dir, files, list(filter(os.path.isdir, children)), False)
+
+    found, level, seen = [top], [top], {os.path.realpath(dev_dir)}
+    while level:
+        nested = [root for checkout in level for root in checkout.nested]
+        # Of two names for one folder, the real one is kept.
+        roots = {os.path.realpath(root): root for root in sorted(nested, key=os.path.islink, reverse=True)}
+        level = in_threads(_listed, sorted(root for real, root in roots.items() if real not in seen))
+        found += level
+        seen.update(roots)
+    return found
+
+
+def _has_git(folder: str) -> bool:
+    return os.path.lexists(os.path.join(folder, ".git"))
+
+
+def _listed(root: str) -> Checkout:
+    return (_has_git(root) and _listed_by_git(root)) or _walked(root)
+
+
+def _listed_by_git(root: str) -> Checkout | None:
+    """None outside git, and also where git is missing or does not trust the folder's owner."""
+    kinds = ["--cached", "--deleted", "--others", "--exclude-standard", *(f"--exclude={d}/" for d in DEPENDENCIES)]
+    listing = git.output(root, "ls-files", "-z", "-t", "--stage", *kinds)
+    if listing is None:
+        return None
+    # A tag, then for tracked files a mode, an object and a stage. "R" is deleted; "?" is untracked.
+    listing = "\0" + listing
+    deleted = set(re.findall("\0R [^\t]+\t([^\0]+)", listing))
+    submodules = re.findall("\0. 160000 [^\t]+\t([^\0]+)", listing)
+    tracked = re.findall("\0[HSM] [^\t]+\t([^\0]+)", listing)
+    untracked = re.findall("\0\\? ([^\0]+)", listing)
+    files = [path for path in tracked if path not in deleted] + [path for path in untracked if path[-1] != "/"]
+    nested = submodules + [path[:-1] for path in untracked if path[-1] == "/"]
+    return Checkout(root, files, [os.path.join(root, path) for path in nested if path not in deleted], True)
+
+
+def _walked(root: str) -> Checkout:
+    checkout = Checkout(root, [], [], False)
+    for folder, folders, names in os.walk(root):
+        if folder != root and ".git" in folders + names:
+            checkout.nested.append(folder)
+            folders.clear()
+        elif _MARKS_OF_A_CACHE.isdisjoint(names):
+            prefix = os.path.join(folder, "")[len(root) + 1 :]
+            checkout.files.extend(prefix + name for name in names)
+            folders[:] = [name for name in folders if name not in _NOT_WALKED]
+        else:
+            folders.clear()
+    return checkout

@@ -1,0 +1,54 @@
+"""Use more than one core: threads for work that waits on git, and forks for work that Python does itself."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import warnings
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+CORES = min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+
+
+def in_threads(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    if len(items) < 2:
+        return [work(item) for item in items]
+    from concurrent.futures import ThreadPoolExecutor  # takes as long to import as a small repository does to list
+
+    with ThreadPoolExecutor(2 * CORES) as pool:
+        return list(pool.map(work, items))
+
+
+def in_fork(work: Callable[[], R]) -> Callable[[], R]:
+    """Start `work` in a copy of this process, and return a function that waits for its result.
+
+    Another thread may hold a lock at the moment of the copy, so `work` must take none: no import, print or subprocess.
+    multiprocessing would do as well only where a fresh interpreter can import the probe, and a remote one cannot.
+    """
+    reading, writing = os.pipe()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # about those locks
+        child = os.fork()
+    if child == 0:
+        try:
+            os.close(reading)
+            with open(writing, "wb") as pipe:
+                pipe.write(marshal.dumps(work()))  # type: ignore[arg-type]
+            os._exit(0)
+        finally:
+            os._exit(1)
+    os.close(writing)
+    return partial(_result_of, child, reading, work)
+
+
+def _result_of(child: int, reading: int, work: Callable[[], R]) -> R:
+    with open(reading, "rb") as pipe:
+        data = pipe.read()
+    # Doing the work again here shows why it failed, or makes up for a child that was killed.
+    result: R = work() if os.waitpid(child, 0)[1] else marshal.loads(data)
+    return result

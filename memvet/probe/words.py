@@ -1,0 +1,94 @@
+"""Find many symbols in many files, in one pass and in any language.
+
+A symbol is a word, or an owner and a member with a space between them ("Accounts create" for `Accounts.create/2`).
+The second kind is found in a file that has both words, which its definition and each of its callers do.
+"""
+
+from __future__ import annotations
+
+import os
+import string
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from memvet.probe.parallel import CORES, in_fork
+
+MAX_BYTES = 2 * 1024 * 1024  # of one file; what is larger was not written by a person
+DOCUMENTS = (".md", ".mdx", ".markdown", ".rst", ".adoc")
+
+_FILES_WORTH_A_FORK = 1000
+_FEW = 8  # so few words are found sooner by searching for each than by splitting the text
+_WORD = (string.ascii_letters + string.digits + "_").encode()
+_SPACED = bytes(byte if byte in _WORD else 32 for byte in range(256))
+
+
+def words_in(data: bytes) -> list[bytes]:
+    return data.translate(_SPACED).split()
+
+
+class Symbols:
+    """The symbols that are still to be found."""
+
+    def __init__(self, symbols: Iterable[str]) -> None:
+        self.owners: dict[bytes, set[bytes]] = {}  # by member; b"" stands for no owner
+        for symbol in symbols:
+            owner, _, member = symbol.encode().rpartition(b" ")
+            self.owners.setdefault(member, set()).add(owner)
+        self._members = set(self.owners)
+
+    def take(self, data: bytes, path: bytes) -> list[str]:
+        """Those that a file has, which are then no longer looked for. Its path can stand for an owner."""
+        if len(self._members) <= _FEW and not any(member in data for member in self._members):
+            return []
+        words = words_in(data)
+        members = self._members.intersection(words)
+        if not members:
+            return []
+        taken, near = [], {b"", *words}
+        squashed_path = path.replace(b"_", b"").replace(b"-", b"").lower()
+        for member in members:
+            owners = self.owners[member]
+            for owner in [owner for owner in owners if owner in near or owner.lower() in squashed_path]:
+                owners.remove(owner)
+                taken.append((owner + b" " + member).decode().lstrip())
+            if not owners:
+                self._members.remove(member)
+        return taken
+
+    def __bool__(self) -> bool:
+        return bool(self._members)
+
+
+def start_search(symbols: list[str], groups: list[tuple[str, list[str]]]) -> Callable[[], list[set[str]]]:
+    """Search groups of files, each under its root. The function that is returned waits for the symbols of each."""
+    shares = CORES if symbols and sum(len(files) for _, files in groups) >= _FILES_WORTH_A_FORK else 1
+    parts = [partial(_search, symbols, groups, share, shares) for share in range(shares)]
+    waits = [in_fork(part) if shares > 1 else part for part in parts]
+    return lambda: [set().union(*found) for found in zip(*(wait() for wait in waits))]
+
+
+def _search(symbols: list[str], groups: list[tuple[str, list[str]]], share: int, shares: int) -> list[list[str]]:
+    found: list[list[str]] = []
+    for root, files in groups:
+        found.append([])
+        wanted = Symbols(symbols if files else [])
+        for path in files[share::shares]:
+            if not wanted:
+                break
+            found[-1] += wanted.take(_text_of(f"{root}/{path}"), os.fsencode(path))
+    return found
+
+
+def _text_of(path: str) -> bytes:
+    """Three system calls a file, and none that waits: a FIFO reads as empty, and a symlink is not followed."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
+        try:
+            data = os.read(descriptor, 1 << 16)
+            if b"\0" in data:
+                return b""
+            return data + os.read(descriptor, MAX_BYTES) if len(data) == 1 << 16 else data
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return b""

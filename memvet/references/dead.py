@@ -1,0 +1,111 @@
+"""Dead references, worded as findings."""
+
+import os
+import time
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from memvet.host.local import Host
+from memvet.host.places import Places
+from memvet.model.finding import Severity, Spot
+from memvet.probe.history import Removal
+from memvet.references.evidence import Evidence, find_missing
+from memvet.references.mentions import candidates, mentions
+from memvet.references.shapes import Reference
+from memvet.references.verdict import severity_of
+from memvet.store.document import Document
+
+
+class Dead(NamedTuple):
+    """The arguments of `flag`, so that a rule can say `flag(**dead._asdict())`."""
+
+    at: Spot
+    message: str
+    fix: str
+    subject: str
+    severity: Severity
+    group: str = ""
+    replacement: str = ""
+
+
+def dead_references(documents: Iterable[Document], host: Host, places: Places, *, symbols: bool = True) -> list[Dead]:
+    """The paths, and the symbols if wanted, that some documents mention and `places.dev_dir` no longer has."""
+    references: dict[Document, Collection[Reference]] = {
+        document: candidates(document.text) if symbols else [r for r in candidates(document.text) if r.is_path]
+        for document in documents
+    }
+    missing = find_missing(references, mentions, host, places)
+    found = [described(each, severity) for each in missing.evidence if (severity := severity_of(each))]
+    return found + [homeless(document, places) for document in missing.homeless]
+
+
+def homeless(document: Document, places: Places) -> Dead:
+    repository = document.value("repository")
+    message = f"is about {repository}, which is not in {places.dev_dir}, so its references were not checked"
+    return Dead(document.at("repository"), message, "Clone it there, or correct `repository`.", repository, "note")
+
+
+def described(evidence: Evidence, severity: Severity, verb: str = "mentions") -> Dead:
+    subject, removal = evidence.mention.reference.subject, evidence.removal
+    replacement = _replacement(evidence, removal) if removal else ""
+    if replacement:
+        fix = f"Write `{replacement}` instead."
+    elif len(evidence.namesakes) == 1:
+        fix = f"If it means {evidence.namesakes[0]}, write that. Otherwise update or supersede the text."
+    else:
+        fix = "Update the text, or supersede it if it no longer holds."
+    message = f"{verb} `{subject}`, {_fate(evidence, removal) if removal else _absence(evidence)}"
+    group = _group(removal) if removal else ""
+    return Dead(
+        Spot(evidence.document.path, evidence.mention.line), message, fix, subject, severity, group, replacement
+    )
+
+
+def _absence(evidence: Evidence) -> str:
+    absence = "which does not exist" if evidence.key.startswith("/") else f"which is not in {evidence.where}"
+    return (
+        f"{absence}, though its folder {'does' if evidence.key[0] == '/' else 'is'}" if evidence.has_folder else absence
+    )
+
+
+def _fate(evidence: Evidence, removal: Removal) -> str:
+    reference = evidence.mention.reference
+    when = _in_commit(removal["commit"], evidence.root)
+    if removal["commit"]:
+        when += time.strftime(" on %Y-%m-%d", time.gmtime(removal["time"]))
+    if not reference.is_path:
+        return f"which was removed from {removal['path']} {when}"
+    which = "which" if reference.is_whole else "whose folder"
+    if not removal["renamed_to"]:
+        return f"{which} was deleted {when}"
+    later = "" if removal["deleted_in"] is None else f", and deleted {_in_commit(removal['deleted_in'], evidence.root)}"
+    return f"{which} was renamed to {removal['renamed_to']} {when}{later}"
+
+
+def _in_commit(commit: str, root: str) -> str:
+    project = os.path.basename(root)
+    return f"in commit {commit} of {project}" if commit else f"in {project}'s uncommitted changes"
+
+
+def _replacement(evidence: Evidence, removal: Removal) -> str:
+    """The new path, starting from the same folder as the old one did if it can."""
+    reference = evidence.mention.reference
+    if removal["deleted_in"] is not None or removal["is_ambiguous"]:
+        return ""
+    written = reference.key.removeprefix("~")
+    if written not in reference.subject:
+        return ""
+    start = f"{evidence.root}/{removal['path']}".removesuffix(written)
+    new = f"{evidence.root}/{removal['renamed_to']}"
+    if new.startswith(start):
+        return reference.subject.replace(written, new.removeprefix(start), 1)
+    return removal["renamed_to"] + reference.subject.partition(written)[2]
+
+
+def _group(removal: Removal) -> str:
+    if not (old := removal["gone_folder"]):
+        return ""
+    rest = removal["path"].removeprefix(old)
+    if removal["deleted_in"] is None and removal["renamed_to"].endswith(rest):
+        return f"{old}/ moved to {removal['renamed_to'].removesuffix(rest)}/"
+    return f"{old}/ is gone"

@@ -1,0 +1,158 @@
+"""Gather the evidence on every reference that does not resolve, in three questions to the host."""
+
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from datetime import datetime
+from functools import reduce
+from operator import and_
+from typing import NamedTuple
+
+from memvet.errors import CannotCheck
+from memvet.host.local import Host
+from memvet.host.places import Places
+from memvet.probe.changes import last_changed
+from memvet.probe.history import History, Removal, histories
+from memvet.probe.sources import EVERYWHERE, Gap, locate
+from memvet.references.mentions import Mention
+from memvet.references.scope import Projects, Scope
+from memvet.references.shapes import Reference
+from memvet.store.document import Document
+
+_NO_GAP: Gap = {"folder": 0, "ignored": 0, "namesakes": [], "is_shortened": False}
+
+
+class Evidence(NamedTuple):
+    document: Document
+    mention: Mention
+    key: str  # the reference's, with ~ spelt out
+    where: str  # the project or folder that lacks it
+    removal: Removal | None
+    root: str  # of the project that it was removed from
+    is_own_history: bool  # that project is one that the text is known to be about
+    written: float  # when the text was last written; known only beside a removal
+    has_history: bool
+    has_folder: bool
+    is_elsewhere: bool  # in another project, or only in documents
+    is_ignored: bool
+    is_shortened: bool
+    namesakes: list[str]
+
+
+class Missing(NamedTuple):
+    evidence: list[Evidence]
+    homeless: list[Document]  # their `repository` is not in the dev folder, so nothing can be said of them
+
+
+class _Doubt(NamedTuple):
+    document: Document
+    mention: Mention
+    scope: Scope
+
+
+def find_missing(
+    references: dict[Document, Collection[Reference]],
+    mentions: Callable[[Document], Iterable[Mention]],
+    host: Host,
+    places: Places,
+) -> Missing:
+    """`mentions` is called only for the documents in which some of `references` is in doubt."""
+    if not any(references.values()):
+        return Missing([], [])
+    inquiry = _Inquiry(set().union(*references.values()), host, places)
+    doubts, homeless = [], []
+    for document, own in references.items():
+        holders = [inquiry.holders[reference] for reference in own]
+        scope = inquiry.projects.scope(document, holders) if own else Scope(EVERYWHERE)
+        if scope is None:
+            homeless.append(document)
+        elif not reduce(and_, holders, scope.projects):
+            lacking = {reference for reference in own if not inquiry.holders[reference] & scope.projects}
+            found = mentions(document) if lacking else ()
+            doubts += [_Doubt(document, mention, scope) for mention in found if mention.reference in lacking]
+    return Missing(inquiry.evidence(doubts), homeless)
+
+
+def no_dev_folder(places: Places) -> CannotCheck:
+    return CannotCheck(f"there is no dev folder to read at {places.dev_dir}: pass --dev-dir=DIR, or set AILI_DEV_DIR")
+
+
+class _Inquiry:
+    def __init__(self, references: set[Reference], host: Host, places: Places) -> None:
+        self._host, self._places, self._home = host, places, str(places.home)
+        paths = {self._key(reference) for reference in references if reference.is_path}
+        symbols = {reference.key for reference in references if not reference.is_path}
+        bases = [str(places.claude_dir), self._home]
+        located = host.call(locate, str(places.dev_dir), str(places.memory_dir), bases, list(paths), list(symbols))
+        if located is None:
+            raise no_dev_folder(places)
+        self.projects = Projects(located["projects"], self._home)
+        self.holders = {r: located["paths" if r.is_path else "symbols"].get(self._key(r), 0) for r in references}
+        self._gaps, self._documented = located["gaps"], set(located["documented"])
+
+    def evidence(self, doubts: list[_Doubt]) -> list[Evidence]:
+        history = self._history(doubts)
+        found = [self._evidence(doubt, history) for doubt in doubts]
+        written = written_times({each.document for each in found if each.removal}, self._host, self._places)
+        return [each._replace(written=written[each.document]) if each.removal else each for each in found]
+
+    def _key(self, reference: Reference) -> str:
+        return self._home + reference.key[1:] if reference.key.startswith("~/") else reference.key
+
+    def _roots_to_ask(self, reference: Reference, scope: Scope) -> list[str]:
+        """Its own projects first. The text may have been tied to the wrong one, so a path is sought in the others."""
+        roots = self.projects.repositories(scope.projects)
+        if not reference.is_path:
+            return roots
+        if not (scope.is_declared or self.holders[reference]):
+            roots = roots + self.projects.repositories(self.projects.usual & ~scope.projects)
+        key = self._key(reference)
+        return [root for root in roots if key.startswith(f"{root}/")] if key.startswith("/") else roots
+
+    def _history(self, doubts: list[_Doubt]) -> dict[str, History]:
+        questions: dict[str, list[list[str]]] = {}
+        for reference, scope in {(doubt.mention.reference, doubt.scope) for doubt in doubts}:
+            for root in self._roots_to_ask(reference, scope):
+                questions.setdefault(root, [[], []])[0 if reference.is_path else 1].append(self._key(reference))
+        return self._host.call(histories, questions) if questions else {}
+
+    def _evidence(self, doubt: _Doubt, history: dict[str, History]) -> Evidence:
+        document, mention, scope = doubt
+        reference, key = mention.reference, self._key(mention.reference)
+        roots, own = self._roots_to_ask(reference, scope), self.projects.repositories(scope.projects)
+        removals = ((root, history[root]["paths" if reference.is_path else "symbols"].get(key)) for root in roots)
+        known = [(root, removal) for root, removal in removals if removal]
+        root, removal = known[0] if known else ("", None)
+        if removal and scope.is_guess and len(known) > 1:
+            removal = removal | {"is_ambiguous": True}
+        gap = self._gaps.get(key, _NO_GAP)
+        with_folder = gap["folder"] & scope.projects
+        would_hold = (with_folder or scope.projects) & self.projects.in_git
+        is_outside = key.startswith("/") and not key.startswith(f"{self._places.dev_dir}/")
+        return Evidence(
+            document,
+            mention,
+            key,
+            where=self.projects.place(scope.projects),
+            removal=removal,
+            root=root,
+            is_own_history=root in own and not scope.is_guess,
+            written=0,
+            has_history=is_outside or any(history[root]["is_whole"] for root in roots if root in own),
+            has_folder=bool(with_folder),
+            is_elsewhere=bool(self.holders[reference] and not scope.is_declared) or key in self._documented,
+            is_ignored=bool(would_hold) and not would_hold & ~gap["ignored"],
+            is_shortened=gap["is_shortened"],
+            namesakes=gap["namesakes"],
+        )
+
+
+def written_times(documents: Collection[Document], host: Host, places: Places) -> dict[Document, float]:
+    """By the client's own stamp, or else the last commit of a memory that is kept in git, or else the mtime."""
+    times = {}
+    for document in documents:
+        with suppress(ValueError, OverflowError):
+            times[document] = datetime.fromisoformat(document.value("modified")).timestamp()
+    rest = [document for document in documents if document not in times]
+    inside = [document.path for document in rest if not document.path.startswith("/")]
+    changed = host.call(last_changed, str(places.memory_dir), inside) if inside else {}
+    return times | {document: changed.get(document.path, document.mtime) for document in rest}

@@ -1,0 +1,68 @@
+"""The references in a text, in two steps: a quick guess for every text, and a real parse for the few that need it."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from memvet.references.shapes import Reference, read_path, read_span
+from memvet.store.document import Document
+
+_MAX_LENGTH = 300
+_BETWEEN_BACKTICKS = re.compile(r"` ?([^`\s][^`\n]{1,300}?)(?= ?`)")
+# Starting from the dot is what makes this quick. A path that ends a code span is left to the span.
+_FILE_ENDING = re.compile(r"\.[a-z][a-z0-9]{0,9}+(?![A-Za-z0-9_/(-]|\.\w)")
+_NOT_OF_A_PATH = re.compile(r"[^A-Za-z0-9À-ɏЀ-ӿ_.~@+/\[\]()*{}<>$…:\\-]|\]\(|\*\*(?!/)|(?<!\w):(?!/)")
+
+
+class Mention(NamedTuple):
+    reference: Reference
+    line: int
+    in_code: bool
+    written: str  # the text that stands for it on its line
+
+
+def candidates(text: str) -> set[Reference]:
+    """At least the references that `mentions` would find, for a fraction of the work."""
+    found = {*map(_span, _BETWEEN_BACKTICKS.findall(text)), *(_word(word) for _, word in _file_words(text))}
+    return found - {None}  # type: ignore[return-value]
+
+
+def mentions(document: Document) -> Iterator[Mention]:
+    """Code spans first. Frontmatter, code blocks and comments mention nothing."""
+    spans_on: dict[int, list[str]] = {}
+    for text, line in document.markup.code:
+        if len(text) <= _MAX_LENGTH and (reference := _span(text)):
+            yield Mention(reference, line, True, text)
+        spans_on.setdefault(line, []).append(text)
+    linked = {link.target for link in document.markup.links if link.is_wiki or link.target.endswith(".md")}
+    prose, position, line = document.prose, 0, document.body_line
+    for end, word in _file_words(prose):
+        position, line = end, line + prose.count("\n", position, end)
+        if (reference := _word(word)) and reference.subject not in linked:  # those are for the rule on links
+            spans = [span for span in spans_on.get(line, [])[:50] if reference.subject in span]
+            if not any(map(_span, spans)):
+                yield Mention(reference, line, bool(spans), reference.subject)
+
+
+def _file_words(text: str) -> Iterator[tuple[int, str]]:
+    """Whatever stands between a space and the end of an extension."""
+    for match in _FILE_ENDING.finditer(text):
+        end = match.end()
+        word = text[max(0, end - _MAX_LENGTH) : end].rpartition(" ")[2]
+        if not (word[0] == "`" and text[end : end + 1] == "`"):
+            yield end, word
+
+
+_span = cache(read_span)
+
+
+@cache
+def _word(word: str) -> Reference | None:
+    """The path at the end of a word, less the brackets and emphasis around it."""
+    path = _NOT_OF_A_PATH.split(word)[-1]
+    for opening, closing in ("()", "[]", "<>"):
+        if path.count(opening) > path.count(closing):
+            path = path.rpartition(opening)[2] if not path.startswith(opening) else path[1:]
+    reference = read_path(path)
+    return reference if reference and (reference.is_file or not reference.is_whole) else None

@@ -1,0 +1,91 @@
+"""Work out which projects a text is about, so that a namesake in another one cannot hide a dead reference."""
+
+import os
+import re
+from typing import NamedTuple
+
+from memvet.probe.sources import EVERYWHERE, Project
+from memvet.store.document import Document
+
+
+class Scope(NamedTuple):
+    projects: int  # one bit for each, as in the probe's answers
+    is_declared: bool = False  # by the `repository` key, so other projects do not count at all
+    is_guess: bool = False  # nothing ties the text to one of several repositories
+
+
+class Projects:
+    def __init__(self, projects: list[Project], home: str) -> None:
+        self.all = projects
+        self._home = home
+        self.usual = sum(1 << n for n, project in enumerate(projects) if not project["is_copy"])
+        self.in_git = sum(1 << n for n, project in enumerate(projects) if project["is_git"])
+        self._numbers: dict[int, list[int]] = {}
+        # The dev folder comes first, and its name says nothing.
+        self._by_name: dict[str, int] = {}
+        for project in projects[1:]:
+            name = os.path.basename(project["root"]).lower()
+            self._by_name[name] = self._by_name.get(name, 0) | self._with_nested(project["root"])
+        self._families = [self._with_nested(p["root"]) if n else 1 for n, p in enumerate(projects)]
+
+    def numbers(self, projects: int) -> list[int]:
+        if projects not in self._numbers:
+            self._numbers[projects] = [number for number in range(len(self.all)) if projects >> number & 1]
+        return self._numbers[projects]
+
+    def repositories(self, projects: int) -> list[str]:
+        return [self.all[number]["root"] for number in self.numbers(projects & self.in_git)]
+
+    def place(self, projects: int) -> str:
+        """The smallest folder that holds them all."""
+        first, *others = (self.all[number]["root"] for number in self.numbers(projects))
+        return first if all(root.startswith(f"{first}/") for root in others) else self.all[0]["root"]
+
+    def scope(self, document: Document, holders: list[int]) -> Scope | None:
+        """`holders` has the projects that hold each of its references. None when its repository is not here."""
+        if declared := "repository" in document.text and document.value("repository"):
+            projects = self._declared(declared)
+            return Scope(projects, is_declared=True) if projects else None
+        if len(self.all) == 1:
+            return Scope(1)
+        if tied := self._named(document.text) or self._most_held(holders):
+            return Scope(tied)
+        return Scope(self.usual, is_guess=(self.usual & self.in_git).bit_count() > 1)
+
+    def _with_nested(self, root: str) -> int:
+        return sum(
+            1 << number
+            for number, project in enumerate(self.all)
+            if project["root"] == root or (project["root"].startswith(f"{root}/") and not project["is_copy"])
+        )
+
+    def _declared(self, repository: str) -> int:
+        """By its path or, as that may be another machine's or a URL, by its name."""
+        path = re.sub("^~", lambda _: self._home, repository).rstrip("/")
+        roots = [project["root"] for project in self.all]
+        for tail in (path.lstrip("/"), re.split("[/:]", path)[-1].removesuffix(".git")):
+            if fitting := [root for root in roots if root.lower().endswith(f"/{tail.lower()}")]:
+                return self._with_nested(min(fitting, key=len))
+        return 0
+
+    def _named(self, text: str) -> int:
+        """A name counts as a word of its own or as the start of a path, but not as a folder within one."""
+        text, named = text.lower(), 0
+        dev_dir = os.path.basename(self.all[0]["root"]).lower()
+        for name in [name for name in self._by_name if name in text]:
+            for match in re.finditer(rf"{re.escape(name)}(?![\w-]|\.\w)", text):
+                before = text[max(0, match.start() - len(dev_dir) - 1) : match.start()]
+                if before == f"{dev_dir}/" or not re.search(r"[\w./-]\Z", before):
+                    named |= self._by_name[name]
+                    break
+        return named
+
+    def _most_held(self, holders: list[int]) -> int:
+        """The projects that have the most of the text's other references, unless that is all of them."""
+        telling = [projects for projects in holders if projects not in (0, EVERYWHERE)]
+        votes = {n: sum(projects >> n & 1 for projects in telling) for n in self.numbers(self.usual if telling else 0)}
+        most, tied = max(votes.values(), default=0), 0
+        for number, count in votes.items():
+            if count == most > 0:
+                tied |= self._families[number]
+        return tied

@@ -1,0 +1,107 @@
+"""Tell paths and symbols from all that looks like them: `and/or`, routes, URLs, branches, MIME types, credentials."""
+
+import re
+from typing import NamedTuple
+
+from memvet.text.secrets import find_secrets
+
+# What makes a name with no slash a file, where `user.name` is not one.
+EXTENSIONS = frozenset(
+    """astro bash bat c cc cfg cjs clj cmake conf cpp cs csproj css csv dart eex erl ex exs gd go gradle graphql h heex
+    hpp hs htm html ini ipynb java jl jpg js json jsonl jsx kt kts lock lua md mdx mjs mts nix pdf php pl plist png
+    prisma proto ps1 py pyi rb ron rs rst sass scala scss sh sol sql svelte svg swift tex tf toml ts tsv tsx txt vue
+    xaml xml yaml yml zig zsh""".split()
+)
+_PRODUCTS = re.compile(r"(?:Node|Next|Nuxt|Vue|React|Three|Chart|D3|Express|Nest|Alpine|Ember|Solid|Pixi|Auth)\.js")
+_ELIXIR = frozenset(
+    """Access Agent Application Atom Base Code Date DateTime DynamicSupervisor Enum File Float GenServer IO Integer
+    Kernel Keyword List Logger Macro Map MapSet Module NaiveDateTime Path Process Regex Registry Stream String
+    Supervisor System Task Time Tuple URI""".split()
+)
+
+_PATH = re.compile(
+    r"""(?P<path>[\w.~@+/\[\]()*{},<>$…-]+(?:\ [\w.+-]+(?:/[\w.+-]+)*)*?)
+        (?::\d[\d:,+–-]*|\#[\w-]+|::?[A-Za-z_][\w:.]*(?:\(\))?)?""",
+    re.VERBOSE,
+)
+_PLAIN = re.compile(r"(?:[a-z_][\w-]*/)+[A-Za-z_][\w-]*\.([a-z]+)")
+_EXTENSION = re.compile(r"[^./]\.([a-z][a-z0-9]{0,9})$")
+_WILDCARD = re.compile(r"[*{}<>$]|[xX]xx|XXX|YYYY|NNN|(?:^|/)path/to/")
+_HOST = re.compile(r"(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|co|edu|gov|me)/|localhost|[\d.]+/")
+_SYMBOL = re.compile(
+    r"[&:@]?(?P<name>[A-Za-z_]\w*(?:(?:\.|::|#|->)[A-Za-z_]\w*)*)[?!]?(?P<call>/\d{1,2}|\(.*\))?;?", re.ASCII
+)
+_COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]|[A-Z]{2}[a-z]{2}")
+
+
+class Reference(NamedTuple):
+    subject: str  # as written, without a line or an anchor
+    key: str  # what to look for: the tail of a path, or a symbol's words
+    is_path: bool
+    is_file: bool = False  # it has an extension
+    is_whole: bool = True  # not so for a pattern, of which the key is only the fixed folder
+
+
+def read_path(text: str) -> Reference | None:
+    if (plain := _PLAIN.fullmatch(text)) and plain[1] in EXTENSIONS and not _WILDCARD.search(text):
+        return Reference(text, text, True, True)
+    if not (match := _PATH.fullmatch(text)):
+        return None
+    subject = match["path"]
+    if "//" in subject or subject[0] in "@-+" or _HOST.match(subject) or _PRODUCTS.fullmatch(subject):
+        return None
+    key = re.sub(r"^(?:\$HOME|\$\{HOME\})/", "~/", subject)
+    key = re.sub(r"^(?:.*(?:\.\.|…)/|\./)+", "", key).replace("/./", "/").rstrip("/")
+    if wildcard := _WILDCARD.search(key):
+        folder = key[: wildcard.start() + 1].rpartition("/")[0]
+        return Reference(subject, folder, True, is_whole=False) if "/" in folder.lstrip("~/") else None
+    extension = found[1] if (found := _EXTENSION.search(key)) else ""
+    *folders, name = key.split("/")
+    is_file = extension in EXTENSIONS or bool(folders and 0 < len(extension) <= 5)
+    alternatives = any(folder.rpartition(".")[2] in EXTENSIONS for folder in folders if "." in folder[1:])
+    if alternatives or re.search(r"\.\.|…|,|^~[^/]|\w\(", key) or key.count("(") != key.count(")"):
+        return None
+    if " " in key and not (is_file and folders and " " not in folders[0] and _has_spaced_name(key)):
+        return None
+    if not re.search(r"[^\W\d]", name) or not (is_file or "/" in subject):
+        return None
+    return Reference(subject, key, True, is_file)
+
+
+def _has_spaced_name(key: str) -> bool:
+    """`docs/Getting Started.md` is one path. `bin/run data/a.csv` is a command, and so is `./build a.c`."""
+    return not re.search(r"\.\w+ | -", key) and bool(re.search(r"/[A-Z][^/]* | [A-Z]", key))
+
+
+def read_symbol(text: str) -> Reference | None:
+    """Only what cannot be an ordinary word: `a_b`, `aB`, `a()`, `a/2`, `A.b` or `a::b`."""
+    if not (match := _SYMBOL.fullmatch(text)):
+        return None
+    name, call = match["name"], match["call"] or ""
+    *owners, member = re.split(r"\W+", name)
+    owner = owners[-1] if owners and owners[-1][0].isupper() else ""
+    if not (call or owner or "::" in name or _COMPOUND.search(member)):
+        return None
+    if call.startswith("/") and (member[0].isupper() or (len(owners) == 1 and owner in _ELIXIR)):
+        return None
+    if _WILDCARD.search(name) or _PRODUCTS.fullmatch(name) or _looks_like_a_credential(name):
+        return None
+    # Arguments may hold anything, a password too.
+    subject = text[: match.start("call")] + "()" if call.startswith("(") else text.rstrip(";")
+    return Reference(subject, f"{owner} {member}".lstrip(), False)
+
+
+def _looks_like_a_credential(name: str) -> bool:
+    """A name is made of words. A key has a long run that keeps changing between digits, capitals and small letters."""
+    for run in re.findall(r"[A-Za-z0-9]{10,}", name):
+        pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", run)
+        if len(pieces) >= 4 and len(run) < 3 * len(pieces):
+            return True
+    return len(name) >= 20 and bool(re.search(r"[A-Z0-9]{20}|\d{8}|(?i:[a-f\d]{20})", name) or find_secrets(name))
+
+
+def read_span(text: str) -> Reference | None:
+    """What a whole code span refers to."""
+    if "/" in text and not text.rpartition("/")[2].isdigit():
+        return read_path(text)
+    return ("." in text and "/" not in text and read_path(text)) or read_symbol(text)

@@ -1,0 +1,49 @@
+"""What the words around a mention say of it. Word lists are English, so they only ever lower a severity."""
+
+import re
+
+from memvet.references.mentions import Mention
+from memvet.store.document import Document
+
+_REACH = 100  # characters on either side, within the sentence
+_SENTENCE_END = re.compile(r"[.!?]\**\s|\n\s*(?:\n|[-*+|#]|\d+\.)|。")
+_OTHER_CODE = re.compile(r"`[^`]*`|\S*[/_]\S*")
+
+_GONE = re.compile(
+    r"\b(?:remov(?:ed|al|ing)|delet(?:ed|ion|ing)|dropped|renamed|moved|replace[ds]|retired|supersede[ds]|gone|former(?:ly)?"
+    r"|previously|no longer|used to|obsolete|eliminated|merged into|split (?:into|from)|(?:does|did|do)(?: not|n't) exist"
+    r"|never existed|no such|non-?existent)\b|删|移除|废弃|удал[её]н",
+    re.IGNORECASE,
+)
+_GONE_BEFORE = re.compile(r"\b(?:no|not|old|was|legacy|instead of|without)\W{0,6}$", re.IGNORECASE)
+_GONE_AFTER = re.compile(r"[`*\s]*(?:→|->|=>)\s*`")
+_HYPOTHETICAL = re.compile(
+    r"\b(?:e\.g|for example|such as|planned|proposed|todo|not yet|will (?:be|live|go|add|create)|would"
+    r"|(?:to|should|must) (?:be )?(?:created?|add(?:ed)?))\b",
+    re.IGNORECASE,
+)
+
+
+def says_it_is_gone(document: Document, mention: Mention) -> bool:
+    before, after = _around(document, mention)
+    return bool(_GONE.search(_words(before, after)) or _GONE_BEFORE.search(before) or _GONE_AFTER.match(after))
+
+
+def says_it_may_not_exist(document: Document, mention: Mention) -> bool:
+    """A plan or an example."""
+    return bool(_HYPOTHETICAL.search(_words(*_around(document, mention))))
+
+
+def _words(before: str, after: str) -> str:
+    return _OTHER_CODE.sub(" ", f"{before.rstrip('`')} {after.lstrip('`')}")
+
+
+def _around(document: Document, mention: Mention) -> tuple[str, str]:
+    """The rest of its sentence, which may be wrapped over the neighbouring lines."""
+    lines, at = document.lines, mention.line - 1
+    before, _, after = lines[at].partition(mention.written)
+    if mention.line > document.body_line and not lines[at - 1].startswith("#"):
+        before = f"{lines[at - 1]}\n{before}"
+    after = "\n".join([after, *lines[at + 1 : at + 2]])
+    before = _SENTENCE_END.split(before[-_REACH:].replace("e.g.", "e.g"))[-1]
+    return before, _SENTENCE_END.split(after[:_REACH])[0]
