@@ -1,0 +1,83 @@
+"""What the hooks remember between events: one small file, changed under a lock and replaced whole."""
+
+import fcntl
+import json
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from types import SimpleNamespace
+
+from memvet.hooks.harness import Harness
+
+DAY = 24 * 60 * 60
+MAX_SESSIONS = 200
+_MAX_AGE = 30 * DAY  # after which the client, too, has deleted the transcript
+
+
+class Session(SimpleNamespace):
+    project: str = ""
+    transcript: str = ""
+    attended: bool = True
+    pid: int = 0  # the client's
+    seen: float = 0.0
+    ended: bool = False
+    turns: int = 0  # since the last flush
+    flushed_to: int = 0  # where those turns start in the transcript
+    compacted_at: int | None = None  # likewise, while a compaction waits for its flush
+    prompted: bool = False  # SessionStart has put a flush prompt before the current turn
+    heir: str = ""  # the session that has been offered this one's turns
+
+    @property
+    def worth(self) -> tuple[bool, float]:
+        """However many scripts run, they never push a person's session out."""
+        return self.attended, self.seen
+
+    @property
+    def is_over(self) -> bool:
+        """A client that is killed sends no SessionEnd."""
+        if self.ended or not self.pid:
+            return self.ended or time.time() - self.seen > DAY
+        try:
+            os.kill(self.pid, 0)
+        except OSError:
+            return True
+        return False
+
+
+class State(SimpleNamespace):
+    sessions: dict[str, Session]
+    config_stamp: str = ""
+    flush_every_turns: int = 0  # as of that memvet.toml, which takes longer to parse than Stop may take in all
+    lint_started: float = 0.0
+    announced_run: str = ""
+
+
+@contextmanager
+def changing_state(harness: Harness) -> Iterator[State]:
+    path = os.path.join(harness.state_dir, "hooks.json")
+    if harness.is_rehearsal:
+        yield _load(path, harness)
+        return
+    os.makedirs(harness.state_dir, 0o700, exist_ok=True)
+    with open(f"{path}.lock", "wb") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        state = _load(path, harness)
+        yield state
+        with open(f"{path}.new", "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as draft:
+            draft.write(json.dumps(vars(state) | {"sessions": _kept(state.sessions)}, default=vars))
+        os.replace(f"{path}.new", path)
+
+
+def _load(path: str, harness: Harness) -> State:
+    """A damaged file costs some turn counts, and is replaced."""
+    with harness.errors_logged(), suppress(FileNotFoundError), open(path, "rb") as file:
+        saved = json.load(file)
+        return State(**saved | {"sessions": {id: Session(**fields) for id, fields in saved["sessions"].items()}})
+    return State(sessions={})
+
+
+def _kept(sessions: dict[str, Session]) -> dict[str, Session]:
+    oldest = time.time() - _MAX_AGE
+    useful = [(id, one) for id, one in sessions.items() if one.seen > oldest and (one.turns or not one.ended)]
+    return dict(sorted(useful, key=lambda pair: pair[1].worth)[-MAX_SESSIONS:])

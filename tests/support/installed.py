@@ -1,0 +1,72 @@
+"""An installed harness in a scratch home, and its hook script, run as the client runs it."""
+
+import json
+import sys
+from datetime import date
+
+from tests.support.folders import memory_dir_of, write
+from tests.support.processes import git, memvet, run
+
+
+class Installed:
+    """With a repository to work in, and today's lint report, so that no session starts a lint by the way."""
+
+    def __init__(self, home, *options):
+        home.mkdir(parents=True, exist_ok=True)
+        done = memvet("install", f"--python={sys.executable}", "--scheduler=none", *options, home=home)
+        assert done.returncode == 0, done.stderr
+        self.home = home
+        self.memory = memory_dir_of(home)
+        self.state = home / ".local/state/memvet"
+        self.script = home / ".claude/hooks/memory-flush-prompt.sh"
+        self.report = self.memory / f"lint-reports/{date.today()}.md"
+        self.report.write_text("# Memory lint\n")
+        self.project = self.repository("shop")
+
+    def repository(self, name):
+        folder = self.home / "Development" / name
+        folder.mkdir(parents=True)
+        git("init", "-q", cwd=folder)
+        git("commit", "-q", "--allow-empty", "-m", "Start", cwd=folder)
+        return folder
+
+    def configure(self, **keys):
+        write(self.memory, {"memvet.toml": "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items())})
+
+    def change_settings(self, **keys):
+        path = self.home / ".claude/settings.json"
+        path.write_text(json.dumps(json.loads(path.read_text()) | keys))
+
+    @property
+    def errors(self):
+        log = self.state / "hook-errors.log"
+        return log.read_text().splitlines() if log.exists() else []
+
+    def transcript(self, session):
+        return self.home / f"{session}.jsonl"
+
+    def hook(self, event, session="one", env=None, **fields):
+        """The hook's answer. It must exit 0, whatever happens."""
+        where = {"cwd": str(self.project), "transcript_path": str(self.transcript(session))}
+        stdin = json.dumps({"hook_event_name": event, "session_id": session, **where, **fields}, default=str)
+        done = run(self.script, event.lower(), home=self.home, stdin=stdin, env=env)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def context(self, event, session="one", **options):
+        """What the hook adds to the model's context."""
+        if not (output := self.hook(event, session, **options)):
+            return ""
+        specific = json.loads(output)["hookSpecificOutput"]
+        assert specific["hookEventName"] == event
+        return specific["additionalContext"]
+
+    def turn(self, session="one", prompt="Hello", answer="Hi", **options):
+        """Record a turn in the transcript, and end it."""
+        entries = [
+            {"type": "user", "message": {"content": prompt}},
+            {"type": "assistant", "message": {"content": [{"type": "text", "text": answer}]}},
+        ]
+        with self.transcript(session).open("a") as file:
+            file.writelines(f"{json.dumps(entry)}\n" for entry in entries)
+        return self.context("Stop", session, **options)
