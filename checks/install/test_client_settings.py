@@ -1,6 +1,7 @@
 """Permissions, and the settings that outrank the user's."""
 
 import os
+from pathlib import Path
 
 from memvet.engine import Flag, NotApplicable, rule
 from memvet.harness.layout import MANAGED_SETTINGS, REINSTALL, Disk, Layout
@@ -41,13 +42,14 @@ def test_memory_needs_no_prompts(places: Places, layout: Layout, settings: Setti
     The rules must also be narrow. The full `memvet` command can name any folder and any host, so none may allow it.
     """
     allowed = settings.permissions("allow")
+    full_commands = (layout.full_command, Path("memvet"))
     for kind in ("deny", "ask"):
         for entry in flag.each(settings.permissions(kind)):
             if any(covers_folder(entry, tool, places) for tool in ("Read", "Edit")):
                 message = f"has the `{kind}` rule {entry}, which covers the memory folder"
                 flag(settings.at("permissions", kind), message, subject=entry, fix="Narrow that rule.")
     for entry in flag.each(allowed):
-        if str(layout.full_command.parent) in entry and allows_command(entry, layout.full_command, "lint --hosts=a"):
+        if "memvet" in entry and any(allows_command(entry, command, "lint --hosts=a") for command in full_commands):
             message = "lets the agent run the full `memvet` command unasked"
             flag(settings.at("permissions", "allow"), message, subject=entry, fix="Allow only memvet-agent.")
     if places.record.get("permissions") is False:

@@ -1,11 +1,10 @@
 """settings.json, and the hooks that the spec registers in it."""
 
-from memvet.engine import Flag, NotVerified, rule
+from memvet.engine import Flag, NotVerified, Spot, rule
 from memvet.harness.commands import Commands, last_line, why_not_run
 from memvet.harness.hooks import Hook, gap_in
 from memvet.harness.layout import REINSTALL, Disk, Layout
-from memvet.harness.settings import Settings
-from memvet.model.finding import Spot
+from memvet.harness.settings import Settings, dotted
 
 TRIGGERS = {"PreCompact": ("manual", "auto"), "SessionEnd": ("clear", "logout", "prompt_input_exit", "other")}
 
@@ -22,11 +21,11 @@ def test_settings_are_valid(
     commands.show(flag, "3. settings.json parses", "settings")
     flag.each(disk.readable(layout.settings))
     for fault in saved_settings.faults:
-        cause = f"`{fault.name}` {fault.cause}" if fault.name else fault.cause
+        loss = "is ignored by the client" if fault.drops_file else "has a hook that the client skips"
         flag(
             Spot(saved_settings.path, fault.line),
-            f"is ignored by the client: {cause}" if fault.drops_file else f"has a hook that the client skips: {cause}",
-            subject=fault.name,
+            f"{loss}: {fault.cause}",
+            subject=dotted(fault.keys),
             severity="error" if fault.drops_file else "warning",
             fix="Correct that line.",
         )

@@ -18,7 +18,7 @@ OVERLAP = 0.7
 def test_skills_have_valid_frontmatter(instructions: Instructions, flag: Flag) -> None:
     """Skills have valid frontmatter: without a description that it can read, the client offers a skill's first line.
 
-    The client forgives a value that needed quotes, so that passes. A skill with no frontmatter or no description can
+    A value that lacks quotes passes if the client forgives it. A skill with no frontmatter or no description can
     still be called by name, so that is a note.
     """
     for skill in flag.each([skill for skill in instructions.skills if not skill.problem]):

@@ -15,10 +15,12 @@ _RELATIONS = ("updates", "extends", "derives", "related", "superseded_by")
 CLAUDE_PARTS = {
     "Schema": (*_KEYS, *_RELATIONS, *TYPES, "archive", "180"),
     "Write timing": ("flush",),
-    "Read timing": ("search", "MEMORY.md"),
+    "Read timing": ("search",),
     "Log": ("log.md", "append"),
 }
 CODEX_PARTS = {"Read timing": ("search",), "Proposing changes": ("propose",)}
+# When frontmatter does not parse, the client puts quotes around each value that has one of these, and tries again.
+_QUOTED_BY_THE_CLIENT = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
 
 
 def unmentioned(terms: Iterable[str], text: str) -> list[str]:
@@ -74,11 +76,15 @@ def check_skill(skill: Document, flag: Flag) -> None:
 
 
 def load_fault(definition: Document) -> tuple[Spot, str] | None:
-    """Why the client reads nothing from a skill's or an agent's frontmatter. It forgives a value that lacks quotes."""
+    """Why the client reads nothing from a skill's or an agent's frontmatter."""
     front = definition.front
     if front.opening_line > 1:
         return Spot(definition.path, front.opening_line), "has frontmatter that does not start on line 1"
-    return None if front.whole else (Spot(definition.path, front.faults[0].line), front.faults[0].message)
+    for fault in front.faults:
+        value = definition.lines[fault.line - 1].partition(":")[2] if fault.quoted_line else ""
+        if not front.whole or (value and not _QUOTED_BY_THE_CLIENT.search(value)):
+            return Spot(definition.path, fault.line), fault.message
+    return None
 
 
 def is_for_people_only(skill: Document) -> bool:

@@ -2,12 +2,12 @@
 
 import re
 import shlex
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from memvet.host.places import Places
 
 _RULE = re.compile(r"(\w+)(?:\((.*)\))?", re.DOTALL)
+_WILDCARDS = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 def covers_folder(rule: str, tool: str, places: Places) -> bool:
@@ -18,7 +18,9 @@ def covers_folder(rule: str, tool: str, places: Places) -> bool:
     base = places.home if pattern.startswith("~") else Path("/")
     if not places.memory_dir.is_relative_to(base):
         return False
-    return fnmatchcase(f"{places.memory_dir.relative_to(base)}/any.md", re.sub(r"\\+(.)", r"[\1]", pattern[2:]))
+    # As in .gitignore, a pattern that fits a folder takes in everything below it.
+    expression = re.sub(r"\*\*/?|\*|\\*.", _as_expression, pattern[2:].removesuffix("/"))
+    return re.match(rf"{expression}(/|$)", f"{places.memory_dir.relative_to(base)}/any.md") is not None
 
 
 def allows_command(rule: str, program: Path, arguments: str) -> bool:
@@ -30,6 +32,10 @@ def allows_command(rule: str, program: Path, arguments: str) -> bool:
     expression = ".*".join(re.escape(re.sub(r"\\([()*\\])", r"\1", piece)) for piece in pieces)
     spellings = (str(program), shlex.quote(str(program)), f'"{program}"')
     return any(re.fullmatch(expression, f"{spelling} {arguments}") for spelling in spellings)
+
+
+def _as_expression(piece: re.Match[str]) -> str:
+    return _WILDCARDS.get(piece[0]) or re.escape(piece[0][-1])
 
 
 def _pattern(rule: str, tool: str) -> str | None:

@@ -33,10 +33,6 @@ class Fault(NamedTuple):
     cause: str  # never quotes a value: settings hold API keys
 
     @property
-    def name(self) -> str:
-        return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in self.keys).removeprefix(".")
-
-    @property
     def drops_file(self) -> bool:
         return self.keys[:1] != ("hooks",) or self.keys[:2] in _GUARD_EVENTS
 
@@ -87,16 +83,14 @@ class Settings:
 def read_settings(document: Document) -> Settings:
     path, text = document.path, document.text
     try:
-        values = json.loads(text, parse_constant=_refuse) if text.strip() else {}
+        values = json.loads(text, parse_constant=_refuse)
     except json.JSONDecodeError as error:
-        return Settings(path, text, {}, [Fault((), error.lineno, f"is not JSON: {_syntax_cause(error)}")])
-    except (ValueError, RecursionError) as error:
-        return Settings(path, text, {}, [Fault((), None, f"is not JSON: {error}")])
-    faults = [
-        Fault(tuple(error.path), _line_of(text, tuple(error.path)), _schema_cause(error))
-        for error in validator("settings").iter_errors(values)
-    ]
-    faults.sort(key=lambda fault: (fault.line or 0, fault.name))
+        return Settings(path, text, {}, [Fault((), error.lineno, _syntax_cause(error))])
+    except ValueError as error:
+        return Settings(path, text, {}, [Fault((), None, str(error))])
+    except RecursionError:
+        return Settings(path, text, {}, [Fault((), None, "it is nested too deeply")])
+    faults = [_schema_fault(error, text) for error in validator("settings").iter_errors(values)]
     return Settings(path, text, {} if any(fault.drops_file for fault in faults) else values, faults)
 
 
@@ -104,7 +98,7 @@ def read_settings(document: Document) -> Settings:
 def saved_settings(disk: Disk, layout: Layout) -> Settings:
     """The user's settings, which are empty when there is no file to read."""
     path = layout.settings
-    return read_settings(Document.from_text(str(path), "") if disk.problem(path) else disk.document(path))
+    return read_settings(Document.from_text(str(path), "{}") if disk.problem(path) else disk.document(path))
 
 
 @fact
@@ -116,12 +110,18 @@ def settings(disk: Disk, layout: Layout, saved_settings: Settings) -> Settings:
     return saved_settings
 
 
+def dotted(keys: Keys) -> str:
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).removeprefix(".")
+
+
 def _refuse(constant: str) -> NoReturn:
     raise ValueError(f"it has the value {constant}")
 
 
 def _syntax_cause(error: json.JSONDecodeError) -> str:
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not error.doc.strip():
+        return "it is empty"
     if "\0" in error.doc:
         return "it is not saved as UTF-8"
     if rest.startswith(("//", "/*", "#")):
@@ -132,17 +132,19 @@ def _syntax_cause(error: json.JSONDecodeError) -> str:
     return f"{error.msg.removesuffix(' at').lower()} at column {error.colno}"
 
 
-def _schema_cause(error: "ValidationError") -> str:
+def _schema_fault(error: "ValidationError", text: str) -> Fault:
+    keys = tuple(error.path)
     wanted: Any = error.validator_value
     match str(error.validator):
         case "type":
-            return f"must be {_TYPES[wanted]}"
+            demand = f"be {_TYPES[wanted]}"
         case "required":
-            return f"must have {' and '.join(f'`{key}`' for key in wanted)}"
+            demand = f"have {' and '.join(f'`{key}`' for key in wanted)}"
         case "enum":
-            return f"must be one of {', '.join(wanted)}"
+            demand = f"be one of {', '.join(wanted)}"
         case _:
-            return "must be more than 0"
+            demand = "be more than 0"
+    return Fault(keys, _line_of(text, keys), f"`{dotted(keys)}` must {demand}" if keys else f"it must {demand}")
 
 
 def _line_of(text: str, keys: Keys) -> int | None:

@@ -2,19 +2,21 @@
 
 import re
 import shlex
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from memvet.host.places import Places
 
 
 def words_of(command: str, places: Places) -> list[str]:
-    """A command's words and operators, with the home spelt out. There are none when its quotes do not balance."""
-    lexer = shlex.shlex(command, posix=True, punctuation_chars=True)
-    lexer.whitespace_split = True
-    try:
-        return [re.sub(r"^(~|\$HOME|\$\{HOME\})(?=/)", lambda _: str(places.home), word) for word in lexer]
-    except ValueError:
-        return []
+    """A command's words and operators, with the home spelt out, up to a quote that is never closed."""
+    lexer = shlex.shlex(command.strip(), posix=True, punctuation_chars="();<>|&\n")  # a new line starts a new command
+    lexer.whitespace, lexer.commenters, lexer.whitespace_split = " \t", "", True
+    words = []
+    with suppress(ValueError):
+        for word in lexer:
+            words.append(re.sub(r"^(~|\$HOME|\$\{HOME\})(?=/)", lambda _: str(places.home), word))
+    return words
 
 
 def without_shell(words: list[str]) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from typing import TypedDict
 
+from memvet.probe import git
 from memvet.probe.files import File, names_in, read
 
 
@@ -34,8 +35,14 @@ def instruction_files(claude_dir: str, project: str) -> list[Scope]:
             "agents": read_new(_markdown_below(os.path.join(folder, "agents"))),
         }
 
-    at_root = (os.path.join(project, name) for name in ("CLAUDE.md", "CLAUDE.local.md"))
-    return [scope(claude_dir), scope(os.path.join(project, ".claude"), *at_root)]
+    names = ["CLAUDE.md", "CLAUDE.local.md", *_nested_claude_mds(project)]
+    return [scope(claude_dir), scope(os.path.join(project, ".claude"), *(os.path.join(project, n) for n in names))]
+
+
+def _nested_claude_mds(project: str) -> list[str]:
+    """A dev folder that only holds repositories has none: theirs are not the instructions of what is being linted."""
+    tracked = git.output(project, "ls-files", "-z") if os.path.exists(os.path.join(project, ".git")) else None
+    return [path for path in (tracked or "").split("\0") if path.endswith("/CLAUDE.md")]
 
 
 def _markdown_below(folder: str) -> list[str]:

@@ -5,7 +5,6 @@ import shlex
 
 from tests.support.folders import TODAY, index, memory, memory_dir_of, write
 
-
 CLAUDE_MD = """\
 # User-level instructions
 

@@ -1,0 +1,50 @@
+"""The paths that instructions mention."""
+
+import re
+
+from memvet.engine import Flag, Spot, rule
+from memvet.harness.instructions import Instructions
+from memvet.host.local import Host
+from memvet.host.places import Places
+from memvet.probe.files import status_many
+from memvet.references.dead import described
+from memvet.references.evidence import find_missing
+from memvet.references.mentions import mentions
+from memvet.references.verdict import severity_of
+from memvet.references.wording import says_it_is_gone, says_it_may_not_exist
+
+
+@rule("dead-project-path")
+def test_project_instructions_name_real_paths(
+    host: Host, places: Places, instructions: Instructions, flag: Flag
+) -> None:
+    """A project's instructions name paths that exist: every session takes them on trust.
+
+    The evidence is weighed as in `dead-reference`, but more strictly, because instructions are full of examples and
+    of files still to be made. A warning needs git to show the path deleted or renamed, and a line with no date on it,
+    since a dated line tells history. A clearly written path that git never had is a note in a CLAUDE.md, and nothing
+    in a skill or an agent.
+    """
+    project = instructions.project
+    documents = flag.each(project.claude_mds + project.skills + project.agents)
+    paths = {each: [found.reference for found in mentions(each) if found.reference.is_path] for each in documents}
+    for evidence in find_missing({**paths}, mentions, host, places).evidence:
+        if severity_of(evidence) == "warning" and (evidence.removal or evidence.document in project.claude_mds):
+            is_dated = re.search(r"\d{4}-\d\d-\d\d", evidence.document.lines[evidence.mention.line - 1])
+            flag(**described(evidence, "warning" if evidence.removal and not is_dated else "note")._asdict())
+
+
+@rule("dead-home-path")
+def test_user_instructions_name_real_paths(host: Host, places: Places, instructions: Instructions, flag: Flag) -> None:
+    """The user's CLAUDE.md names files that exist: it is about no one project, so only `~/` paths can be judged."""
+    named = [
+        (document, mention, f"{places.home}{mention.reference.key[1:]}")
+        for document in flag.each(instructions.user.claude_mds)
+        for mention in mentions(document)
+        if mention.in_code and mention.reference.key.startswith("~/") and mention.reference.is_file
+    ]
+    statuses = host.call(status_many, [path for *_, path in named]) if named else {}
+    for document, mention, path in named:
+        if not (statuses[path] or says_it_is_gone(document, mention) or says_it_may_not_exist(document, mention)):
+            at, subject = Spot(document.path, mention.line), mention.reference.subject
+            flag(at, f"mentions `{subject}`, which does not exist", subject=subject, fix="Correct or remove the path.")

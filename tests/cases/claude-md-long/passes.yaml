@@ -1,0 +1,2 @@
+base: native
+shell: (echo '<!-- not loaded -->'; seq 200) > .claude/CLAUDE.md

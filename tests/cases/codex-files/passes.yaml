@@ -1,0 +1,4 @@
+base: installed
+shell: |
+  .claude/memvet/memvet install --python="$PYTHON" --scheduler=none --agent=claude,codex
+  mv .codex/AGENTS.md .codex/AGENTS.override.md

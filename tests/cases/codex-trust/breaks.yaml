@@ -1,0 +1,7 @@
+base: installed
+shell: |
+  .claude/memvet/memvet install --python="$PYTHON" --scheduler=none --agent=claude,codex
+  echo '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "~/.claude/memvet/print-index"}]}]}}' > .codex/hooks.json
+  printf '[hooks.state."%s:session_start:1:0"]\ntrusted_hash = "sha256:0"\n' "$HOME/.codex/hooks.json" > .codex/config.toml
+findings:
+  - ~/.codex/hooks.json:1 note has a hook that Codex skips until you approve it

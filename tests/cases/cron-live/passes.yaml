@@ -1,0 +1,7 @@
+base: by-hand
+files:
+  ~/crontab: |
+    0 3 * * 0 ~/.claude/skills/memory-lint/run.sh
+  ~/bin/crontab: "#!/bin/sh\ncat ~/crontab\n"
+  ~/bin/ps: "#!/bin/sh\necho init\necho /usr/sbin/cron\n"
+shell: chmod +x bin/* && rm -r .config

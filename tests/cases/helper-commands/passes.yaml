@@ -1,0 +1,2 @@
+base: installed
+shell: rm -f .local/bin/memvet

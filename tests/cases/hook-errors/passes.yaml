@@ -1,0 +1,3 @@
+base: by-hand
+files:
+  ~/.local/state/memvet/hook-errors.log: "\n"

@@ -1,0 +1,3 @@
+base: by-hand
+files:
+  ~/.claude/settings.json: '{"autoMemoryDirectory": "~/$memory"}'

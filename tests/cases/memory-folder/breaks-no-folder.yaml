@@ -1,0 +1,5 @@
+base: by-hand
+files:
+  ~/.claude/settings.json: '{"autoMemoryDirectory": "~/gone"}'
+findings:
+  - ~/gone error is missing

@@ -1,0 +1,2 @@
+base: by-hand
+shell: mv Development code && ln -s code Development

@@ -1,0 +1,2 @@
+base: by-hand
+shell: ln -sf ../memory-lint.timer .config/systemd/user/timers.target.wants/

@@ -1,0 +1,6 @@
+base: by-hand
+files:
+  ~/crontab: |
+    0 3 * * 0 ~/.claude/skills/memory-lint/run.sh
+  ~/bin/crontab: "#!/bin/sh\ncat ~/crontab\n"
+shell: chmod +x bin/* && rm -r .config
