@@ -56,8 +56,6 @@ def apply(plan: Plan, places: Places) -> None:
     for change in filter(_is_backed_up, plan.changes):
         text = change.before or ""
         disk.write(places.backup(change.path, disk.digest(text)), text, 0o600)
-    for folder in plan.folders:
-        disk.make_folder(folder)
     for tree in plan.trees_to_delete:
         if tree.is_symlink():
             tree.unlink()
@@ -67,6 +65,8 @@ def apply(plan: Plan, places: Places) -> None:
         if disk.read(change.path, change.medium) != change.before:
             raise Refused(f"{change.path} changed while the installer was running, and was left alone. Run it again.")
         disk.make(change)
+    for folder in plan.folders:
+        disk.make_folder(folder)
     for folder in plan.folders_to_prune:
         with suppress(OSError):  # it holds something of the user's
             folder.rmdir()

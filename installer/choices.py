@@ -60,7 +60,7 @@ def locate(args: Namespace) -> tuple[Places, Record]:
     # The caller's variables describe the caller's home, and no other.
     variables = dict(os.environ) if home.resolve() == own_home.resolve() else {}
     claude_dir = _absolute(args.claude_dir or variables.get("CLAUDE_CONFIG_DIR")) or home / ".claude"
-    record = _read_record(record_path(claude_dir), home)
+    record = _read_record(claude_dir, home)
 
     def xdg(key: str, variable: str, default: str, name: str) -> Path:
         base = variables.get(variable, "")
@@ -94,15 +94,17 @@ def _absolute(path: str | None) -> Path | None:
     return Path(os.path.abspath(os.path.expanduser(path))) if path else None
 
 
-def _read_record(path: Path, home: Path) -> Record:
-    record = jsonfile.parse(path, disk.read(path))
+def _read_record(claude_dir: Path, home: Path) -> Record:
+    path = record_path(claude_dir)
+    record = jsonfile.parse(path, disk.read_to_edit(path))
     if not record:
         return {}
-    if record.get("format") != 1 or not isinstance(record.get("home"), str):
+    if record.get("format") != 1 or not record.keys() >= {"home", "claude_dir", "owned", "folders"}:
         raise Refused(f"{path}: this memvet cannot read that install record. Upgrade memvet, or delete the file.")
-    if Path(record["home"]).resolve() == home.resolve():
-        return record
-    # A home that was moved or copied must be managed where it is now, and the old place left alone.
+    # A home that was moved, copied or reached through a link is managed under its present name.
     old, new = (json.dumps(str(folder))[:-1] for folder in (record["home"], home))
-    moved: Record = json.loads(re.sub(f'{re.escape(old)}(?=["/])', lambda _: new, json.dumps(record)))
-    return moved
+    current: Record = json.loads(re.sub(f'{re.escape(old)}(?=["/])', lambda _: new, json.dumps(record)))
+    if Path(current["claude_dir"]).resolve() != claude_dir.resolve():
+        remedy = "Pass that --home and --claude-dir, or delete this file if the folder is a copy."
+        raise Refused(f"{path} records an install in {record['claude_dir']}, for the home {record['home']}. {remedy}")
+    return current

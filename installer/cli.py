@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -100,6 +101,7 @@ def _carry_out(
         plan = planner(places, record)
         applying.require_possible(plan, places)
         shown = "\n".join(applying.describe(plan, with_diff=args.dry_run)) or "Nothing to change."
+        shown = re.sub(rf"(?m)^(\w+ +){re.escape(str(places.home))}/", r"\1~/", shown)
         print(shown.encode(errors="backslashreplace").decode(), file=output, flush=True)
         if not args.dry_run:
             applying.apply(plan, places)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shlex
 import stat
 import subprocess
@@ -12,8 +13,12 @@ from .model import Change, Command, Medium, Refused
 CRONTAB = Path("crontab")
 
 
+def encoded(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
 def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    return hashlib.sha256(encoded(text)).hexdigest()[:16]
 
 
 def read(path: Path, medium: Medium = "text") -> str | None:
@@ -21,11 +26,16 @@ def read(path: Path, medium: Medium = "text") -> str | None:
     if medium == "link" and path.is_symlink():
         return os.readlink(path)
     data = _crontab() if medium == "crontab" else _bytes_of(path)
-    try:
-        return None if data is None else data.decode()
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise Refused(f"{path}:{line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+    return None if data is None else data.decode(errors="surrogateescape")
+
+
+def read_to_edit(path: Path) -> str | None:
+    """Adding UTF-8 to a file in another encoding would spoil it."""
+    text = read(path)
+    if foreign := re.search("[\0\udc80-\udcff]", text or ""):
+        line = foreign.string.count("\n", 0, foreign.start()) + 1
+        raise Refused(f"{path}:{line}: this is not UTF-8 text. Save the file as UTF-8.")
+    return text
 
 
 def _bytes_of(path: Path) -> bytes | None:
@@ -104,7 +114,7 @@ def write(path: Path, text: str, new_mode: int, needed_mode: int = 0) -> None:
     with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, new_mode), "wb") as file:
         if path.exists():
             draft.chmod(stat.S_IMODE(path.stat().st_mode) | needed_mode)
-        file.write(text.encode())
+        file.write(encoded(text))
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)
@@ -132,7 +142,7 @@ def succeeds(command: Command) -> bool:
 
 
 def run(command: Command, stdin: str = "") -> None:
-    done = subprocess.run(command, input=stdin.encode(), capture_output=True)
+    done = subprocess.run(command, input=encoded(stdin), capture_output=True)
     if done.returncode:
         last_lines = (done.stderr or done.stdout).decode(errors="replace").strip().splitlines()[-8:]
         raise Refused("\n  ".join([f"`{shlex.join(command)}` failed:", *last_lines]))

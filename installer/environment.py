@@ -89,19 +89,18 @@ def build(environment: Environment) -> None:
     """On failure, the environment that was in use stays in use, and nothing else is left behind."""
     folder = environment.folder
     outermost = next(iter(disk.missing_folders(folder)), folder)
-    disk.make_folder(folder)
+    print("Making memvet's environment, and fetching its dependencies...", file=sys.stderr)
     try:
         _populate(folder, environment.wheel)
     except Refused as error:
-        shutil.rmtree(outermost)
+        shutil.rmtree(outermost, ignore_errors=True)
         remedy = "pip must reach a package index, or find the dependencies' wheels through PIP_FIND_LINKS."
         raise Refused(f"could not make the environment in {folder}. {error}\n{remedy}") from None
     disk.link(folder.with_name("env"), folder.name)
 
 
 def _populate(folder: Path, files: dict[str, bytes]) -> None:
-    # Not sys.executable, which may lie in the very folder that is cleared.
-    disk.run([os.path.realpath(sys.executable), "-I", "-m", "venv", "--clear", str(folder)])
+    disk.run([sys.executable, "-I", "-m", "venv", "--clear", str(folder)])
     with TemporaryDirectory() as scratch:
         wheel = Path(scratch, f"memvet-{VERSION}-py3-none-any.whl")
         with ZipFile(wheel, "w") as archive:

@@ -62,7 +62,7 @@ def parts(places: Places, choices: Choices) -> list[Part]:
     on_path = places.home / ".local/bin/memvet"
     # pipx and uv put their own link here.
     if not on_path.is_symlink():
-        found.append(script(on_path))
+        found.append(File(on_path, fill("scripts/memvet-on-path", **values), "script"))
     if "codex" in choices.agents:
         found += [
             script(print_index),

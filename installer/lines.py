@@ -1,12 +1,14 @@
 """Edit a user's text in the style that it was saved in."""
 
+import io
+
 BOM = "\ufeff"
 
 
 def split(text: str) -> tuple[str, list[str]]:
     """The BOM, if any, and the lines with their own ends."""
     body = text.removeprefix(BOM)
-    return text[: len(text) - len(body)], [line.decode() for line in body.encode().splitlines(keepends=True)]
+    return text[: len(text) - len(body)], io.StringIO(body, newline="").readlines()
 
 
 def styled(addition: str, like: str) -> str:

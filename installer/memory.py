@@ -23,7 +23,7 @@ def existing_memories(folder: Path) -> list[str]:
 
 def changes(folder: Path, today: date, with_seeds: bool) -> list[Change]:
     """The log comes last, since it is the proof that the rest was done: a seed that it names is never seeded again."""
-    index, log = disk.read(folder / "MEMORY.md"), disk.read(folder / "log.md")
+    index, log = disk.read_to_edit(folder / "MEMORY.md"), disk.read_to_edit(folder / "log.md")
     seeds = [name for name in _SEEDS if with_seeds and name not in (log or "")]
     seeds = [name for name in seeds if not (folder / "archive" / name).exists()]
     written = [name for name in seeds if not (folder / name).exists()]

@@ -84,9 +84,9 @@ class Plan:
 
     environment: Environment | None = None
     stop: list[Command] = field(default_factory=list)
-    folders: list[Path] = field(default_factory=list)
     trees_to_delete: list[Path] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
+    folders: list[Path] = field(default_factory=list)
     folders_to_prune: list[Path] = field(default_factory=list)
     start: list[Command] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

@@ -19,7 +19,7 @@ class Outcome(NamedTuple):
 
 def place(part: Part, known: Ownership | None, places: Places, force: bool) -> Outcome:
     medium = part.medium if isinstance(part, File) else "text"
-    before = disk.read(part.path, medium)
+    before = disk.read(part.path, medium) if isinstance(part, File) else disk.read_to_edit(part.path)
     found = None if before is None else disk.digest(before)
     original, ours = (known["original"], known["ours"]) if known else (found, [])
     backup = f"The old file is kept as {places.backup(part.path, found or '')}."
@@ -30,7 +30,7 @@ def place(part: Part, known: Ownership | None, places: Places, force: bool) -> O
         case Settings():
             after, added = settings.merge(part, before, ours, places.home)
             owned = {"kind": "settings", "original": original, "ours": sorted({*ours, *added})}
-            notes = tuple(f"{part.path}: {entry}" for entry in added)
+            notes = tuple(f"{part.path} gains: {entry}" for entry in added)
         case Section():
             owned = {"kind": "section", "original": original, "ours": sorted({*ours, disk.digest(part.text)})}
             present = sections.current(part.path, before or "")

@@ -38,7 +38,7 @@ def _load(path: Path, text: str | None, events: list[str]) -> Json:
 
 
 def memory_dir_in(path: Path, home: Path) -> str:
-    value: str = _load(path, disk.read(path), []).get(_MEMORY_KEY, "")
+    value: str = _load(path, disk.read_to_edit(path), []).get(_MEMORY_KEY, "")
     if value and not value.startswith(("/", "~/")):
         raise Refused(f"{path}: the client ignores {_MEMORY_KEY} unless it starts with / or ~/. Mend or remove it.")
     return _expanded(value, home)
@@ -49,7 +49,7 @@ def _expanded(value: str, home: Path) -> str:
 
 
 def is_auto_memory_off(path: Path) -> bool:
-    data = jsonfile.parse(path, disk.read(path))
+    data = jsonfile.parse(path, disk.read_to_edit(path))
     variables = data["env"] if isinstance(data.get("env"), dict) else {}
     switch = str(variables.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY")).lower()
     return data.get("autoMemoryEnabled") is False or switch in ("1", "true", "yes", "on")

@@ -1,0 +1,62 @@
+"""Whatever a user's file holds, merging keeps it, merging again changes nothing, and removal undoes it."""
+
+import json
+from pathlib import Path
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from installer import sections, settings
+from installer.model import Hook, Settings
+
+PATH = Path("/home/me/file")
+WANTED = Settings(PATH, (Hook("Stop", Path("/home/me/it's/hook.sh"), ("stop",)),), ("Read(~/m/**)",), "~/m")
+SECTION = "## Memory system v2\n\n### Log\n"
+
+values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(-1e9, 1e9) | st.text(st.characters(max_codepoint=0xDBFF)),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+    max_leaves=4,
+)
+groups = st.lists(st.fixed_dictionaries({"hooks": st.lists(st.fixed_dictionaries({"command": st.text()}))}))
+their_settings = st.fixed_dictionaries(
+    {},
+    optional={
+        "anything": values,
+        "hooks": st.fixed_dictionaries({}, optional={"Stop": groups, "Other": values}),
+        "permissions": st.fixed_dictionaries({}, optional={"allow": st.lists(st.text()), "deny": values}),
+    },
+)
+their_lines = st.lists(st.sampled_from(["", "# Mine", "### Log", "```", "é\u2028\x0c", "<!-- other:begin -->"]))
+
+
+@given(their_settings, st.sampled_from([None, 4, "\t"]))
+def test_settings(theirs, indent):
+    text = json.dumps(theirs, indent=indent)
+    merged, added = settings.merge(WANTED, text, [], PATH.parent)
+    assert json.loads(merged.encode()).get("anything") == theirs.get("anything")
+    assert settings.merge(WANTED, merged, added, PATH.parent) == (merged, [])
+    assert settings.remove(PATH, merged, added, text) == text
+    changed = json.dumps(json.loads(merged) | {"later": 1})
+    assert json.loads(settings.remove(PATH, changed, added, text)) == theirs | {"later": 1}
+
+
+@given(st.sampled_from(["", "\ufeff"]), their_lines, st.sampled_from(["\n", "\r\n", "\r"]))
+def test_instructions(bom, lines, line_end):
+    text = bom + line_end.join(lines)
+    merged = sections.merge(PATH, text, SECTION)
+    assert merged.startswith(text)
+    assert sections.current(PATH, merged) == SECTION
+    assert sections.merge(PATH, merged, SECTION) == merged
+    assert sections.remove(PATH, sections.merge(PATH, merged, "Upgraded.\n"), text) == text
+
+
+def test_a_section_pasted_with_the_specs_own_headings_is_replaced_whole():
+    pasted = "## Memory system v2\n### Schema\n## 2. Memory file schema\nOld.\n## 5. The log\nKeep `log.md`.\n"
+    merged = sections.merge(PATH, f"{pasted}\n## Mine\n### Log\nOf my own.\n", SECTION)
+    assert merged == f"{sections.BEGIN}\n{SECTION}{sections.END}\n\n## Mine\n### Log\nOf my own.\n"
+
+
+def test_a_heading_in_a_code_block_is_no_section():
+    example = "```\n## Memory system v2\n```\n"
+    assert sections.merge(PATH, example, SECTION).startswith(example)
