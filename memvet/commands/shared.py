@@ -3,37 +3,21 @@
 import argparse
 import sys
 from collections.abc import Callable
-from datetime import date
-from typing import Any
 
 from memvet.errors import CannotCheck, Refused
-from memvet.host.places import Where
+from memvet.options import WHERE, Declarations, where_from
+
+__all__ = ["add_options", "add_where_options", "guarded", "where_from"]
 
 
-def iso_date(text: str) -> date:
-    try:
-        return date.fromisoformat(text)
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a date in the form YYYY-MM-DD") from None
-
-
-WHERE_OPTIONS: dict[str, dict[str, Any]] = {
-    "--home": {"metavar": "DIR", "help": "the home folder (default: yours)"},
-    "--claude-dir": {"metavar": "DIR", "help": "the client's folder (default: $CLAUDE_CONFIG_DIR or ~/.claude)"},
-    "--dev-dir": {"metavar": "DIR", "help": "the code that memories cite (default: $AILI_DEV_DIR or ~/Development)"},
-    "--memory-dir": {"metavar": "DIR", "help": "the memory folder (default: the installed one)"},
-    "--today": {"metavar": "YYYY-MM-DD", "type": iso_date, "help": "act as if this were the date"},
-}
-
-
-def add_where_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("where and when")
-    for name, settings in WHERE_OPTIONS.items():
+def add_options(parser: argparse.ArgumentParser, title: str, declarations: Declarations) -> None:
+    group = parser.add_argument_group(title)
+    for name, settings in declarations.items():
         group.add_argument(name, **settings)
 
 
-def where_from(args: argparse.Namespace) -> Where:
-    return Where(args.home, args.claude_dir, args.dev_dir, args.memory_dir)
+def add_where_options(parser: argparse.ArgumentParser) -> None:
+    add_options(parser, "where and when", WHERE)
 
 
 def guarded(program: str, job: Callable[[], int]) -> int:

@@ -11,6 +11,8 @@ from memvet.model.run import Evidence
 
 Things = TypeVar("Things", bound=Collection[object])
 
+DEFINED: set[str] = set()  # the id of every rule that has been loaded, a user's own included
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -46,6 +48,7 @@ def rule(
     `spec` is the clause or clauses that it enforces ("6.5", "2, 6.7"). A `harness_only` rule stays silent on the
     client's native folders. An `on_write` rule also runs on a single memory as soon as it has been written.
     """
+    DEFINED.add(id)
     return lambda check: Rule(id, check, spec, tuple(marks), severity, harness_only, on_write)
 
 

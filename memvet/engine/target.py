@@ -28,10 +28,14 @@ class Options(NamedTuple):
 
 
 class Target:
-    def __init__(self, options: Options, host: Host = LOCAL, name: str = "") -> None:
-        self.name = name or host.name
+    def __init__(self, options: Options, host: Host = LOCAL) -> None:
+        self.options = options
         self.host = host
         self._facts: dict[str, Any] = {"host": host, "options": options}
+
+    def knows(self, provider: Callable[..., object]) -> bool:
+        """Whether a fact has already been worked out, with success."""
+        return not isinstance(self._facts.get(provider.__name__, LookupError()), Exception)
 
     def get(self, provider: Callable[..., T]) -> T:
         """The value of one fact, as in `target.get(facts.store)`."""

@@ -8,7 +8,7 @@ from typing import Any
 from memvet.hooks.event import Event
 from memvet.hooks.harness import Harness
 from memvet.hooks.transcript import last_permission_mode
-from memvet.probe.places import _json_object as json_object
+from memvet.probe.files import json_object
 from memvet.probe.projects import project_root
 
 

@@ -19,6 +19,7 @@ class Finding(NamedTuple):
     rule: str
     severity: Severity
     host: str
+    folder: str  # the memory folder that was being checked
     path: str
     line: int | None
     subject: str  # the path, symbol, link or key that it is about

@@ -26,12 +26,17 @@ class Result:
     spec: str
     mark: str  # "install" or "lint"
     host: str
-    status: Status
+    folder: str = ""  # the memory folder; unknown when the host is out of reach
+    status: Status = "passed"
     reason: str = ""  # why, when the status is neither passed nor failed
     examined: int = 0
     silenced: int = 0
     findings: list[Finding] = field(default_factory=list)
     evidence: list[Evidence] = field(default_factory=list)
+
+    @property
+    def broke(self) -> bool:
+        return self.status in ("could-not-check", "crashed")
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> "Result":
@@ -50,7 +55,7 @@ class Result:
 class Run:
     date: str
     results: list[Result]
-    overviews: dict[str, dict[str, Any]]  # by host: its folders, its install, its index use and its memories
+    overviews: list[dict[str, Any]]  # one for each folder on each host: see memvet.engine.overview
     agent: str = ""
     model: str = ""
 
@@ -64,7 +69,6 @@ class Run:
 
     @property
     def exit_status(self) -> int:
-        statuses = {result.status for result in self.results}
-        if statuses & {"could-not-check", "crashed"} or not statuses & {"passed", "failed"}:
+        if not self.results or any(result.broke for result in self.results):
             return 2
-        return 1 if "failed" in statuses else 0
+        return 1 if any(result.status == "failed" for result in self.results) else 0

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import os
 import stat
-from typing import TypedDict
+from typing import Any, TypedDict
 
 MAX_BYTES = 1024 * 1024
 
@@ -44,6 +45,16 @@ def read(path: str, limit: int = MAX_BYTES) -> File | None:
 
 def read_many(paths: list[str]) -> dict[str, File | None]:
     return {path: read(path) for path in paths}
+
+
+def json_object(path: str, limit: int = MAX_BYTES) -> dict[str, Any]:
+    """A file that does not parse counts as empty, as it does for the client. Reporting it is the checks' job."""
+    file = read(path, limit)
+    try:
+        value = json.loads(file["text"].lstrip("\ufeff")) if file else {}
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
 
 
 def status(path: str) -> Status | None:

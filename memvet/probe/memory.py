@@ -15,6 +15,7 @@ TEMPLATES = "_templates"
 REPORTS = "lint-reports"
 INBOX = "memory-contributions"
 
+TYPES = ("user", "feedback", "project", "reference")
 MAX_LOG_BYTES = 32 * MAX_BYTES  # the log only ever grows
 
 
@@ -53,8 +54,8 @@ def walk(folder: str, prefix: str = "") -> Iterator[tuple[str, os.DirEntry[str]]
 
 
 def snapshot(folder: str) -> Snapshot | None:
-    """The whole folder in one pass, or None when it is not a folder."""
-    if not os.path.isdir(folder):
+    """The whole folder in one pass, or None when it is not a folder that can be read."""
+    if not os.path.isdir(folder) or not os.access(folder, os.R_OK | os.X_OK):
         return None
     found: Snapshot = {"files": {}, "others": []}
     for path, entry in walk(folder):

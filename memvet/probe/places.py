@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 import time
 from typing import Any
 
-from memvet.probe.files import read
+from memvet.probe.files import json_object
 from memvet.probe.projects import checkout_of, folders_with_slug
 
 RECORD = "memvet/install.json"
@@ -21,7 +20,7 @@ def locate(home: str | None, claude_dir: str | None, dev_dir: str | None, memory
     environment = dict(os.environ) if is_own_home else {}
 
     claude_dir = _absolute(claude_dir or environment.get("CLAUDE_CONFIG_DIR")) or os.path.join(home, ".claude")
-    record = _json_object(os.path.join(claude_dir, RECORD))
+    record = json_object(os.path.join(claude_dir, RECORD))
     chosen_dev_dir = _absolute(dev_dir or environment.get("AILI_DEV_DIR"))
     usual_dev_dir = chosen_dev_dir or record.get("dev_dir") or os.path.join(home, "Development")
     spec_memory_dir = os.path.join(claude_dir, "projects", usual_dev_dir.replace("/", "-"), "memory")
@@ -58,18 +57,8 @@ def _absolute(path: str | None) -> str | None:
     return os.path.abspath(os.path.expanduser(path)) if path else None
 
 
-def _json_object(path: str) -> dict[str, Any]:
-    """A file that does not parse counts as empty here, as it does for the client; the install checks report it."""
-    file = read(path)
-    try:
-        value = json.loads(file["text"].lstrip("\ufeff")) if file else {}
-    except (ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}
-
-
 def _configured_memory_dir(home: str, claude_dir: str) -> str | None:
-    value = _json_object(os.path.join(claude_dir, "settings.json")).get("autoMemoryDirectory")
+    value = json_object(os.path.join(claude_dir, "settings.json")).get("autoMemoryDirectory")
     if not isinstance(value, str) or not value.startswith(("/", "~/")):
         return None
     return os.path.normpath(home + value[1:] if value.startswith("~") else value)

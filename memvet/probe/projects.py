@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Iterator
 from typing import TypedDict
 
-from memvet.probe.files import names_in, read
+from memvet.probe.files import json_object, names_in, read
 from memvet.probe.memory import MAX_LOG_BYTES, is_memory, walk
 
 ADOPTED = "memvet-adopted.json"  # {"format": 1, "folders": {slug: {original's path: the copy's path}}}
@@ -86,8 +85,7 @@ def memory_folders(claude_dir: str) -> list[Folder]:
 
 def unadopted(claude_dir: str, memory_dir: str) -> dict[str, list[str]]:
     """The memories, by project folder, that the harness hides from the client and has no copy of yet."""
-    ledger = read(os.path.join(memory_dir, ADOPTED), MAX_LOG_BYTES)
-    copied = json.loads(ledger["text"])["folders"] if ledger else {}
+    copied = json_object(os.path.join(memory_dir, ADOPTED), MAX_LOG_BYTES).get("folders", {})
     waiting = {}
     for slug in names_in(os.path.join(claude_dir, "projects")):
         folder = os.path.join(claude_dir, "projects", slug, "memory")

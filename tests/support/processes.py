@@ -20,6 +20,7 @@ INHERITED = (
     "HTTPS_PROXY",
     "https_proxy",
 )
+GIT_IDENTITY = {f"GIT_{role}_{key}": "test@localhost" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
 
 
 def clean_env(home, **extra):
@@ -52,8 +53,7 @@ def report(*arguments, home, **options):
 
 
 def git(*arguments, cwd, date=None):
-    who = {f"GIT_{role}_{key}": "test@localhost" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
     when = {f"GIT_{role}_DATE": f"{date}T12:00:00Z" for role in ("AUTHOR", "COMMITTER") if date}
-    done = run("git", *arguments, home=os.environ["HOME"], cwd=cwd, env=who | when)
+    done = run("git", *arguments, home=os.environ["HOME"], cwd=cwd, env=GIT_IDENTITY | when)
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()

@@ -1,0 +1,92 @@
+"""What a memory says: no secret, one fact, said once, with its reason."""
+
+import re
+from collections import Counter
+
+from memvet.engine import Flag, Spot, rule
+from memvet.store.config import Config
+from memvet.store.similarity import near_duplicates
+from memvet.store.store import Store
+
+FEEDBACK_PARTS = {
+    "Why": re.compile(r"(?im)\*\*why\b|^[#\s>_*-]*why\b|\bwhy:"),
+    "How to apply": re.compile("(?i)how to apply"),
+}
+CONFIDENCE = re.compile(r"\[confidence:\s*([^\s\]—–:,;]*)([^\]\n]{0,300})\]", re.IGNORECASE)
+TIERS = ("established", "emerging", "speculative")
+REFERENCE = re.compile(r"\d|\bsee\s+\S|/|``|\w\.\w")  # an ADR, a commit, a date, a file or a link
+
+
+@rule("secret", severity="error", on_write=True)
+def test_no_file_holds_a_secret(store: Store, flag: Flag) -> None:
+    """No file holds a secret: memory is sent to a model in every session, and is often synced and committed.
+
+    It knows private keys, the tokens of common services, passwords in URLs, and values that follow `password:`,
+    `api_key=` and the like. It reads the archive, the index and the log too. No report repeats what it found.
+    """
+    for document in flag.each(store.documents):
+        seen: Counter[str] = Counter()
+        line, position = 1, 0
+        for secret in document.secrets:
+            seen[secret.kind] += 1
+            line, position = line + document.text.count("\n", position, secret.start), secret.start
+            fix = "Revoke it, and write down where it is kept instead."
+            subject = f"{secret.kind} ({seen[secret.kind]})"
+            flag(Spot(document.path, line), f"holds what looks like {secret.kind}", fix=fix, subject=subject)
+
+
+@rule("duplicate", spec="1")
+def test_each_fact_has_one_file(store: Store, config: Config, flag: Flag) -> None:
+    """Each fact has one file: when one of two copies is corrected, the other goes on being quoted.
+
+    Two bodies are near-duplicates when they share 60% of their word pairs; `duplicate_similarity` changes that.
+    A memory that `updates` its twin is left to `supersession-chain`.
+    """
+    live = flag.each(store.live)
+    for later, earlier, alike in near_duplicates([memory.body for memory in live], config.duplicate_similarity):
+        memory, twin = live[later], live[earlier]
+        pairs = ((memory, twin), (twin, memory))
+        if not any(store.resolve(name, new.path) is old for new, old in pairs for name in new.names("updates")):
+            fix = "Merge them, then run `memvet supersede OLD NEW`."
+            spot = Spot(memory.path, memory.body_line)
+            flag(spot, f"is {alike:.0%} the same as `{twin.path}`", fix=fix, subject=twin.path)
+
+
+@rule("memory-size", severity="note")
+def test_memories_are_short(store: Store, config: Config, flag: Flag) -> None:
+    """Memories are short: past 60 lines one is telling a story, and past 400 it is due for compaction."""
+    for memory in flag.each(store.live):
+        lines = memory.text.rstrip("\n").count("\n") + 1
+        if lines > config.compaction_lines:
+            fix = "Merge what repeats and summarise the rest before adding more."
+            message = f"has {lines:,} lines, over {config.compaction_lines}: compaction is due"
+            flag(memory.path, message, fix=fix, subject="compaction")
+        elif lines > config.long_memory_lines:
+            fix = "Keep the decisions and the traps, and move the story to a document that it points to."
+            flag(memory.path, f"has {lines:,} lines, over {config.long_memory_lines}", fix=fix)
+
+
+@rule("feedback-reasons", spec="2, 6.9", severity="note")
+def test_feedback_says_why_and_how(store: Store, flag: Flag) -> None:
+    """Feedback says why, and how to apply it: a rule with no reason is followed to the letter where it does not fit."""
+    for memory in flag.each(store.live_of_type("feedback")):
+        if missing := [f"`**{part}:**`" for part, pattern in FEEDBACK_PARTS.items() if not pattern.search(memory.body)]:
+            flag(Spot(memory.path, memory.body_line), f"has no {' and no '.join(missing)}", fix="Add what is missing.")
+
+
+@rule("confidence", severity="note")
+def test_confidence_annotations_are_well_formed(store: Store, flag: Flag) -> None:
+    """Confidence annotations can be weighed: the tier is a known one, and `established` says what established it.
+
+    The form is `[confidence: established — see ADR-012]`; the other tiers are `emerging` and `speculative`.
+    """
+    for memory in flag.each(store.live):
+        for number, line in memory.prose_lines() if "onfidence:" in memory.body else ():
+            for tier, rest in CONFIDENCE.findall(line):
+                spot = Spot(memory.path, number)
+                if tier.lower() not in TIERS:
+                    fix = "Use established, emerging or speculative."
+                    flag(spot, f"has the unknown confidence tier `{tier}`", fix=fix, subject=tier)
+                elif tier.lower() == "established" and not REFERENCE.search(rest):
+                    fix = "Name the ADR, the commit or the date."
+                    flag(spot, "calls something established, with no reference", fix=fix, subject="established")

@@ -1,0 +1,55 @@
+"""Each file can be read, and says what kind of memory it is."""
+
+from memvet.engine import Flag, Spot, rule
+from memvet.host.places import Places
+from memvet.model.finding import Severity
+from memvet.store.store import Store
+from memvet.store.validation import meant_key, violations
+
+
+@rule("frontmatter", spec="2", on_write=True)
+def test_frontmatter_follows_the_schema(store: Store, places: Places, profile: str, flag: Flag) -> None:
+    """Frontmatter follows the schema: recall goes by the description, and the lifecycle by the type and the dates.
+
+    Keys count alike at the top level and under `metadata:`, and unknown keys are welcome. A memory with faulty
+    frontmatter is still read by every other rule. `created` is asked for only in the harness, and only as a note on
+    files that were there before the install or were adopted.
+    """
+    inherited = set(places.record.get("preexisting", ()))
+    for memory in flag.each(store.memories):
+        if memory.problem:
+            continue
+        front = memory.front
+        for line, key, message, fix, quoted_line in front.faults:
+            severity: Severity | None = None if key or front.whole else "error"
+            flag(Spot(memory.path, line), message, fix=fix, subject=key, severity=severity, replacement=quoted_line)
+        for line, key, message, fix, _ in violations(memory):
+            flag(Spot(memory.path, line), message, fix=fix, subject=key, severity="error")
+        for key in front.fields:
+            if meant := meant_key(key):
+                flag(memory.at(key), f"has the unknown key `{key}`", fix=f"Did you mean `{meant}`?", subject=key)
+        if profile == "v2" and front.whole and not memory.is_archived and not memory.value("created"):
+            severity = "note" if memory.path in inherited or "adopted_from" in front.fields else None
+            fix = "Add `created: YYYY-MM-DD` with the day on which it was written."
+            flag(memory.at("created"), "has no `created` date", fix=fix, subject="created", severity=severity)
+
+
+@rule("unreadable-file", spec="1", severity="error", on_write=True)
+def test_files_can_be_read(store: Store, flag: Flag) -> None:
+    """Every file is UTF-8 text of at most 1 MiB: what cannot be read is neither recalled nor checked."""
+    for document in flag.each(store.documents):
+        if document.problem:
+            fix = "Make it a readable UTF-8 file with a UTF-8 name, under 1 MiB, or move it out of the folder."
+            flag(document.path, document.problem, fix=fix)
+
+
+@rule("conflict-marker", severity="error", on_write=True)
+def test_no_merge_is_left_unfinished(store: Store, flag: Flag) -> None:
+    """No merge is left unfinished: the agent would read both sides of the conflict as true."""
+    for document in flag.each(store.documents):
+        if "<<<<<<<" in document.text or ">>>>>>>" in document.text:
+            quoted = {number for block in document.markup.code_blocks for number in block}
+            for number, line in enumerate(document.lines, 1):
+                if line[:8].rstrip() in ("<<<<<<<", ">>>>>>>") and number not in quoted:
+                    fix = "Keep the side that is true, and delete the markers."
+                    flag(Spot(document.path, number), "has a merge-conflict marker", fix=fix)

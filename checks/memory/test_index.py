@@ -1,0 +1,134 @@
+"""The index lists every memory once, in its place, within what the client loads."""
+
+import re
+
+from memvet.engine import Flag, Spot, rule
+from memvet.probe.memory import INDEX
+from memvet.store.config import Config
+from memvet.store.index import BULLET
+from memvet.store.load_limit import MAX_LINES, MAX_UNITS
+from memvet.store.memory import TYPES
+from memvet.store.store import Store
+from memvet.store.supersession import successors, supersessions
+from memvet.text.display import plural
+
+NAMED_AT_MOST = 20
+
+
+@rule("orphan", spec="6.5", on_write=True)
+def test_the_index_and_the_files_agree(store: Store, flag: Flag) -> None:
+    """The index and the files agree: the agent does not know of an unlisted memory, and looks in vain for a lost one.
+
+    Any mention counts: a link, a wikilink, or a bare or backticked file name, in MEMORY.md or in a sub-index
+    (`MEMORY-<topic>.md`) that it links to. Superseded files are left to `supersession-chain`.
+    """
+    index, live = store.index, flag.each(store.live)
+    if index.root is None and live:
+        message = f"is missing, so no session learns of the {plural(len(live), 'memory', 'memories')} here"
+        flag(INDEX, message, fix="Run `memvet fix` to list them.", severity="error")
+    if index.root is None or any(document.problem and not document.text for document in index.documents):
+        return
+    superseded = successors(supersessions(store))
+    for memory in live:
+        if memory.path not in index.listed and memory not in superseded and not memory.problem:
+            flag(memory.path, "is not in the index", fix="Add its line to MEMORY.md, or run `memvet fix`.")
+    for entry in index.entries:
+        if (entry.path and not entry.path.startswith("archive/")) or store.by_path[
+            entry.spot.path
+        ] not in store.documents:
+            continue
+        archived = store.memory_at(entry.path or f"archive/{entry.target}")
+        if not entry.path and archived not in superseded:
+            message = f"lists `{entry.target}`, which {'is in archive/' if archived else 'does not exist'}"
+            flag(entry.spot, message, fix="Correct the name, or take the line out.", subject=entry.target)
+
+
+@rule("index-overflow", spec="4", severity="error", on_write=True)
+def test_the_whole_index_is_loaded(store: Store, flag: Flag) -> None:
+    """The whole index is loaded: the client cuts MEMORY.md at 200 lines or 25,000 characters.
+
+    Blank lines count; frontmatter and block comments do not. From 90% of either limit there is a note.
+    """
+    load = store.index.load
+    flag.each(store.index.documents[:1])
+    size = f"{load.lines:,} of {MAX_LINES} lines and {load.units:,} of {MAX_UNITS:,} characters"
+    fix = "Shorten lines, archive finished topics, or move a topic's lines to a linked MEMORY-<topic>.md."
+    if cut := load.first_lost_line:
+        entries = [entry for entry in store.index.entries if entry.spot.path == INDEX]
+        seen = {entry.target for entry in entries if (entry.spot.line or 0) < cut}
+        lost = list(dict.fromkeys(f"`{entry.target}`" for entry in entries if entry.target not in seen))
+        names = ", ".join(lost[:NAMED_AT_MOST]) + (
+            f" and {len(lost) - NAMED_AT_MOST:,} more" if lost[NAMED_AT_MOST:] else ""
+        )
+        message = f"is cut off here ({size}): the model never sees {names or 'the rest'}"
+        flag(Spot(INDEX, cut), message, fix=fix, subject="past the limit")
+    elif load.share >= 0.9:
+        flag(INDEX, f"is close to the load limit ({size})", fix=fix, subject="near the limit", severity="note")
+
+
+@rule("index-line-length", spec="6.7", severity="note")
+def test_index_lines_are_short(store: Store, config: Config, flag: Flag) -> None:
+    """Index lines are short: each is paid for in every session, and brings the load limit nearer."""
+    about = {entry.spot: entry.target for entry in store.index.entries if entry.is_first}
+    for index in store.index.documents:
+        for number, line in enumerate(flag.each(index.lines), 1):
+            if (length := len(line.rstrip())) > config.index_line_characters and number >= index.body_line:
+                spot = Spot(index.path, number)
+                message = f"has a line of {length:,} characters, over {config.index_line_characters}"
+                flag(
+                    spot, message, fix="Keep the hook, and move the detail to the memory.", subject=about.get(spot, "")
+                )
+
+
+@rule("index-duplicate", spec="6.7", severity="note")
+def test_each_memory_is_listed_once(store: Store, flag: Flag) -> None:
+    """Each memory has one line in the index: of two, only one gets updated."""
+    first: dict[str, Spot] = {}
+    for entry in flag.each(store.index.entries):
+        line = store.by_path[entry.spot.path].lines[(entry.spot.line or 1) - 1]
+        if entry.path and entry.is_first and BULLET.match(line):
+            earlier = first.setdefault(entry.path, entry.spot)
+            if earlier != entry.spot:
+                message = f"lists `{entry.path}` again, after {earlier.path}:{earlier.line}"
+                flag(entry.spot, message, fix="Merge the two lines.", subject=entry.path)
+
+
+@rule("index-cluster", spec="6.7", severity="note")
+def test_entries_are_under_their_type(store: Store, flag: Flag) -> None:
+    """Entries stand under their type's heading: a rule that is filed as a project reads as a passing state."""
+    for entry in flag.each(store.index.entries):
+        memory = store.memory_at(entry.path) if entry.cluster and entry.is_first else None
+        if memory and memory.type in TYPES and memory.type != entry.cluster:
+            message = f"lists the {memory.type} memory `{memory.path}` under the {entry.cluster} cluster"
+            flag(entry.spot, message, fix="Move the line, or correct the memory's type.", subject=memory.path)
+
+
+@rule("index-only-fact", spec="1", severity="note")
+def test_the_index_holds_no_fact_of_its_own(store: Store, flag: Flag) -> None:
+    """The index holds no fact of its own: search does not find it there, and the next tidying deletes it.
+
+    It reports list items that point to no file, and code spans in an entry that its memory does not have.
+    """
+    about = {entry.spot: entry for entry in store.index.entries if entry.is_first}
+    fix = "Write it in a memory, and leave only a pointer here."
+    for index in store.index.documents:
+        lines = flag.each(index.prose_lines())
+        loose = [n for n, line in lines if _states_something(line) and Spot(index.path, n) not in about]
+        if loose:
+            others = f", and so {'do' if loose[2:] else 'does'} {len(loose) - 1} more" if loose[1:] else ""
+            flag(Spot(index.path, loose[0]), f"has a list item that points to no memory{others}", fix=fix)
+        for span in index.markup.code:
+            entry = about.get(Spot(index.path, span.line))
+            memory = store.memory_at(entry.path) if entry and not span.text.endswith(".md") else None
+            if memory and not memory.problem and not _words(span.text) <= _words(memory.text):
+                message = f"mentions `{span.text}`, which `{memory.path}` does not"
+                flag(Spot(index.path, span.line), message, fix=fix, subject=span.text)
+
+
+def _states_something(line: str) -> bool:
+    bullet = BULLET.match(line)
+    return bullet is not None and len(line[bullet.end() :].split()) >= 3 and not line.rstrip("* ").endswith(":")
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))

@@ -1,0 +1,85 @@
+"""log.md can be trusted as the history of the folder."""
+
+import re
+from datetime import date
+from itertools import chain
+from typing import Any
+
+from memvet.engine import Flag, NotApplicable, NotVerified, Spot, rule
+from memvet.host.local import Host
+from memvet.probe.log_history import log_history
+from memvet.probe.memory import LOG
+from memvet.store.dates import read_date, why_not_a_date
+from memvet.store.document import Document
+from memvet.store.last_run import fingerprints
+from memvet.store.store import Store
+
+VERBS = [
+    "added",
+    "updated",
+    "superseded",
+    "archived",
+    "deleted",
+    "adopted",
+    "applied",
+    "declined",
+    "initialized",
+    "seeded",
+]
+SUPERSEDED = re.compile(r"superseded \S.* (?:→|->) \S")
+
+
+@rule("log-format", spec="5", harness_only=True)
+def test_the_log_is_dated_entries(store: Store, flag: Flag) -> None:
+    """The log is entries under date headings, oldest first: otherwise it cannot say when a fact changed."""
+    fix = "Leave what is written, and accept it with `memvet ack`; write new entries as `- added FILE — why`."
+    day: date | None = None
+    is_dated = False
+    for number, line in flag.each(_readable_log(store).prose_lines()):
+        spot = Spot(LOG, number)
+        if line.startswith("## "):
+            text, previous, is_dated = line[3:].strip(), day, True
+            day = read_date(text) or previous
+            if not read_date(text):
+                flag(spot, f"has the heading `{text}`, which {why_not_a_date(text)}", fix=fix, subject=text)
+            elif day and previous and day < previous:
+                flag(spot, f"has {day} after {previous}", fix=fix, subject=text)
+        elif line.startswith(("- ", "* ")):
+            verb = line[2:].strip().partition(" ")[0].rstrip(":").lower()
+            if not is_dated:
+                flag(spot, "has an entry before the first date heading", fix=fix, subject="undated")
+            elif verb not in VERBS:
+                flag(spot, f"has an entry that starts with `{verb}`", fix=fix, subject=verb, severity="note")
+            elif verb == "superseded" and not SUPERSEDED.search(line.lower()):
+                flag(spot, "has a supersession that is not `OLD → NEW`", fix=fix, subject=verb, severity="note")
+
+
+@rule("log-append-only", spec="5", harness_only=True)
+def test_the_log_only_grows(store: Store, host: Host, last_run: dict[str, Any], flag: Flag) -> None:
+    """The log only grows: an edited history hides what happened to a memory.
+
+    It is compared with what the last weekly run saw and, in git, with the last commit; the last 50 commits to the
+    log must only have added lines.
+    """
+    lines = fingerprints(_readable_log(store).text)
+    history = host.call(log_history, str(store.folder))
+    earlier = {"a weekly run saw it": last_run["log"]} if "log" in last_run else {}
+    if history:
+        earlier["the last commit"] = list(fingerprints(history["committed"]).values())
+    if not earlier:
+        raise NotApplicable("the log is not in git, and no weekly run has seen it yet")
+    fix = "Restore the earlier entries, and add the correction as a new one."
+    for since, then in flag.each(earlier).items():
+        for (number, now), before in zip(chain(lines.items(), [(None, None)]), then, strict=False):
+            if now != before:
+                what = "changed here" if number else "lost its last entries"
+                flag(Spot(LOG, number), f"has {what} since {since}", fix=fix, subject=f"{before:08x}")
+                break
+    for commit in history["rewrites"] if history else ():
+        flag(LOG, f"had earlier entries changed or removed in commit {commit}", fix=fix, subject=commit)
+
+
+def _readable_log(store: Store) -> Document:
+    if store.log is None or (store.log.problem and not store.log.text):
+        raise NotVerified(f"{LOG} {store.log.problem if store.log else 'is missing'}")
+    return store.log

@@ -1,0 +1,65 @@
+"""What `verify`, `lint`, `weekly` and `ack` share: running half of the checks, and writing the report."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from memvet import options
+from memvet.commands.shared import add_options, add_where_options
+from memvet.errors import Refused
+from memvet.host.places import find_places
+from memvet.model.run import Run
+from memvet.plugin.runner import run_checks
+from memvet.report.formats import FORMATS, render
+
+
+def add_checking_arguments(parser: argparse.ArgumentParser, own: options.Declarations) -> None:
+    add_options(parser, "what to check", own | options.CHECKS)
+    add_rules_option(parser)
+    parser.add_argument("--format", choices=FORMATS, default="text", help="the kind of report (default: text)")
+    parser.add_argument("--output", metavar="FILE", help="write the report there, and not to standard output")
+    add_where_options(parser)
+
+
+def add_rules_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--rules", metavar="DIR", help="a folder of your own rules, besides ~/.claude/memvet/rules")
+
+
+def own_rule_folders(args: argparse.Namespace) -> list[Path]:
+    """Never inside a memory folder: agents write there unasked, and a stranger's folder must be safe to lint."""
+    usual = find_places(options.where_from(args)).claude_dir / "memvet/rules"
+    folders = [usual] if usual.is_dir() else []
+    if given := getattr(args, "rules", None):
+        folders.append(Path(given).expanduser().absolute())
+        if not folders[-1].is_dir():
+            raise Refused(f"--rules needs a folder, and {given} is not one")
+    return folders
+
+
+def check(mark: str, args: argparse.Namespace, html: Path | None = None) -> Run:
+    arguments = []
+    for name in options.WHERE | options.CHECKS | options.LINT | options.VERIFY:
+        value = getattr(args, name.removeprefix("--").replace("-", "_"), None)
+        if value not in (None, False):
+            arguments.append(name if value is True else f"{name}={value}")
+    return run_checks(mark, arguments, own_rule_folders(args), html)
+
+
+def check_and_report(mark: str, args: argparse.Namespace) -> int:
+    if args.format == "html":
+        with TemporaryDirectory() as scratch:
+            page = Path(scratch, "report.html")
+            run = check(mark, args, page)
+            report = page.read_text(encoding="utf-8")
+    else:
+        run = check(mark, args)
+        report = render(run, args.format, sys.stdout.isatty() and not args.output and "NO_COLOR" not in os.environ)
+    if args.output:
+        output = Path(args.output).expanduser()
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_text(report, encoding="utf-8")
+    else:
+        sys.stdout.buffer.write(report.encode())
+    return run.exit_status

@@ -1,0 +1,46 @@
+"""Load rules from their files, without pytest."""
+
+from collections.abc import Iterable
+from functools import cache
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from sys import modules
+
+from memvet.engine.rule import DEFINED, Rule
+from memvet.errors import CannotCheck
+from memvet.resources import resource
+from memvet.store.config import did_you_mean
+
+# The order of §6.5, in which every report opens.
+SPEC_RULES = ("stale-project", "orphan", "dead-reference", "supersession-chain", "archive-expired")
+
+
+def load_rules(*areas: str) -> list[Rule]:
+    """The rules of some folders of checks/, such as "memory"; all of them by default."""
+    folders = [resource("checks") / area for area in areas or ("memory", "instructions", "install")]
+    return [rule for folder in folders for rule in rules_below(folder)]
+
+
+def rules_below(folder: Path) -> list[Rule]:
+    return [rule for path in sorted(folder.rglob("test_*.py")) for rule in rules_in(path)]
+
+
+@cache
+def rules_in(path: Path) -> list[Rule]:
+    spec = spec_from_file_location(f"memvet_checks.{path.parent.name}.{path.stem}", path)
+    assert spec is not None
+    assert spec.loader is not None
+    module = modules[spec.name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return [value for value in vars(module).values() if isinstance(value, Rule)]
+
+
+def report_order(rule: Rule) -> tuple[bool, int]:
+    """Install before lint, and the spec's five before the other lint rules."""
+    return "lint" in rule.marks, SPEC_RULES.index(rule.id) if rule.id in SPEC_RULES else len(SPEC_RULES)
+
+
+def require_known(ids: Iterable[str], given_in: str) -> None:
+    for id in ids:
+        if id not in DEFINED and id not in {rule.id for rule in load_rules()}:
+            raise CannotCheck(f"{given_in} names `{id}`, which is not a rule. {did_you_mean(id, DEFINED)}")

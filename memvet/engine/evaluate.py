@@ -1,0 +1,95 @@
+"""Run one rule on one target, and turn what it flags into findings that are safe to show."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from memvet.engine import facts
+from memvet.engine.catalogue import load_rules
+from memvet.engine.rule import Flag, Flagged, Rule
+from memvet.engine.target import Options, Target
+from memvet.errors import CannotCheck, NotApplicable, NotVerified
+from memvet.host.places import Where
+from memvet.model.finding import SEVERITIES, Finding, finding_id
+from memvet.model.run import Evidence, Result, Status
+from memvet.store.config import CONFIG
+from memvet.text.display import displayable, traceback_text, with_tilde
+from memvet.text.secrets import MASK
+
+_DECLINED: dict[type[Exception], Status] = {
+    CannotCheck: "could-not-check",
+    NotVerified: "not-verified",
+    NotApplicable: "not-applicable",
+}
+
+
+def evaluate(rule: Rule, target: Target) -> Result:
+    """What a rule flagged before it gave up is kept, but a rule that gave up never passes."""
+    result = Result(rule.id, rule.title, rule.spec, "lint" if "lint" in rule.marks else "install", target.host.name)
+    flag, home = Flag(), "/"
+    try:
+        places = target.get(facts.places)
+        home = str(places.home)
+        result.folder = shown(str(places.memory_dir), home)
+        _require_applicable(rule, target)
+        try:
+            target.call(rule.check, flag=flag)
+        finally:
+            _add_findings(result, rule, flag.flagged, target, home)
+    except (CannotCheck, NotVerified, NotApplicable) as reason:
+        result.status, result.reason = _DECLINED[type(reason)], shown(str(reason), home)
+    except Exception:
+        result.status, result.reason = "crashed", with_tilde(traceback_text(), home)
+    if not result.broke and any(finding.fails for finding in result.findings):
+        result.status = "failed"
+    result.examined = flag.examined
+    for title, command, output, status in flag.evidence:
+        result.evidence.append(Evidence(title, shown(command, home, True), shown(output, home, True), status))
+    return result
+
+
+def findings_on_write(where: Where, paths: Iterable[str]) -> list[Finding]:
+    """What the `on_write` rules say about some files of the memory folder, and about the index's size."""
+    target = Target(Options(where, only=frozenset(paths)))
+    results = [evaluate(rule, target) for rule in load_rules("memory") if rule.on_write]
+    for result in results:
+        if result.broke:
+            raise CannotCheck(f"{result.rule}: {result.reason}")
+    return [finding for result in results for finding in result.findings]
+
+
+@lru_cache(maxsize=4096)  # most findings of a rule share their remedy, and many their file
+def shown(text: str, home: str, multiline: bool = False) -> str:
+    return displayable(with_tilde(text, home), multiline=multiline)
+
+
+def _require_applicable(rule: Rule, target: Target) -> None:
+    config = target.get(facts.config)
+    if rule.id in config.ignore or (config.select and "lint" in rule.marks and rule.id not in config.select):
+        raise NotApplicable(f"turned off in {CONFIG}")
+    if rule.harness_only and target.get(facts.profile) == "native":
+        raise NotApplicable("this is one of the client's native folders, not the harness")
+
+
+def _add_findings(result: Result, rule: Rule, flagged: list[Flagged], target: Target, home: str) -> None:
+    """One finding for each id, the gravest first, less those that have been acked."""
+    silenced, earlier = target.get(facts.silenced_ids), target.get(facts.earlier_ids)
+    documents = target.get(facts.store).by_path if target.knows(facts.store) else {}
+
+    def urgency(item: Flagged) -> tuple[int, str, int]:
+        return SEVERITIES.index(item.severity or rule.severity), item.spot.path, item.spot.line or 0
+
+    findings: dict[str, Finding] = {}
+    for item in sorted(flagged, key=urgency):
+        texts = [item.subject, item.message, item.fix, item.group, item.replacement]
+        # A password is known by the words before it, which a message may have left out.
+        for secret in documents[item.spot.path].secret_values if item.spot.path in documents else ():
+            texts = [text.replace(secret, MASK) for text in texts]
+        path, subject, message, fix, group, replacement = (shown(text, home) for text in (item.spot.path, *texts))
+        id = finding_id(rule.id, path, subject)
+        where = (result.host, result.folder, path, item.spot.line)
+        # A replacement gets written into a memory, so one that has lost a secret to masking is none.
+        what = (subject, message, fix, group, "" if MASK in replacement else replacement)
+        is_new = earlier is not None and id not in earlier
+        findings.setdefault(id, Finding(id, rule.id, item.severity or rule.severity, *where, *what, is_new))
+    result.findings = [finding for finding in findings.values() if finding.id not in silenced]
+    result.silenced = len(findings) - len(result.findings)

@@ -1,0 +1,67 @@
+"""The facts that most rules start from."""
+
+import json
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from memvet.engine.catalogue import require_known
+from memvet.engine.target import Options, fact
+from memvet.errors import CannotCheck
+from memvet.host.local import Host
+from memvet.host.places import Places, find_places
+from memvet.probe.places import clock
+from memvet.store.acks import load_acks
+from memvet.store.config import CONFIG, Config, load_config
+from memvet.store.last_run import load_last_run
+from memvet.store.store import Store, load_store
+
+
+@fact
+def places(host: Host, options: Options) -> Places:
+    return find_places(options.where, host)
+
+
+@fact
+def today(host: Host, options: Options) -> date:
+    return options.today or date.fromisoformat(host.call(clock)["today"])
+
+
+@fact
+def store(host: Host, places: Places, options: Options) -> Store:
+    return load_store(places.memory_dir, host, options.only)
+
+
+@fact
+def config(host: Host, places: Places, options: Options) -> Config:
+    loaded = load_config(places.memory_dir, host)
+    if options.only is None:  # a check of single files loads too few rules to tell
+        require_known(loaded.select + loaded.ignore, CONFIG)
+    return loaded
+
+
+@fact
+def profile(store: Store, options: Options) -> str:
+    """Either "v2", the harness, or "native", a folder that only the client has written."""
+    return options.profile or ("v2" if store.is_harness else "native")
+
+
+@fact
+def last_run(host: Host, places: Places) -> dict[str, Any]:
+    return load_last_run(places.memory_dir, host)
+
+
+@fact
+def silenced_ids(host: Host, places: Places, today: date) -> set[str]:
+    return {ack.id for ack in load_acks(places.memory_dir, host).values() if not ack.until or today <= ack.until}
+
+
+@fact
+def earlier_ids(options: Options, last_run: dict[str, Any]) -> set[str] | None:
+    """The findings of the run that this one is compared with, or None when there is no such run."""
+    if not options.since:
+        return set(last_run["findings"]) if "findings" in last_run else None
+    try:
+        return {finding["id"] for finding in json.loads(Path(options.since).read_bytes())["findings"]}
+    except (OSError, ValueError, KeyError, TypeError):
+        raise CannotCheck(f"--since needs a report made with --format=json, and {options.since} is not one") from None

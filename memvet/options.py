@@ -1,0 +1,63 @@
+"""The options that `memvet` and `pytest checks/` share, declared once for both parsers."""
+
+import argparse
+from datetime import date
+from typing import Any
+
+from memvet.host.places import Where
+
+
+def iso_date(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a date in the form YYYY-MM-DD") from None
+
+
+Declarations = dict[str, dict[str, Any]]
+
+WHERE: Declarations = {
+    "--home": {"metavar": "DIR", "help": "the home folder (default: yours)"},
+    "--claude-dir": {"metavar": "DIR", "help": "the client's folder (default: $CLAUDE_CONFIG_DIR or ~/.claude)"},
+    "--dev-dir": {"metavar": "DIR", "help": "the code that memories cite (default: $AILI_DEV_DIR or ~/Development)"},
+    "--memory-dir": {"metavar": "DIR", "help": "the memory folder (default: the installed one)"},
+    "--today": {"metavar": "YYYY-MM-DD", "type": iso_date, "help": "act as if this were the date"},
+}
+CHECKS: Declarations = {
+    "--select": {"metavar": "RULE,...", "help": "run only these rules; `memvet explain` lists them"},
+    "--since": {
+        "metavar": "FILE",
+        "help": "mark findings as new against this JSON report (default: the last weekly run)",
+    },
+    "--hosts": {"metavar": "URL,...", "help": "check these hosts, such as ssh://a,podman://b,ansible://group,local://"},
+    "--ssh-config": {"metavar": "FILE", "help": "the ssh configuration for --hosts"},
+    "--ansible-inventory": {"metavar": "FILE", "help": "the inventory for ansible:// hosts"},
+    "--host-timeout": {
+        "metavar": "SECONDS",
+        "type": float,
+        "default": 60.0,
+        "help": "give up on a silent host (default: 60)",
+    },
+}
+LINT: Declarations = {
+    "--all-projects": {
+        "action": "store_true",
+        "help": "lint every memory folder of the user, each against its own repository",
+    },
+    "--profile": {
+        "choices": ["v2", "native"],
+        "help": "lint as the harness or as the client's own memory (default: detected)",
+    },
+}
+VERIFY: Declarations = {
+    "--live": {
+        "action": "store_true",
+        "help": "also run your `claude` on a copy of the harness, against a stand-in API",
+    },
+    "--agent-name": {"metavar": "NAME", "help": "the agent that is reporting"},
+    "--model": {"metavar": "NAME", "help": "the model that is reporting"},
+}
+
+
+def where_from(args: argparse.Namespace) -> Where:
+    return Where(args.home, args.claude_dir, args.dev_dir, args.memory_dir)

@@ -1,0 +1,80 @@
+"""Turn rules into items, choose among them, and keep many hosts busy at once."""
+
+import gc
+import re
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
+
+import pytest
+
+from memvet.engine.catalogue import report_order, require_known
+from memvet.engine.rule import Rule
+from memvet.engine.target import Target
+from memvet.errors import CannotCheck, Refused
+from memvet.plugin.item import RuleItem
+from memvet.plugin.targets import find_targets
+
+
+class Collector:
+    def __init__(self, config: pytest.Config) -> None:
+        self.config = config
+        self.by_host = bool(config.option.hosts or config.option.ansible_inventory) and hasattr(config.option, "dist")
+        if self.by_host and config.option.dist == "load":
+            config.option.dist = "loadgroup"  # so that one worker reads a host, once
+        if self.by_host and hasattr(config, "workerinput"):
+            config.option.loadgroup = True
+
+    @cached_property
+    def targets(self) -> dict[str, Target]:
+        """By a label that is safe in a test id, which pytest-html puts in its page as it is."""
+        try:
+            targets = find_targets(self.config.option)
+        except (Refused, CannotCheck) as error:
+            pytest.exit(str(error), returncode=2)
+        for host in {target.host for target in targets}:
+            self.config.add_cleanup(host.close)
+        gc.set_threshold(200_000)  # a run builds many small objects and no garbage; collecting takes a third of it
+        labels = [re.sub(r"[^\w.-]+", "-", target.host.name, flags=re.ASCII).strip("-") for target in targets]
+        if len(set(labels)) < len(labels):
+            labels = [f"{label}-{number}" for number, label in enumerate(labels, 1)]
+        return dict(zip(labels, targets, strict=True))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, collector: pytest.Collector, obj: object) -> list[RuleItem] | None:
+        if not isinstance(obj, Rule):
+            return None
+        if "live" in obj.marks and not self.config.option.live:
+            return []
+        items = []
+        for label, target in self.targets.items():
+            name = obj.id if label == "local" and len(self.targets) == 1 else f"{obj.id}[{label}]"
+            items.append(RuleItem.from_parent(collector, name=name, rule=obj, target=target))
+            if self.by_host:
+                items[-1].add_marker(pytest.mark.xdist_group(label))
+        return items
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        selected = [id.strip() for id in (self.config.option.select or "").split(",") if id.strip()]
+        try:
+            require_known(selected, "--select")
+        except CannotCheck as error:
+            pytest.exit(str(error), returncode=2)
+        left_out = [item for item in items if isinstance(item, RuleItem) and selected and item.rule.id not in selected]
+        self.config.hook.pytest_deselected(items=left_out)
+        items[:] = sorted((item for item in items if item not in left_out), key=_position)
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        """Hosts mostly keep us waiting, so each gets a thread. Under xdist, the workers share them out instead."""
+        items = [item for item in session.items if isinstance(item, RuleItem)]
+        hosts = {item.target.host for item in items}
+        if len(hosts) < 2 or hasattr(self.config, "workerinput") or self.config.option.collectonly:
+            return
+        threads = {host: ThreadPoolExecutor(max_workers=1) for host in hosts}
+        for item in items:
+            item.ahead = threads[item.target.host].submit(item.evaluate)
+        for thread in threads.values():
+            self.config.add_cleanup(partial(thread.shutdown, wait=False, cancel_futures=True))
+
+
+def _position(item: pytest.Item) -> tuple[bool, int]:
+    return report_order(item.rule) if isinstance(item, RuleItem) else (False, 0)

@@ -1,0 +1,157 @@
+"""What the reports for people have in common: their title, sections, rows and summary."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from memvet.model.finding import SEVERITIES, Finding
+from memvet.model.run import Evidence, Result, Run, Status
+from memvet.text.display import plural
+
+STATUS_WORDS: dict[Status, str] = {
+    "passed": "passed",
+    "failed": "failed",
+    "not-applicable": "not applicable",
+    "not-verified": "not verified",
+    "could-not-check": "could not check",
+    "crashed": "crashed",
+}
+MAX_ROWS = 25
+MAX_IN_GROUP = 8
+
+
+class Row(NamedTuple):
+    """A finding, with the others that have the same cause."""
+
+    first: Finding
+    others: list[Finding]
+
+
+class Section(NamedTuple):
+    """One rule, over every folder on every host."""
+
+    rule: str
+    title: str
+    spec: str
+    mark: str
+    results: list[Result]
+    findings: list[Finding]
+
+    @property
+    def examined(self) -> int:
+        return sum(result.examined for result in self.results)
+
+    @property
+    def silenced(self) -> int:
+        return sum(result.silenced for result in self.results)
+
+    @property
+    def status(self) -> Status:
+        return worst(self.results)
+
+
+class Gap(NamedTuple):
+    """Rules that gave no answer, for one reason."""
+
+    status: Status
+    host: str
+    reason: str
+    rules: list[str]
+
+
+def title(run: Run) -> str:
+    is_lint = all(result.mark == "lint" for result in run.results)
+    return f"Memory lint — {run.date}" if is_lint else f"Memory harness report — {run.date}"
+
+
+def sections(run: Run) -> list[Section]:
+    by_rule: dict[str, list[Result]] = {}
+    for result in run.results:
+        by_rule.setdefault(result.rule, []).append(result)
+    return [
+        Section(rule, results[0].title, results[0].spec, results[0].mark, results, findings)
+        for rule, results in by_rule.items()
+        for findings in [sorted((f for r in results for f in r.findings), key=lambda f: SEVERITIES.index(f.severity))]
+    ]
+
+
+def rows(findings: list[Finding], limit: int = MAX_ROWS) -> tuple[list[Row], int]:
+    """The rows to show, and how many findings are left out."""
+    grouped: dict[object, list[Finding]] = {}
+    for finding in findings:
+        grouped.setdefault((finding.host, finding.folder, finding.severity, finding.group or finding.id), []).append(
+            finding
+        )
+    groups = list(grouped.values())
+    return [Row(first, others) for first, *others in groups[:limit]], sum(map(len, groups[limit:]))
+
+
+def gaps(run: Run) -> list[Gap]:
+    by_reason: dict[tuple[Status, str, str], dict[str, None]] = {}
+    for result in run.results:
+        if result.broke or result.status == "not-verified":
+            by_reason.setdefault((result.status, result.host, result.reason), {})[result.rule] = None
+    return [Gap(*key, list(rules)) for key, rules in by_reason.items()]
+
+
+def worst(results: list[Result]) -> Status:
+    order: list[Status] = ["crashed", "could-not-check", "failed", "not-verified", "passed", "not-applicable"]
+    return min((result.status for result in results), key=order.index, default="not-applicable")
+
+
+def host_cell(section: Section, host: str) -> str:
+    """One cell of the host-by-rule table."""
+    results = [result for result in section.results if result.host == host]
+    failing = sum(finding.fails for result in results for finding in result.findings)
+    return f"failed ({failing})" if worst(results) == "failed" else STATUS_WORDS[worst(results)]
+
+
+def place(finding: Finding, run: Run | None) -> str:
+    """The file and line, with as much of the host and the folder as it takes to tell them from the others."""
+    if run is None:
+        return finding.location
+    many_folders = len(run.overviews) > len({seen["host"] for seen in run.overviews})
+    in_folder = many_folders and not finding.path.startswith(("/", "~/"))
+    location = f"{finding.folder}/{finding.location}" if in_folder else finding.location
+    return f"{finding.host} {location}" if len(run.hosts) > 1 else location
+
+
+def tally(findings: list[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    return ", ".join(plural(counts[severity], severity) for severity in SEVERITIES if counts[severity])
+
+
+def summary(run: Run) -> str:
+    findings = run.findings
+    extras = {"new": sum(f.new for f in findings), "silenced": sum(result.silenced for result in run.results)}
+    aside = ", ".join(f"{count:,} {word}" for word, count in extras.items() if count)
+    statuses = Counter(result.status for result in run.results)
+    checks = ", ".join(f"{statuses[status]} {word}" for status, word in STATUS_WORDS.items() if statuses[status])
+    return f"{tally(findings) or 'No findings'}{f' ({aside})' if aside else ''}. Checks: {checks}."
+
+
+def evidence(run: Run, host: str) -> list[Evidence]:
+    """The commands that were run on a host. The steps of §9 are numbered, so they come first and in order."""
+    steps = (step for result in run.results if result.host == host for step in result.evidence)
+    return sorted(steps, key=lambda step: step.title)
+
+
+def unmet_prerequisites(run: Run) -> list[tuple[str, str]]:
+    """By host: what the install worked around, and what the checks of §0 find now."""
+    worked_around = [
+        (seen["host"], f"{unmet['what'].rstrip('.')}. {unmet['handled']}")
+        for seen in run.overviews
+        for unmet in seen["prerequisites"]
+    ]
+    found = (finding for result in run.results if result.spec == "0" for finding in result.findings)
+    return worked_around + [(finding.host, f"`{finding.path}` {finding.message}. {finding.fix}") for finding in found]
+
+
+def verdict(run: Run) -> str:
+    """The one line of §10."""
+    status = worst([result for result in run.results if result.mark == "install"])
+    if status == "failed":
+        return "The memory harness needs repair."
+    if status in ("crashed", "could-not-check"):
+        return "The memory harness could not be checked in full."
+    unverified = dict.fromkeys(f"`{result.rule}`" for result in run.results if result.status == "not-verified")
+    return "The memory harness passed its checks" + (f"; not verified: {', '.join(unverified)}." if unverified else ".")

@@ -1,0 +1,56 @@
+"""One memory: a document whose frontmatter follows §2."""
+
+import datetime
+import re
+from functools import cached_property
+
+from memvet.probe.memory import ARCHIVE, TYPES
+from memvet.store.dates import read_date
+from memvet.store.document import Document
+from memvet.store.yaml_fields import Value
+
+__all__ = ["DATE_KEYS", "TYPES", "Memory"]
+
+DATE_KEYS = ("created", "event_date", "verified_at")
+
+
+class Memory(Document):
+    @property
+    def stem(self) -> str:
+        return self.path.rpartition("/")[2].removesuffix(".md")
+
+    @property
+    def name(self) -> str:
+        return self.value("name") or self.stem  # the client empties a name that has no ASCII letters
+
+    @property
+    def description(self) -> str:
+        return self.value("description")
+
+    @cached_property
+    def type(self) -> str:
+        return self.value("type").lower()
+
+    @property
+    def is_archived(self) -> bool:
+        return self.path.startswith(f"{ARCHIVE}/")
+
+    def date(self, key: str) -> datetime.date | None:
+        """None when the key is missing or holds no date; the frontmatter rule reports the second."""
+        return read_date(self.value(key))
+
+    def names(self, key: str) -> list[str]:
+        """The files or paths that a key lists, whether it is written as a list or as a single value."""
+        field = self.front.fields.get(key)
+        if field is None:
+            return []
+        if isinstance(field.value, str):
+            return [name for name in re.split(r"(?<=\.md)\s*,\s*", self.value(key)) if name]
+        return _strings_in(field.value)
+
+
+def _strings_in(value: Value) -> list[str]:
+    """`related: [[sibling]]` is a list within a list to YAML, and a wikilink to its author."""
+    if isinstance(value, list):
+        return [name for item in value for name in _strings_in(item)]
+    return [value.strip()] if isinstance(value, str) and value.strip() else []

@@ -1,0 +1,50 @@
+"""Find memories that say nearly the same thing, in time that grows with their number and not with its square."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from string import punctuation
+from zlib import crc32
+
+_SKETCH_SIZE = 16
+_MIN_SHARED = 3  # two texts that are 60% alike share about 10 of 16, so hardly any pair is missed
+_BUCKET_SIZE = 8  # a phrase that many texts have tells nothing, and would make the work quadratic
+_MIN_PAIRS = 7  # shorter texts are alike by chance
+
+_SPACES = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
+_HEADING = re.compile(r"\n#[^\n]*")  # templates give every memory the same headings
+_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+
+
+def word_pairs(text: str) -> set[int]:
+    """A number for each two neighbouring words. In Chinese and Japanese, each character is a word."""
+    data = _HEADING.sub("", f"\n{text}").lower().encode()
+    if any(lead in data for lead in b"\xe3\xe4\xe5\xe6\xe7\xe8\xe9"):
+        data = _UNSPACED.sub(r" \g<0> ", data.decode()).encode()
+    words = data.translate(_SPACES).split()
+    return set(map(crc32, words[1:], map(crc32, words)))
+
+
+def similarity(ours: set[int], theirs: set[int]) -> float:
+    """The share of word pairs that two texts have in common, from 0 to 1."""
+    shared = len(ours & theirs)
+    return shared / (len(ours) + len(theirs) - shared) if min(len(ours), len(theirs)) >= _MIN_PAIRS else 0.0
+
+
+def near_duplicates(texts: Sequence[str], threshold: float) -> Iterator[tuple[int, int, float]]:
+    """Each text that repeats an earlier one: its position, the earlier one's, and how alike they are."""
+    buckets: dict[int, list[int]] = {}
+    for position, text in enumerate(texts):
+        pairs = word_pairs(text)
+        neighbours: list[int] = []
+        for pair in sorted(pairs)[:_SKETCH_SIZE]:
+            bucket = buckets.setdefault(pair, [])
+            neighbours += bucket
+            if len(bucket) < _BUCKET_SIZE:
+                bucket.append(position)
+        if len(neighbours) - len(set(neighbours)) < _MIN_SHARED - 1:
+            continue
+        for earlier, shared in Counter(neighbours).most_common(3):
+            if shared >= _MIN_SHARED and (alike := similarity(pairs, word_pairs(texts[earlier]))) >= threshold:
+                yield position, earlier, alike
+                break

@@ -1,0 +1,1 @@
+"""Make other people's text safe to show."""

@@ -1,0 +1,64 @@
+"""Keep lint-reports/: file this week's report, remember what the run saw, and thin out the old reports."""
+
+import json
+import os
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from memvet.model.run import Run
+from memvet.probe.memory import LOG, REPORTS
+from memvet.store.dates import read_date
+from memvet.store.last_run import LAST_RUN, fingerprints, load_last_run
+from memvet.upkeep.journal import stage
+from memvet.upkeep.plan import Folder
+from memvet.upkeep.transaction import locked
+
+RECENT_REPORTS = 8
+MONTHLY_REPORTS = 12
+
+
+def file_report(memory_dir: Path, today: date, report: str, run: Run | None) -> Path:
+    """`run` is None when the lint broke before it had a result."""
+    folder, path = Folder(memory_dir), memory_dir / REPORTS / f"{today}.md"
+    with locked(folder):
+        path.parent.mkdir(exist_ok=True)
+        _replace(path, report)
+        _replace(memory_dir / LAST_RUN, json.dumps(_seen(folder, today, run)))
+        for day in outdated([day for old in path.parent.glob("????-??-??.md") if (day := read_date(old.stem))], today):
+            (path.parent / f"{day}.md").unlink()
+    return path
+
+
+def outdated(days: list[date], today: date) -> list[date]:
+    """All but the newest few reports, and before those the last of each month for a year."""
+    older = sorted(day for day in days if day <= today)[:-RECENT_REPORTS]
+    last_of_month = {(day.year, day.month): day for day in older}
+    kept = list(last_of_month.values())[-MONTHLY_REPORTS:]
+    return [day for day in older if day not in kept]
+
+
+def _seen(folder: Folder, today: date, run: Run | None) -> dict[str, Any]:
+    seen = load_last_run(folder.root)
+    known, findings = set(seen.get("findings", ())), run.findings if run else []
+    is_broken = run is None or run.exit_status == 2
+    seen |= {
+        "format": 1,
+        "date": str(today),
+        # What a broken run did not get to is not gone, and must not come back as new.
+        "findings": sorted({finding.id for finding in findings} | (known if is_broken else set())),
+        "new": sum(finding.fails and finding.id not in known for finding in findings),
+        "broken": is_broken,
+    }
+    # An edited log stays a finding until it is restored or acked, so it does not become the next baseline.
+    statuses = {result.status for result in run.results if result.rule == "log-append-only"} if run else set()
+    if statuses & {"passed", "not-applicable"} and (log := folder.read(LOG)) is not None:
+        seen["log"] = list(fingerprints(log).values())
+    return seen
+
+
+def _replace(path: Path, text: str) -> None:
+    staged = path.with_name(".memvet-report")
+    staged.unlink(missing_ok=True)
+    stage(staged, text, path)
+    os.replace(staged, path)

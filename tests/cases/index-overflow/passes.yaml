@@ -1,0 +1,1 @@
+shell: seq 179 > "$MEMORY/MEMORY.md"

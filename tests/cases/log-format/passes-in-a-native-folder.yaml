@@ -1,0 +1,2 @@
+base: native
+status: not-applicable

@@ -1,0 +1,1 @@
+shell: seq 60 > "$MEMORY/a.md"
