@@ -10,14 +10,14 @@ import sys
 from datetime import date
 from typing import Any
 
-from memvet.commands.shared import add_where_options, where_from
+from memvet.commands.shared import add_where_options
 from memvet.errors import Refused
 from memvet.host.places import Places, find_places
+from memvet.options import where_from
+from memvet.probe.memory import TYPES
 from memvet.search.ranking import Hit, Query, search
 from memvet.search.sources import list_sources
 from memvet.text.display import displayable, plural
-
-_TYPES = ("user", "feedback", "project", "reference")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def add_query_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] [--] QUERY..."
     parser.add_argument("query", nargs="+", metavar="QUERY", help="any text; put -- before one that starts with a dash")
-    parser.add_argument("--type", choices=_TYPES, help="only memories of this type")
+    parser.add_argument("--type", choices=TYPES, help="only memories of this type")
     parser.add_argument("--limit", type=int, default=5, metavar="N", help="show at most N (default: 5)")
     parser.add_argument("--archive", action="store_true", help="search superseded memories too")
     parser.add_argument("--format", choices=("text", "json"), default="text")

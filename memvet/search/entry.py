@@ -47,7 +47,7 @@ def read_entry(folder: str, path: str) -> Entry | None:
         archived=memory.is_archived,
         problem=memory.problem,
         name=name,
-        description=description,
+        description=" ".join(description.split()),
         other_values=other_values,
         body=body,
         body_line=memory.body_line,

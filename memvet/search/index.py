@@ -11,6 +11,7 @@ from memvet.errors import CannotCheck
 from memvet.search import cache
 from memvet.search.sources import Source
 from memvet.search.words import TOKENIZER, indexed
+from memvet.text.progress import show_progress
 
 # `memories` is joined to every match, so the bulky text is kept apart from it. `words` keeps no text of its own.
 _SCHEMA = f"""
@@ -19,10 +20,12 @@ CREATE INDEX troubled ON memories (id) WHERE problem != '';
 CREATE TABLE texts (id INTEGER PRIMARY KEY, name, description, other_values, body, body_line);
 CREATE VIRTUAL TABLE words USING fts5 (title, description, body, content = '', tokenize = "{TOKENIZER}");
 """
-_WORDS_OF = """
-indexed(rtrim(rtrim(path, 'md'), '.') || ' ' || name), indexed(description), indexed(other_values || ' ' || body)
-FROM memories JOIN texts USING (id)
-"""
+_ADD_MEMORY = "INSERT INTO memories VALUES (NULL, :stamp, :path, :type, :day, :archived, :problem)"
+_ADD_TEXT = "INSERT INTO texts VALUES (:id, :name, :description, :other_values, :body, :body_line)"
+_ADD_WORDS = "INSERT INTO words (rowid, title, description, body) VALUES (?, ?, ?, ?)"
+# FTS5 takes commands as inserts. A table with no text of its own has to be told which words a deleted row had.
+_REMOVE_WORDS = "INSERT INTO words (words, rowid, title, description, body) VALUES ('delete', ?, ?, ?, ?)"
+_TEXTS = "SELECT path, name, description, other_values, body FROM memories JOIN texts USING (id) WHERE id = ?"
 _RECIPE = ("search/entry.py", "search/index.py", "search/words.py", "text/secrets.py")
 
 
@@ -38,7 +41,6 @@ def current_index(file: Path, sources: dict[int, Source], *, rebuild: bool = Fal
             cached.backup(index)
     else:
         _create(index)
-    index.create_function("indexed", 1, indexed)
     with index:
         _remove(index, known - sources.keys())
         _add(index, {stamp: source for stamp, source in sources.items() if stamp not in known})
@@ -60,22 +62,27 @@ def _create(index: sqlite3.Connection) -> None:
 
 
 def _remove(index: sqlite3.Connection, stamps: set[int]) -> None:
-    rows = [(stamp,) for stamp in stamps]
-    # A table with no text of its own has to be told which words a row had.
-    forget = f"INSERT INTO words (words, rowid, title, description, body) SELECT 'delete', id, {_WORDS_OF}"
     index.execute("PRAGMA secure_delete = ON")
-    index.executemany(f"{forget} WHERE stamp = ?", rows)
-    index.executemany("DELETE FROM texts WHERE id = (SELECT id FROM memories WHERE stamp = ?)", rows)
-    index.executemany("DELETE FROM memories WHERE stamp = ?", rows)
+    for stamp in stamps:
+        (id,) = index.execute("SELECT id FROM memories WHERE stamp = ?", [stamp]).fetchone()
+        index.execute(_REMOVE_WORDS, [id, *_words(index, id)])
+        index.execute("DELETE FROM texts WHERE id = ?", [id])
+        index.execute("DELETE FROM memories WHERE id = ?", [id])
 
 
 def _add(index: sqlite3.Connection, sources: dict[int, Source]) -> None:
     from memvet.search.entry import read_entry
 
-    (last_id,) = index.execute("SELECT coalesce(max(id), 0) FROM memories").fetchone()
-    for id, (stamp, source) in enumerate(sources.items(), last_id + 1):
+    for done, (stamp, source) in enumerate(sources.items(), 1):
         if entry := read_entry(*source):
-            row = {"id": id, "stamp": stamp, **entry._asdict()}
-            index.execute("INSERT INTO memories VALUES (:id, :stamp, :path, :type, :day, :archived, :problem)", row)
-            index.execute("INSERT INTO texts VALUES (:id, :name, :description, :other_values, :body, :body_line)", row)
-    index.execute(f"INSERT INTO words (rowid, title, description, body) SELECT id, {_WORDS_OF} WHERE id > ?", [last_id])
+            id = index.execute(_ADD_MEMORY, {"stamp": stamp, **entry._asdict()}).lastrowid
+            index.execute(_ADD_TEXT, {"id": id, **entry._asdict()})
+            index.execute(_ADD_WORDS, [id, *_words(index, id)])
+        if done % 500 == 0:
+            show_progress(f"indexing {done:,} of {len(sources):,} memories")
+    show_progress("")
+
+
+def _words(index: sqlite3.Connection, id: int | None) -> list[str]:
+    path, name, description, other_values, body = index.execute(_TEXTS, [id]).fetchone()
+    return [indexed(text) for text in (f"{path.removesuffix('.md')} {name}", description, f"{other_values} {body}")]

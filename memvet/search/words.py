@@ -5,7 +5,7 @@ The patterns are compiled on first use, because a plain English query needs almo
 
 import re
 import unicodedata
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 TOKENIZER = "porter unicode61 remove_diacritics 0 categories 'L* N* M*'"
 
@@ -32,7 +32,8 @@ too us ve very was wasn we were what when where whether which while who whom who
 
 def indexed(text: str) -> str:
     """`getUserId` is found whole and by its parts; unspaced scripts by each character and each pair."""
-    parts = (re.sub(_HUMP, " ", name) for name in re.findall(_CAMEL_CASE, text))
+    with_capitals = " ".join(filterfalse(str.islower, text.split()))  # spares the slow pattern most of the text
+    parts = (re.sub(_HUMP, " ", name) for name in re.findall(_CAMEL_CASE, with_capitals))
     folded = _fold(" ".join((text, *parts)))
     return folded if folded.isascii() else re.sub(_UNSPACED, lambda run: _spaced(*run[0], *_pairs(run[0])), folded)
 
