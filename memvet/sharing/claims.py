@@ -11,7 +11,7 @@ from contextlib import suppress
 from memvet.probe.projects import checkout_of
 
 StrPath = str | os.PathLike[str]
-_SESSION_VARIABLES = ("MEMVET_SESSION", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
+_SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
 
 
 def current_session() -> str | None:

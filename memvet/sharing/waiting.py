@@ -1,7 +1,7 @@
 """Find the notes that wait for the memory's owner, without reading them.
 
 A sandboxed agent cannot write the inbox, so it leaves its note in an outbox in its working folder, and a link to that
-outbox in the temporary folder. A reboot may clear the link but never the note, which is then found from that folder.
+outbox in /tmp. A reboot may clear the link but never the note, which is then found from that folder.
 """
 
 import os
@@ -12,6 +12,8 @@ from memvet.probe.files import names_in
 from memvet.probe.memory import INBOX
 from memvet.sharing.claims import StrPath
 
+_LINKS = "/tmp"  # not $TMPDIR, which the two agents need not share
+
 
 def count(memory_dir: StrPath, cwd: StrPath | None = None) -> int:
     """How many notes wait, in the inbox and in the outboxes that can be found from `cwd`."""
@@ -19,7 +21,7 @@ def count(memory_dir: StrPath, cwd: StrPath | None = None) -> int:
 
 
 def is_note(name: str) -> bool:
-    return name.endswith(".md") and name != "README.md" and not name.startswith(".") and "/" not in name
+    return name.endswith(".md") and name != "README.md" and not name.startswith(".")
 
 
 def notes_in(folder: str) -> list[str]:
@@ -32,12 +34,12 @@ def outbox_in(folder: StrPath, memory_dir: StrPath) -> str:
 
 
 def link_to(outbox: str, memory_dir: StrPath) -> str:
-    return os.path.join(_temporary_folder(), _link_prefix(memory_dir) + _tag(outbox))
+    return os.path.join(_LINKS, _link_prefix(memory_dir) + _tag(outbox))
 
 
 def outboxes(memory_dir: StrPath, cwd: StrPath | None) -> list[str]:
-    temporary, prefix = _temporary_folder(), _link_prefix(memory_dir)
-    links = (os.path.join(temporary, name) for name in names_in(temporary) if name.startswith(prefix))
+    prefix = _link_prefix(memory_dir)
+    links = (os.path.join(_LINKS, name) for name in names_in(_LINKS) if name.startswith(prefix))
     folders = [os.path.dirname(os.path.realpath(link)) for link in links] + ([os.fspath(cwd)] if cwd else [])
     return sorted(filter(_is_own_folder, {outbox_in(folder, memory_dir) for folder in folders}))
 
@@ -47,10 +49,6 @@ def _is_own_folder(path: str) -> bool:
     with suppress(OSError):
         return os.lstat(path).st_uid == os.getuid() and os.path.isdir(path) and not os.path.islink(path)
     return False
-
-
-def _temporary_folder() -> str:
-    return os.environ.get("TMPDIR") or "/tmp"
 
 
 def _link_prefix(memory_dir: StrPath) -> str:

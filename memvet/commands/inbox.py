@@ -1,0 +1,139 @@
+"""Other agents do not write memories: they propose changes as notes in memory-contributions/, and the owner decides.
+
+With no action, the waiting notes are listed.
+"""
+
+import argparse
+import os
+import sys
+from datetime import date
+from pathlib import Path
+
+from memvet.commands.shared import add_where_options
+from memvet.commands.writing import commit_claimed, planning
+from memvet.errors import Refused
+from memvet.host.places import Places, find_places
+from memvet.options import where_from
+from memvet.probe.memory import INBOX
+from memvet.sharing.claims import claim, current_session
+from memvet.sharing.deciding import plan_change, plan_move
+from memvet.sharing.note import CHANGES, Note, read_note, render, trimmed
+from memvet.sharing.proposing import empty_outboxes, file_note, note_name
+from memvet.sharing.waiting import notes_in
+from memvet.store.document import Document
+from memvet.text.display import displayable
+from memvet.upkeep.diff import diff
+from memvet.upkeep.plan import Folder, Plan
+
+_ACTIONS = ("list", "show", "apply", "decline", "propose")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("action", nargs="?", default="list", choices=_ACTIONS, help="`show` prints a note and its diff")
+    parser.add_argument("note", nargs="?", metavar="NOTE", help="a note's file name, or a part that only it has")
+    parser.add_argument("--reason", metavar="TEXT", help="kept with the note and in the log; `decline` needs one")
+    add_proposal_arguments(parser)
+    add_where_options(parser)
+
+
+def add_proposal_arguments(parser: argparse.ArgumentParser) -> None:
+    option = parser.add_argument_group("a proposal").add_argument
+    option("--target", metavar="FILE", help="the memory to change or create, as in db.md")
+    option("--change", choices=CHANGES, default="replace", help="default: replace")
+    option("--anchor", metavar="TEXT", help="the exact text to replace or to add after; about a sentence")
+    option("--text", metavar="TEXT", help="the new text, or a new file with its frontmatter (default: standard input)")
+    option("--evidence", metavar="TEXT", help="where you checked it; another memory is not evidence")
+    option("--uncertainty", metavar="TEXT", default="none", help="what you have not checked (default: none)")
+    option("--contributor", metavar="NAME", help="who you are (default: Codex in Codex, else `another agent`)")
+
+
+def run(args: argparse.Namespace) -> int:
+    places = find_places(where_from(args))
+    if args.action == "propose":
+        return propose(args, places, args.today)
+    with planning(places, args.today) as plan:
+        empty_outboxes(places.memory_dir, plan.today)
+        names = [os.path.basename(path) for path in notes_in(str(places.memory_dir / INBOX))]
+        notes = [document for document in plan.store.inbox if os.path.basename(document.path) in names]
+        if args.action == "list":
+            _say("\n".join(_summary(note, plan.copy()) for note in notes) or "No notes are waiting.")
+        elif args.action == "show":
+            note = _find(notes, args.note)
+            _say(f"{note.text.rstrip()}\n\n{_obstacle(note, plan) or diff(plan).rstrip()}")
+        else:
+            _decide(args, _find(notes, args.note), plan, places)
+    return 0
+
+
+def propose(args: argparse.Namespace, places: Places, today: date | None = None) -> int:
+    """Only a note that could be applied is filed: its author can still put it right."""
+    if not args.target or not args.evidence:
+        raise Refused("A proposal needs --target and --evidence, and --anchor unless it is a new file.")
+    today = today or date.today()
+    contributor = args.contributor or ("Codex" if "CODEX_THREAD_ID" in os.environ else "another agent")
+    proposed = os.fsdecode(sys.stdin.buffer.read()) if args.text is None else args.text
+    texts = (args.anchor or "", proposed, args.evidence, args.uncertainty)
+    note = Note(args.target, args.change, contributor, *map(_as_typed, texts))
+    name, text = note_name(note.target, today), render(note, today)
+    plan = Plan(Folder(places.memory_dir, confined=True), today)
+    plan_change(plan, Document.from_text(f"{INBOX}/{name}", text))
+    filed = file_note(places.memory_dir, name, text, today)
+    if filed.parent == (places.memory_dir / INBOX).resolve():
+        claim(places.state_dir, places.memory_dir, current_session(), [f"{INBOX}/{filed.name}"])
+        _say(f"proposed {INBOX}/{filed.name}")
+    else:
+        _say(f"proposed {filed}\n{_from_outbox(filed)}")
+    return 0
+
+
+def _as_typed(text: str) -> str:
+    return trimmed(text.removeprefix("\ufeff").replace("\r\n", "\n"))
+
+
+def _from_outbox(note: Path) -> str:
+    return (
+        "The inbox cannot be written from here, so the note waits in the working folder. "
+        f"Tell the user that `memvet inbox` collects it; after a reboot, it has to be run in {note.parents[1]}."
+    )
+
+
+def _decide(args: argparse.Namespace, note: Document, plan: Plan, places: Places) -> None:
+    reason = (args.reason or "").strip()
+    if args.action == "apply":
+        plan_change(plan, note)
+    elif not reason:
+        raise Refused("Say why, with --reason=TEXT.")
+    change, decision = diff(plan), "applied" if args.action == "apply" else "declined"
+    path = plan_move(plan, note, decision, reason or "as proposed")
+    commit_claimed(plan, places)
+    _say(f"{change}{decision}; the note is now {path}")
+
+
+def _summary(document: Document, plan: Plan) -> str:
+    note = read_note(document)
+    heading = f"{os.path.basename(document.path)}  {note.change} {note.target}  (from {note.contributor or 'nobody'})"
+    lines = (_obstacle(document, plan) or diff(plan)).splitlines()
+    return "".join((displayable(heading), *(f"\n    {line}" for line in lines), "\n"))
+
+
+def _obstacle(note: Document, plan: Plan) -> str:
+    """Plan the note's change; or say why it cannot be applied."""
+    try:
+        plan_change(plan, note)
+    except Refused as refusal:
+        return f"Cannot be applied. {refusal}"
+    return ""
+
+
+def _find(notes: list[Document], name: str | None) -> Document:
+    if not name:
+        raise Refused("Name a note. `memvet inbox` lists them.")
+    fits = [note for note in notes if note.path.endswith(f"/{os.path.basename(name)}")]
+    fits = fits or [note for note in notes if name in os.path.basename(note.path)]
+    if len(fits) != 1:
+        raise Refused(f"{len(fits) or 'No'} waiting notes have `{name}` in their names. `memvet inbox` lists them.")
+    return fits[0]
+
+
+def _say(text: str) -> None:
+    print(displayable(text, multiline=True))

@@ -1,0 +1,86 @@
+"""Plan the owner's decision on a note: the change that it proposes, and its move to applied/ or declined/."""
+
+import os
+import posixpath
+
+from memvet.errors import Refused
+from memvet.probe.memory import INBOX, TYPES
+from memvet.sharing.faults import all_faults, anchor_spans, form_faults, may_be_target
+from memvet.sharing.note import Note, read_note
+from memvet.store.document import Document
+from memvet.store.memory import Memory
+from memvet.store.store import Store
+from memvet.text.display import displayable
+from memvet.upkeep.adding import add, require_no_secret
+from memvet.upkeep.keys import with_key
+from memvet.upkeep.lines import newline_of
+from memvet.upkeep.naming import identities, unused
+from memvet.upkeep.plan import Folder, Plan
+
+
+def plan_change(plan: Plan, document: Document) -> None:
+    """What the note proposes, or a refusal that says why it cannot be done as written."""
+    store, note = plan.store, read_note(document)
+    target = store.resolver.file(note.target) or note.target
+    if not any(form_faults(document)):
+        _require_inside(store, target)
+    if faults := all_faults(document, store):
+        raise Refused("\n".join(f"The note {fault.message}. {fault.fix}" for fault in faults))
+    require_no_secret(document.text)
+    if note.change == "new-file":
+        _plan_new_file(plan, Memory.from_text(target, f"{note.proposed}\n"))
+    else:
+        _plan_edit(plan, store.by_path[target], note)
+
+
+def plan_move(plan: Plan, document: Document, decision: str, reason: str) -> str:
+    """File the note under `decision`, "applied" or "declined", with the reason at its end. Returns its new path."""
+    name, reason = posixpath.basename(document.path), displayable(" ".join(reason.split()))
+    path = unused(f"{INBOX}/{decision}/{name}", identities(plan.store.by_path))
+    plan.move(document.path, path)
+    text = plan.existing(path)
+    record = f"\n## decision\n\n{decision} on {plan.today}: {reason}\n"
+    plan.write(path, text + (record if text.endswith("\n") else f"\n{record}").replace("\n", newline_of(text)))
+    plan.log(f"{decision} {displayable(path)} — {reason}")
+    return path
+
+
+def _plan_new_file(plan: Plan, memory: Memory) -> None:
+    if memory.front.whole and not (memory.value("name") and memory.description and memory.type in TYPES):
+        raise Refused(f"A new file needs a name, a description and a type ({', '.join(TYPES)}) in its frontmatter.")
+    if memory.front.whole and not memory.value("created"):
+        memory = with_key(memory, "created", str(plan.today))
+    added = add(plan, memory.path, memory.raw)
+    if not added.is_new:
+        raise Refused(f"{added.path} already says this.")
+
+
+def _plan_edit(plan: Plan, before: Document, note: Note) -> None:
+    target = before.path
+    after = Document.from_text(target, _edited(before.raw, note))
+    if broken := _frontmatter_faults(after) - _frontmatter_faults(before):
+        raise Refused(f"The change would damage {target}: afterwards it {min(broken)}.")
+    if len(after.secrets) > len(before.secrets):
+        raise Refused(f"The change would put a secret in {target}. Say where it is kept instead.")
+    plan.write(target, after.raw)
+    plan.log(f"updated {target} — as {note.contributor} proposed")
+
+
+def _require_inside(store: Store, target: str) -> None:
+    real = Folder(store.folder).locate(target)
+    if not may_be_target(os.path.relpath(real, os.path.realpath(store.folder))):
+        raise Refused(f"{target} is a symlink to something that is not a live memory of this folder.")
+
+
+def _edited(raw: str, note: Note) -> str:
+    [(start, end)] = anchor_spans(note.anchor, raw)
+    newline = newline_of(raw)
+    proposed = note.proposed.replace("\n", newline)
+    if note.change == "replace":
+        return raw[:start] + proposed.lstrip() + raw[end:]
+    line_end = end + len(raw[end:].partition("\n")[0].removesuffix("\r"))
+    return raw[:line_end] + newline + proposed + raw[line_end:]
+
+
+def _frontmatter_faults(document: Document) -> set[str]:
+    return {fault.message for fault in document.front.faults}
