@@ -12,7 +12,7 @@ def test_prerequisites_hold(places: Places, disk: Disk, flag: Flag) -> None:
     """The prerequisites hold: the harness needs the client's folder, a dev folder, and bash, grep, sed and find."""
     for folder in flag.each([places.claude_dir, places.dev_dir]):
         if not disk.is_folder(folder):
-            flag(folder, "is not a folder" if disk.has(folder) else "is missing", fix="Run `memvet install`.")
+            flag(folder, "is not a folder" if disk.has(folder) else "is missing", fix=REINSTALL)
     if disk.is_folder(places.claude_dir) and not disk.status(places.claude_dir)["writable"]:
         flag(places.claude_dir, "is not writable", fix="Give its owner the right to write there: `chmod u+w`.")
     for program in flag.each(PROGRAMS):
@@ -61,8 +61,13 @@ def test_nobody_else_can_write(places: Places, layout: Layout, disk: Disk, flag:
 
 @rule("helper-commands", marks=["install", "client"], severity="error")
 def test_helper_commands_exist(places: Places, layout: Layout, disk: Disk, flag: Flag) -> None:
-    """The commands that the skills name exist: without them the agent can neither search nor save through memvet."""
-    if not places.record:
+    """The commands that the skills name exist: without them the agent can neither search nor save through memvet.
+
+    The install's record, beside them, must be readable too.
+    """
+    if not places.record and disk.has(layout.record):
+        flag(layout.record, "is damaged, so the choices of the install are lost", fix=f"Delete it. {REINSTALL}")
+    elif not places.record:
         raise NotApplicable("memvet did not install this harness")
     for command in flag.each([layout.agent_command, layout.full_command]):
         if problem := disk.problem(command):

@@ -6,7 +6,7 @@ from datetime import date
 from memvet.engine import Flag, NotVerified, Spot, rule
 from memvet.harness.commands import Commands, last_line
 from memvet.harness.hooks import Hook, gap_in
-from memvet.harness.layout import Disk, Layout
+from memvet.harness.layout import REINSTALL, Disk, Layout
 from memvet.harness.settings import Settings
 from memvet.host.places import Places
 
@@ -21,21 +21,26 @@ SHOWN_ERRORS = 5
 
 
 @rule("flush-delivered", marks=["install", "client"], severity="error")
-def test_flush_can_reach_the_model(settings: Settings, hooks: list[Hook], flag: Flag) -> None:
+def test_flush_can_reach_the_model(settings: Settings, hooks: list[Hook], commands: Commands, flag: Flag) -> None:
     """The flush can reach the model: only Stop and SessionStart put a prompt before a model that can still write.
 
-    What PreCompact prints goes to the summary, which has no tools. What SessionEnd prints goes nowhere.
+    What PreCompact prints goes to the summary, which has no tools. What SessionEnd prints goes nowhere, and
+    neither does plain text from Stop.
     """
     for event, (triggers, loss) in flag.each(DELIVERING).items():
         if gap := gap_in(hooks, event, *triggers):
-            flag(settings.path, f"{gap}, so {loss}", subject=event, fix="Run `memvet install`.")
+            flag(settings.path, f"{gap}, so {loss}", subject=event, fix=REINSTALL)
+    for hook in hooks:
+        outcome = commands.outcomes.get(hook.name)
+        if hook.event == "Stop" and outcome and outcome["output"].startswith("[memory flush"):
+            flag(hook.at, "has a Stop hook that prints plain text, which no model sees", subject="Stop", fix=REINSTALL)
 
 
 @rule("write-hook", marks=["install", "client"])
 def test_writes_are_checked(settings: Settings, hooks: list[Hook], flag: Flag) -> None:
     """Writes are checked at once: the PostToolUse hook tells the model of a bad memory while it can still mend it."""
     if gap := gap_in(hooks, "PostToolUse", *flag.each(("Write", "Edit"))):
-        flag(settings.path, gap, subject="PostToolUse", fix="Run `memvet install`.")
+        flag(settings.path, gap, subject="PostToolUse", fix=REINSTALL)
 
 
 @rule("client-version", marks=["install", "client"], severity="error")

@@ -10,7 +10,7 @@ from memvet.host.local import Host
 from memvet.host.places import Places
 from memvet.probe.system import run_all
 
-REINSTALL = "Run `memvet install --agent=claude,codex` again."
+REINSTALL = "Run `memvet install --agent=claude,codex`."
 
 
 @rule("codex-files", marks=["install", "client"], severity="error")

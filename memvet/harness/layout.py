@@ -13,7 +13,7 @@ from memvet.probe.memory import ARCHIVE, INDEX, LOG, REPORTS, TEMPLATES
 from memvet.probe.system import Entry, survey
 from memvet.store.document import Document
 
-REINSTALL = "Run `memvet install` again."
+REINSTALL = "Run `memvet install`."
 PROGRAMS = ["bash", "grep", "sed", "find"]
 SEEDS = ("feedback_elixir_phoenix_conventions.md", "feedback_low_dependency_functional.md")
 MANAGED_SETTINGS = (

@@ -7,7 +7,7 @@ from pathlib import Path
 from memvet.host.places import Places
 
 _RULE = re.compile(r"(\w+)(?:\((.*)\))?", re.DOTALL)
-_WILDCARDS = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+_PATH_WILDCARDS = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 def covers_folder(rule: str, tool: str, places: Places) -> bool:
@@ -19,7 +19,7 @@ def covers_folder(rule: str, tool: str, places: Places) -> bool:
     if not places.memory_dir.is_relative_to(base):
         return False
     # As in .gitignore, a pattern that fits a folder takes in everything below it.
-    expression = re.sub(r"\*\*/?|\*|\\*.", _as_expression, pattern[2:].removesuffix("/"))
+    expression = _expression(pattern[2:].removesuffix("/"), _PATH_WILDCARDS)
     return re.match(rf"{expression}(/|$)", f"{places.memory_dir.relative_to(base)}/any.md") is not None
 
 
@@ -28,17 +28,18 @@ def allows_command(rule: str, program: Path, arguments: str) -> bool:
     pattern = _pattern(rule, "Bash")
     if not pattern:
         return pattern == ""
-    pieces = re.split(r"(?<!\\)\*", re.sub(r":\*$", " *", pattern))
-    expression = ".*".join(re.escape(re.sub(r"\\([()*\\])", r"\1", piece)) for piece in pieces)
+    expression = _expression(re.sub(r":\*$", " *", pattern), {"*": ".*", "**": ".*", "**/": ".*/"})
     spellings = (str(program), shlex.quote(str(program)), f'"{program}"')
     return any(re.fullmatch(expression, f"{spelling} {arguments}") for spelling in spellings)
 
 
-def _as_expression(piece: re.Match[str]) -> str:
-    return _WILDCARDS.get(piece[0]) or re.escape(piece[0][-1])
+def _expression(pattern: str, wildcards: dict[str, str]) -> str:
+    """A backslash makes the next character plain."""
+    pieces = re.findall(r"\*\*/?|\\?.", pattern)
+    return "".join(wildcards.get(piece) or re.escape(piece[-1]) for piece in pieces)
 
 
 def _pattern(rule: str, tool: str) -> str | None:
-    """What is in the brackets: "" when there are none, and None when the rule is for another tool."""
+    """What is in the brackets, less their own escapes: "" when there are none, and None for another tool's rule."""
     match = _RULE.fullmatch(rule)
-    return (match[2] or "") if match and match[1] == tool else None
+    return re.sub(r"\\([()\\])", r"\1", match[2] or "") if match and match[1] == tool else None

@@ -83,7 +83,7 @@ def test_exactly_the_skills_and_agents_whose_description_is_lost_are_flagged(hom
     marks = {}
     for name, text in FRONTMATTER.items():
         for kind, path in (("skill", f".claude/skills/{name}/SKILL.md"), ("agent", f".claude/agents/{name}.md")):
-            marks[f"~/{path}"] = mark = f"mark-{kind}-{name}"
+            marks[f"~/{path}"] = mark = f"mark-{kind}-{name}-arrived"
             write(home, {path: text.replace("NAME", name).replace("MARK", mark) + "Do the job.\n"})
     shown = shown_to_the_model(home)
     lost = {path for path, mark in marks.items() if mark not in shown}

@@ -90,7 +90,7 @@ def test_every_install_rule_belongs_to_the_spec_or_to_the_client():
     [
         ("plain", ["--scheduler=none", "--no-seed-memories", "--no-permissions"]),
         ("Zoë O'Neil.50% (a&b) [x]", ["--scheduler=systemd", "--agent=claude,codex"]),
-        ('say "$HOME"', ["--scheduler=launchd"]),
+        ('say "$HOME" *\\', ["--scheduler=launchd"]),
     ],
 )
 def test_an_install_passes_and_checking_it_changes_nothing(tmp_path, name, options):
@@ -179,6 +179,26 @@ def test_other_tools_hooks_are_never_run(home, tmp_path, command):
     register(home, "PreCompact", command)
     verify(home)
     assert not (home / "ran").exists()
+
+
+def test_a_missing_program_is_named(home, tmp_path, monkeypatch):
+    by_hand.build(home)
+    for name in ("bash", "grep", "find"):
+        (tmp_path / "bin" / name).symlink_to(shutil.which(name))
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    assert [finding.subject for finding in verify(home)["prerequisites"].findings] == ["sed"]
+
+
+@pytest.mark.skipif(os.getuid() != 0, reason="only root can give a file to any group")
+def test_a_group_may_write_only_when_it_is_the_owners_alone(home):
+    by_hand.build(home)
+    for name in (".claude/CLAUDE.md", ".claude/settings.json", HOOK):
+        (home / name).chmod(0o775)
+    os.chown(home / ".claude/settings.json", -1, 54321)
+    assert [(finding.path, finding.message) for finding in verify(home)["file-modes"].findings] == [
+        (f"~/{HOOK}", "has mode 775, so its group can change it"),
+        ("~/.claude/settings.json", "has mode 775, so the group 54321 can change it"),
+    ]
 
 
 def test_an_unquoted_path_with_a_space_is_found(tmp_path):

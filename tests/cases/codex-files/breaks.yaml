@@ -1,7 +1,12 @@
-base: installed
+base: by-hand
+files:
+  ~/.codex/AGENTS.md: Be brief.
+  ~/.codex/hooks.json: "{}"
 shell: |
-  .claude/memvet/memvet install --python="$PYTHON" --scheduler=none --agent=claude,codex
-  rm -r .codex/skills && chmod 666 .codex/hooks.json
+  mkdir -p .claude/memvet
+  echo "{\"agents\": [\"codex\"], \"codex_home\": \"$HOME/.codex\"}" > .claude/memvet/install.json
+  chmod 666 .codex/hooks.json
 findings:
-  - ~/.codex/hooks.json error can be changed by everybody
-  - ~/.codex/skills error is missing
+  - ~/.claude/memvet/print-index error [] is missing
+  - ~/.codex/hooks.json error [] can be changed by everybody
+  - ~/.codex/skills error [] is missing

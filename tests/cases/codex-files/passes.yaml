@@ -1,4 +1,9 @@
-base: installed
+base: by-hand
+files:
+  ~/.codex/AGENTS.override.md: Be brief.
+  ~/.codex/hooks.json: "{}"
+  ~/.claude/memvet/print-index: "#!/bin/sh\n"
 shell: |
-  .claude/memvet/memvet install --python="$PYTHON" --scheduler=none --agent=claude,codex
-  mv .codex/AGENTS.md .codex/AGENTS.override.md
+  mkdir -p .claude/memvet
+  echo "{\"agents\": [\"codex\"], \"codex_home\": \"$HOME/.codex\"}" > .claude/memvet/install.json
+  ln -s ../.claude/skills .codex/skills

@@ -1,6 +1,14 @@
-base: installed
+base: by-hand
+files:
+  ~/.codex/AGENTS.override.md: Be brief.
+  ~/.codex/AGENTS.md: |
+    ## Memory system v2
+    ### Read timing
+    Search first.
+    ### Proposing changes
+    Never write, but propose. The folder:
 shell: |
-  .claude/memvet/memvet install --python="$PYTHON" --scheduler=none --agent=claude,codex
-  echo 'Be brief.' > .codex/AGENTS.override.md
+  mkdir -p .claude/memvet
+  echo "{\"agents\": [\"codex\"], \"codex_home\": \"$HOME/.codex\"}" > .claude/memvet/install.json
 findings:
-  - ~/.codex/AGENTS.override.md error has no `## Memory system v2` section
+  - ~/.codex/AGENTS.override.md error [] has no `## Memory system v2` section

@@ -1,4 +1,13 @@
-base: installed
+base: by-hand
+files:
+  ~/.codex/AGENTS.override.md: "\n"
+  ~/.codex/AGENTS.md: |
+    ## Memory system v2
+    ### Read timing
+    Search first.
+    ### Proposing changes
+    Never write, but propose. The folder:
 shell: |
-  .claude/memvet/memvet install --python="$PYTHON" --scheduler=none --agent=claude,codex
-  echo > .codex/AGENTS.override.md
+  mkdir -p .claude/memvet
+  echo "{\"agents\": [\"codex\"], \"codex_home\": \"$HOME/.codex\"}" > .claude/memvet/install.json
+  echo "$MEMORY" >> .codex/AGENTS.md

@@ -1,6 +1,10 @@
-base: installed
+base: by-hand
+files:
+  ~/.codex/hooks.json: '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "~/.claude/memvet/print-index"}]}]}}'
+  ~/.claude/memvet/print-index: "#!/bin/sh\n"
 shell: |
-  .claude/memvet/memvet install --python="$PYTHON" --scheduler=none --agent=claude,codex
-  echo '#!/bin/sh' > .claude/memvet/print-index
+  mkdir -p .claude/memvet
+  echo "{\"agents\": [\"codex\"], \"codex_home\": \"$HOME/.codex\"}" > .claude/memvet/install.json
+  chmod +x .claude/memvet/print-index
 findings:
-  - "~/.claude/memvet/print-index error does not print the index (status 0: no output)"
+  - "~/.claude/memvet/print-index error [] does not print the index (status 0: no output)"

@@ -1,6 +1,8 @@
-base: installed
+base: by-hand
+files:
+  ~/.codex/hooks.json: '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "~/.claude/memvet/print-index"}]}]}}'
 shell: |
-  .claude/memvet/memvet install --python="$PYTHON" --scheduler=none --agent=claude,codex
-  sed -i.old s/SessionStart/Stop/ .codex/hooks.json
+  mkdir -p .claude/memvet
+  echo "{\"agents\": [\"codex\"], \"codex_home\": \"$HOME/.codex\"}" > .claude/memvet/install.json
 findings:
-  - ~/.codex/hooks.json error does not register the hook for SessionStart
+  - ~/.codex/hooks.json error [] does not register the hook for SessionStart

@@ -1,3 +1,8 @@
-base: installed
+base: by-hand
+files:
+  ~/.codex/hooks.json: '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "~/.claude/memvet/print-index"}]}]}}'
+  ~/.claude/memvet/print-index: "#!/bin/sh\ncat ~/.claude/projects/*/memory/MEMORY.md\n"
 shell: |
-  .claude/memvet/memvet install --python="$PYTHON" --scheduler=none --agent=claude,codex
+  mkdir -p .claude/memvet
+  echo "{\"agents\": [\"codex\"], \"codex_home\": \"$HOME/.codex\"}" > .claude/memvet/install.json
+  chmod +x .claude/memvet/print-index

@@ -1,4 +1,7 @@
-base: installed
+base: by-hand
+files:
+  ~/.codex/hooks.json: '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "~/.claude/memvet/print-index"}]}]}}'
 shell: |
-  .claude/memvet/memvet install --python="$PYTHON" --scheduler=none --agent=claude,codex
+  mkdir -p .claude/memvet
+  echo "{\"agents\": [\"codex\"], \"codex_home\": \"$HOME/.codex\"}" > .claude/memvet/install.json
   printf '[hooks.state."%s:session_start:0:0"]\ntrusted_hash = "sha256:0"\n' "$HOME/.codex/hooks.json" > .codex/config.toml

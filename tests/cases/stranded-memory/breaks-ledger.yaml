@@ -1,0 +1,4 @@
+base: by-hand
+files:
+  memvet-adopted.json: "{"
+status: could-not-check
