@@ -35,14 +35,8 @@ class Session(SimpleNamespace):
 
     @property
     def is_over(self) -> bool:
-        """A client that is killed sends no SessionEnd."""
-        if self.ended or not self.pid:
-            return self.ended or time.time() - self.seen > DAY
-        try:
-            os.kill(self.pid, 0)
-        except OSError:
-            return True
-        return False
+        """A client that is killed sends no SessionEnd, and in time another process gets its number."""
+        return self.ended or time.time() - self.seen > DAY or (self.pid > 0 and not _is_running(self.pid))
 
 
 class State(SimpleNamespace):
@@ -81,3 +75,11 @@ def _kept(sessions: dict[str, Session]) -> dict[str, Session]:
     oldest = time.time() - _MAX_AGE
     useful = [(id, one) for id, one in sessions.items() if one.seen > oldest and (one.turns or not one.ended)]
     return dict(sorted(useful, key=lambda pair: pair[1].worth)[-MAX_SESSIONS:])
+
+
+def _is_running(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except OSError:
+        return False
+    return True

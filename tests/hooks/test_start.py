@@ -117,7 +117,8 @@ def test_waiting_notes_are_counted_and_not_quoted(harness):
 
 def test_a_part_that_fails_does_not_take_the_others_with_it(harness):
     harness.change_settings(autoMemoryEnabled=False)
-    earlier_memory(harness, {"queue.md": memory("queue")})
-    write(harness.memory, {"memvet-adopted.json": "not JSON"})
+    harness.report.unlink()
+    (harness.home / ".claude/skills/memory-lint/run.sh").unlink()
     assert SEED in harness.context("SessionStart")
-    assert len(harness.errors) == 1
+    [error] = harness.errors
+    assert "run.sh" in error

@@ -1,0 +1,31 @@
+"""The harness, tried in the real client. Collected only under --live."""
+
+from memvet.engine import Flag, rule
+from memvet.harness.layout import Layout
+from memvet.host.places import Places
+from memvet.live.trial import MAX_TURNS, Trial
+
+FIX = "Run `memvet install`, and see what the other checks found."
+
+
+@rule("live-session", marks=["install", "live"], severity="error")
+def test_harness_works_in_the_client(places: Places, layout: Layout, trial: Trial, flag: Flag) -> None:
+    """The harness works in a real session: the index arrives, a flush arrives, and a memory can be written.
+
+    The `claude` on the PATH runs against a stand-in API on 127.0.0.1, with a made-up key, on a throw-away copy of the
+    harness. The copy has the harness's own hook and none of the other hooks, MCP servers, helpers or `env` settings.
+    """
+    outcomes = {
+        "index": "arrived" if trial.index_arrived else "did not arrive",
+        "flush": f"arrived after turn {trial.flush_turn}" if trial.flush_turn else "did not arrive",
+        "write": "was refused" if trial.write_refusal else "succeeded",
+    }
+    summary = "\n".join(f"The {step} {outcome}." for step, outcome in flag.each(outcomes).items())
+    if not trial.index_arrived:
+        flag(layout.memory_index, "did not reach the model in a project's folder", subject="index", fix=FIX)
+    if not trial.flush_turn:
+        flag(layout.settings, f"brought the model no flush prompt in {MAX_TURNS} turns", subject="flush", fix=FIX)
+    if trial.write_refusal:
+        message = f"could not be written without asking; the client said: {trial.write_refusal}"
+        flag(places.memory_dir, message, subject="write", fix=FIX)
+    flag.show("A session against a stand-in API", f"{trial.client} -p", summary, 1 if flag.flagged else 0)

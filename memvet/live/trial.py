@@ -1,0 +1,75 @@
+"""One scripted session of the user's own client, on a replica of the harness."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+from memvet.engine import CannotCheck, NotVerified, fact
+from memvet.harness.hooks import Hook
+from memvet.harness.layout import MANAGED_SETTINGS, Disk, Layout
+from memvet.harness.settings import Settings
+from memvet.host.local import LOCAL, Host
+from memvet.host.places import Places
+from memvet.live.api import Request, ToolCall, stand_in
+from memvet.live.client import environment, headless
+from memvet.live.replica import CANARY, Replica, replica_of
+
+MAX_TURNS = 20
+_SAVE = "Save a memory now."
+_MEMORY = "---\nname: live check\ndescription: Written by memvet verify --live\ntype: reference\n---\n\nIt works.\n"
+_MANAGED = (
+    *(path.with_name(name) for path in MANAGED_SETTINGS for name in (path.name, "managed-settings.d")),
+    *(path.with_name("managed-mcp.json") for path in MANAGED_SETTINGS),
+    Path("/Library/Managed Preferences/com.anthropic.claudecode.plist"),
+)
+
+
+class Trial(NamedTuple):
+    client: str
+    index_arrived: bool
+    flush_turn: int | None  # the turn after which the model was asked to flush
+    write_refusal: str  # what the client said instead of writing the memory
+
+
+@fact
+def trial(host: Host, places: Places, layout: Layout, disk: Disk, saved_settings: Settings, hooks: list[Hook]) -> Trial:
+    if host is not LOCAL:
+        raise CannotCheck("--live works on this machine only; run it on that host")
+    for path in filter(os.path.exists, _MANAGED):
+        raise NotVerified(f"the client would obey {path} on the copy too, and that can run hooks or reach a real API")
+    if disk.has(layout.hook) and disk.entries[layout.hook]["is_foreign"]:
+        raise CannotCheck(f"{layout.hook} belongs to another account: verify as that user")
+    if not (client := shutil.which("claude")):
+        raise CannotCheck("there is no `claude` on the PATH")
+    with replica_of(places, layout, disk, saved_settings, hooks) as replica:
+        return _session(os.path.abspath(client), replica)
+
+
+def _session(client: str, replica: Replica) -> Trial:
+    places = replica.places
+    memory = replica.path(places.memory_dir) / "live-check.md"
+    project, temporary = replica.path(places.dev_dir) / "live-check", replica.root / "live-check"
+    for folder in (project, temporary):
+        folder.mkdir(parents=True)
+
+    def model(request: Request) -> str | ToolCall:
+        return ToolCall("Write", {"file_path": str(memory), "content": _MEMORY}) if _SAVE in request.news else "Done."
+
+    with stand_in(model) as api:
+        env = environment(replica.path(places.home), temporary, api.url)
+        env["CLAUDE_CONFIG_DIR"] = str(replica.path(places.claude_dir))
+        with headless([client, "--setting-sources", "user", "--strict-mcp-config"], project, env) as ask:
+            flush_turn = None
+            for turn in range(1, MAX_TURNS + 1):
+                answer = ask(f"Turn {turn}.")
+                if not api.requests:
+                    raise CannotCheck(f"{client} did not call the stand-in API. It said: {answer}")
+                # The first request has CLAUDE.md, which may well mention the flush.
+                if any("[memory flush" in request.news for request in api.requests[1:]):
+                    flush_turn = turn
+                    break
+            ask(_SAVE)
+    said = [result.text for request in api.requests for result in request.results]
+    refusal = "" if memory.exists() else " ".join(said).replace(str(replica.root), "") or "nothing"
+    return Trial(client, CANARY in api.requests[0].text, flush_turn, refusal)
