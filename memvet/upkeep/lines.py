@@ -6,17 +6,29 @@ BOM = "\ufeff"
 
 
 def split(text: str) -> list[str]:
-    """Unlike str.splitlines, this breaks only where Markdown does."""
-    return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
+    """Unlike str.splitlines, this breaks only at a line feed, and so counts lines as findings do."""
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
 def bare(line: str) -> str:
-    return line.rstrip("\r\n")
+    return line[:-1].removesuffix("\r") if line.endswith("\n") else line
 
 
 def newline_of(text: str) -> str:
-    first = re.search(r"\r\n?|\n", text)
-    return first[0] if first else "\n"
+    return "\r\n" if text[: text.find("\n") + 1].endswith("\r\n") else "\n"
+
+
+def line_at(text: str, number: int) -> str:
+    """One line, counted from 1, without its ending."""
+    return bare(split(text.removeprefix(BOM))[number - 1])
+
+
+def with_line(text: str, number: int, line: str) -> str:
+    """Replace one line, counted from 1, and keep the ending that it has."""
+    bom = BOM if text.startswith(BOM) else ""
+    lines = split(text.removeprefix(bom))
+    lines[number - 1] = line + lines[number - 1].removeprefix(bare(lines[number - 1]))
+    return bom + "".join(lines)
 
 
 def splice(text: str, start: int, stop: int, new: list[str]) -> str:

@@ -1,9 +1,9 @@
 """Append to log.md (§5)."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
 
+from memvet.store.dates import read_date
 from memvet.upkeep.lines import newline_of, split
 
 _TITLE = "# Memory log\n"
@@ -13,10 +13,11 @@ def appended(log: str | None, entries: Sequence[str], day: date) -> str:
     """The log with one more bullet for each entry, under the day's heading. What was there stays a prefix of it."""
     log = log or _TITLE
     newline = newline_of(log)
-    if not log.endswith(("\n", "\r")):
+    if not log.endswith("\n"):
         log += newline
     lines = split(log)
     last_heading = next((line for line in reversed(lines) if line.startswith(("# ", "## "))), "")
-    if not re.match(rf"## +{day}\b", last_heading):
+    # Headings only go forward: a machine in a later time zone may already have opened tomorrow's.
+    if (read_date(last_heading[3:].strip()) or date.min) < day:
         log += (newline if lines[-1].strip() else "") + f"## {day}{newline}{newline}"
     return log + "".join(f"- {entry}{newline}" for entry in entries)

@@ -1,0 +1,62 @@
+"""Search and write memories. This is the only memvet command that runs with no permission prompt.
+
+So it takes no option that names a place, follows no symlink out of the memory folder, and starts no other program.
+"""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+from typing import NamedTuple, NoReturn
+
+from memvet.commands.shared import guarded
+from memvet.host.places import Where, find_places
+
+
+class Job(NamedTuple):
+    """Where a full command keeps the part that is offered here. Only the chosen one is imported."""
+
+    module: str
+    add_arguments: str
+    run: str
+    summary: str
+
+
+JOBS = {
+    "search": Job("search", "add_query_arguments", "answer", "find memories, best match first"),
+    "new": Job("new", "add_memory_arguments", "write", "write a memory; its body comes on standard input"),
+    "supersede": Job("supersede", "add_pair_arguments", "replace", "replace one memory with another"),
+    "propose": Job("inbox", "add_proposal_arguments", "propose", "leave a contribution for the owner to review"),
+}
+_PROGRAM = "memvet-agent"
+_IGNORED_VARIABLES = ("XDG_", "AILI_", "CLAUDE_CONFIG_DIR", "SQLITE_")
+
+
+def main() -> NoReturn:
+    """The launcher puts the home, the client's folder and the memory folder before the caller's arguments."""
+    home, claude_dir, memory_dir, *arguments = sys.argv[1:]
+    for name in [name for name in os.environ if name.startswith(_IGNORED_VARIABLES)]:
+        del os.environ[name]
+    os.environ["HOME"] = home
+    sys.exit(guarded(_PROGRAM, lambda: _run(Where(home, claude_dir, None, memory_dir), arguments)))
+
+
+def _run(where: Where, arguments: list[str]) -> int:
+    job = JOBS.get(arguments[0]) if arguments else None
+    if job is None:
+        return _show_jobs(arguments)
+    module = import_module(f"memvet.commands.{job.module}")
+    parser = argparse.ArgumentParser(prog=f"{_PROGRAM} {arguments[0]}", description=job.summary, allow_abbrev=False)
+    getattr(module, job.add_arguments)(parser)
+    status: int = getattr(module, job.run)(parser.parse_args(arguments[1:]), find_places(where))
+    return status
+
+
+def _show_jobs(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog=_PROGRAM, description=__doc__, allow_abbrev=False)
+    jobs = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, job in JOBS.items():
+        jobs.add_parser(name, help=job.summary)
+    parser.parse_args(arguments)
+    parser.print_help(sys.stderr)
+    return 2

@@ -1,0 +1,101 @@
+"""Write a memory, with its index line and its log entry. The body comes on standard input.
+
+The same fact again changes nothing. A near-duplicate is refused, and so is a secret.
+"""
+
+import argparse
+import sys
+from datetime import date
+
+from memvet.commands.shared import add_where_options, where_from
+from memvet.commands.writing import commit_claimed, planning, say
+from memvet.errors import Refused
+from memvet.host.places import Places, find_places
+from memvet.options import iso_date
+from memvet.probe.files import MAX_BYTES
+from memvet.probe.memory import INDEX
+from memvet.store.frontmatter import read_frontmatter
+from memvet.store.memory import TYPES
+from memvet.text.display import displayable
+from memvet.upkeep.adding import add, composed, require_no_secret
+from memvet.upkeep.listing import OVERFLOW
+from memvet.upkeep.naming import chosen_name, file_name, find_memory
+from memvet.upkeep.relinking import reference
+
+_RELATIONS = {
+    "updates": "a memory that this one replaces; it is archived",
+    "extends": "a memory that this one refines",
+    "derives": "a memory that this one was inferred from",
+    "related": "a memory on a neighbouring subject",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_memory_arguments(parser)
+    add_where_options(parser)
+
+
+def add_memory_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--type", required=True, choices=TYPES)
+    parser.add_argument("--name", required=True, help="a short title")
+    parser.add_argument("--description", required=True, help="one line, specific enough to decide on relevance")
+    parser.add_argument("--body", metavar="TEXT", help="the fact itself (default: standard input)")
+    parser.add_argument("--event-date", type=iso_date, metavar="YYYY-MM-DD", help="for a project (default: today)")
+    for key, meaning in _RELATIONS.items():
+        parser.add_argument(f"--{key}", action="append", default=[], metavar="FILE", help=f"{meaning} (repeatable)")
+    parser.add_argument("--file", metavar="NAME.md", help="the file's name (default: from the type and the name)")
+    parser.add_argument("--force", action="store_true", help="write it even if another memory is much like it")
+
+
+def run(args: argparse.Namespace) -> int:
+    return write(args, find_places(where_from(args)), args.today, confined=False)
+
+
+def write(args: argparse.Namespace, places: Places, today: date | None = None, *, confined: bool = True) -> int:
+    if args.event_date and args.type != "project":
+        raise Refused("Only a project memory has an --event-date.")
+    require_no_secret(args.name, args.description, args.file or "")  # before quoting can disguise one
+    name, description = _one_line("--name", args.name), _one_line("--description", args.description)
+    path = chosen_name(args.file) if args.file else file_name(args.type, name)
+    body = _body(args.body)  # before the lock, which must never wait for input
+
+    with planning(places, today, confined) as plan:
+        keys: dict[str, str | list[str]] = {"name": name, "description": description, "type": args.type}
+        keys["created"] = str(plan.today)
+        keys["event_date"] = str(args.event_date or plan.today) if args.type == "project" else ""
+        for key in _RELATIONS:
+            paths = dict.fromkeys(find_memory(plan.store, given).path for given in getattr(args, key))
+            keys[key] = [reference(each, "", plan.store.resolver) for each in paths]
+        added = add(plan, path, composed(keys, body), args.force)
+        changed = commit_claimed(plan, places)
+
+    say(f"added {added.path}" if added.is_new else f"already in {added.path}")
+    for change in plan.changes:
+        if change.after is None:
+            say(f"superseded {change.path} → {added.path}")
+    if OVERFLOW in changed:
+        say(f"{INDEX} is full, so the index goes on in {OVERFLOW}.")
+    return 0
+
+
+def _one_line(option: str, text: str) -> str:
+    line = " ".join(text.split())
+    if not line:
+        raise Refused(f"{option} is empty.")
+    if displayable(line) != line:
+        raise Refused(f"{option} holds a control character, or is not valid UTF-8.")
+    return line
+
+
+def _body(given: str | None) -> str:
+    if given is None and sys.stdin.isatty():
+        print("Type the body, then Ctrl-D.", file=sys.stderr)
+    text = sys.stdin.buffer.read(MAX_BYTES + 1).decode("utf-8", "surrogateescape") if given is None else given
+    if len(text.encode("utf-8", "surrogateescape")) > MAX_BYTES:
+        raise Refused(f"The body is larger than the limit of {MAX_BYTES:,} bytes.")
+    body = text.removeprefix("\ufeff").replace("\r\n", "\n").lstrip("\n").rstrip()
+    if not body:
+        raise Refused("The body is empty. Give it on standard input, or with --body=TEXT.")
+    if read_frontmatter(displayable(body, multiline=True)).fields.keys() & {"name", "description", "type"}:
+        raise Refused("The body starts with frontmatter. Leave that out: it is written from the options.")
+    return body

@@ -1,0 +1,146 @@
+"""Copy the client's per-project memories into the harness. The originals are only ever read."""
+
+import json
+import posixpath
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from memvet.probe.memory import INDEX, is_index
+from memvet.probe.projects import ADOPTED
+from memvet.store.document import Document
+from memvet.store.memory import Memory
+from memvet.store.store import Store, load_store
+from memvet.upkeep.adding import same_fact
+from memvet.upkeep.entries import entry, inserted
+from memvet.upkeep.listing import OVERFLOW, add_lines, entry_for, index_at
+from memvet.upkeep.naming import identities, identity, slug, unused
+from memvet.upkeep.plan import Plan
+from memvet.upkeep.provenance import Project, first_commits, stamped
+from memvet.upkeep.relinking import Moves, links_kept, references_kept, words_replaced
+
+
+@dataclass
+class Adoption:
+    """What becomes of one project's files, by their paths in its own folder."""
+
+    project: Project
+    source: Store
+    paths: dict[str, str]  # where each is in the harness; this is its page of the ledger
+    copied: list[str] = field(default_factory=list)
+    merged: list[str] = field(default_factory=list)  # the harness has the same fact already
+    held: dict[str, str] = field(default_factory=dict)  # why each stays behind
+
+
+def adopt(plan: Plan, projects: Sequence[Project], home: Path, with_secrets: bool = False) -> list[Adoption]:
+    ledger = json.loads(plan.read(ADOPTED) or '{"format": 1, "folders": {}}')
+    adoptions = [
+        Adoption(project, load_store(project.folder), ledger["folders"].setdefault(project.slug, {}))
+        for project in projects
+    ]
+    before = plan.store
+    taken = identities([*before.by_path, *before.others, INDEX, OVERFLOW])
+    by_body: dict[str, list[Memory]] = defaultdict(list)
+    for memory in before.live:
+        by_body["".join(memory.body.split())].append(memory)
+    for adoption in adoptions:
+        _copy(plan, adoption, taken, by_body, home, with_secrets)
+
+    after = plan.store.resolver
+    for adoption in adoptions:
+        _relink(plan, adoption, Moves(_destinations(adoption), adoption.source.resolver, after))
+    # A newcomer's name can fit a link that meant another memory.
+    unmoved = Moves({memory.path: memory.path for memory in before.memories}, before.resolver, after)
+    for memory in before.live:
+        if not memory.problem:
+            plan.write(memory.path, references_kept(memory, memory.path, unmoved))
+    _list(plan, adoptions, taken)
+    if any(adoption.copied or adoption.merged for adoption in adoptions):
+        plan.write(ADOPTED, json.dumps(ledger, indent=2, sort_keys=True) + "\n")
+    return adoptions
+
+
+def _copy(
+    plan: Plan, adoption: Adoption, taken: set[str], by_body: dict[str, list[Memory]], home: Path, with_secrets: bool
+) -> None:
+    project, source = adoption.project, adoption.source
+    committed = first_commits(project.folder)
+    for document in (*source.memories, *source.index.documents):
+        if document.path in adoption.paths:
+            continue
+        if reason := _reason_to_hold(document, with_secrets):
+            adoption.held[document.path] = reason
+            continue
+        path, text = _free_path(document.path, adoption, taken), document.raw
+        if isinstance(document, Memory):
+            twins = [] if document.is_archived else by_body["".join(document.body.split())]
+            # The same words about two projects are two facts.
+            if document.type != "project" and (same := same_fact(document, twins)):
+                adoption.paths[document.path] = same.path
+                adoption.merged.append(document.path)
+                continue
+            text = stamped(document, source, project, home, committed.get(document.path)).raw
+            twins.append(Memory.from_text(path, text))
+            plan.log(f"adopted {path} — from {project.name}")
+        plan.create(path, text, like=project.folder / document.path)
+        taken.add(identity(path))
+        adoption.paths[document.path] = path
+        adoption.copied.append(document.path)
+
+
+def _reason_to_hold(document: Document, with_secrets: bool) -> str:
+    if document.problem and not document.raw:
+        return document.problem
+    if document.secrets and not with_secrets:
+        return f"holds what looks like {document.secrets[0].kind}; take that out, or pass --force"
+    return ""
+
+
+def _free_path(path: str, adoption: Adoption, taken: set[str]) -> str:
+    """A memory keeps its name if it can, and otherwise gains its project's. An index always does."""
+    name = slug(adoption.project.name) or "project"
+    if is_index(path):
+        folder, file = posixpath.split(path)
+        path = posixpath.join(folder, file.replace("MEMORY", f"MEMORY-{name}", 1))
+    elif identity(path) in taken:
+        path = f"{path.removesuffix('.md')}_{name}.md"
+    else:
+        return path
+    return unused(path, taken | identities(adoption.source.by_path))
+
+
+def _destinations(adoption: Adoption) -> dict[str, str]:
+    """Links to an attachment, which is not copied, lead back to the original."""
+    return {path: str(adoption.project.folder / path) for path in adoption.source.others} | adoption.paths
+
+
+def _relink(plan: Plan, adoption: Adoption, moves: Moves) -> None:
+    renamed = {old: new for old, new in adoption.paths.items() if old != new and old.islower()}
+    for original in adoption.copied:
+        path = adoption.paths[original]
+        copy = Memory.from_text(original, plan.existing(path))
+        text = links_kept(copy, path, moves) if is_index(path) else references_kept(copy, path, moves)
+        plan.write(path, words_replaced(text, renamed))  # a bare file name is a link too, to an agent
+
+
+def _list(plan: Plan, adoptions: Sequence[Adoption], taken: set[str]) -> None:
+    """A project costs MEMORY.md one line, which leads to a copy of its own index."""
+    sub_indexes: list[tuple[Adoption, str]] = []
+    for adoption in (each for each in adoptions if each.copied):
+        path = adoption.paths.get(INDEX) or _free_path(INDEX, adoption, taken)
+        taken.add(identity(path))
+        if plan.read(path) is None:
+            plan.create(path, f"# Memories of {adoption.project.name}\n")
+        sub_indexes.append((adoption, path))
+    listed = plan.store.index.listed
+    for adoption, path in sub_indexes:
+        if path not in listed:
+            hook = f"the index of what is known about {adoption.project.name}; read it before working there"
+            add_lines(plan, "project", [entry(adoption.project.name, path, hook, plan.config.index_line_characters)])
+    listed = plan.store.index.listed
+    for adoption, path in sub_indexes:
+        copies = [adoption.paths[each.path] for each in adoption.source.live if each.path in adoption.copied]
+        for memory in (plan.memory(copy) for copy in copies if copy not in listed):
+            line = entry_for(plan, memory, path)
+            plan.write(path, inserted(index_at(plan, path), memory.type, [line], add_cluster=False))
