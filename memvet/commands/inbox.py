@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     if args.action == "propose":
         return propose(args, places, args.today)
     with planning(places, args.today) as plan:
-        empty_outboxes(places.memory_dir, plan.today)
+        empty_outboxes(places.memory_dir, places.dev_dir, plan.today)
         names = [os.path.basename(path) for path in notes_in(str(places.memory_dir / INBOX))]
         notes = [document for document in plan.store.inbox if os.path.basename(document.path) in names]
         if args.action == "list":
@@ -93,7 +93,7 @@ def _as_typed(text: str) -> str:
 def _from_outbox(note: Path) -> str:
     return (
         "The inbox cannot be written from here, so the note waits in the working folder. "
-        f"Tell the user that `memvet inbox` collects it; after a reboot, it has to be run in {note.parents[1]}."
+        f"Tell the user that `memvet inbox` collects it, and is sure to find it when run in {note.parents[1]}."
     )
 
 

@@ -10,6 +10,12 @@ from memvet.errors import Refused
 _OTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 
 
+def really_changed(folder: Path, changes: dict[str, str]) -> dict[str, str]:
+    """Without the files that only seem modified to the probe, which runs no content filter such as git-crypt."""
+    differing = _git(folder, "diff", "--name-only", "-z", "--relative", "--no-renames").split("\0")
+    return {path: status for path, status in changes.items() if status != " M" or path in differing}
+
+
 def commit_only(folder: Path, changes: dict[str, str], message: str) -> str:
     """Whatever else is staged stays staged, and a failure leaves git's index as it was. Returns the commit's id."""
     if not _git(folder, "branch", "--show-current"):
@@ -39,4 +45,4 @@ def _git(folder: Path, *arguments: str, paths: list[str] | None = None) -> str:
     if done.returncode:
         said = os.fsdecode(done.stderr + done.stdout).strip()
         raise Refused(f"Nothing was committed, because `git {arguments[0]}` failed:\n{said}")
-    return os.fsdecode(done.stdout).strip()
+    return os.fsdecode(done.stdout).removesuffix("\n")

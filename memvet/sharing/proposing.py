@@ -9,9 +9,9 @@ from datetime import date
 from pathlib import Path
 
 from memvet.errors import Refused
+from memvet.probe.files import names_in
 from memvet.probe.memory import INBOX
-from memvet.probe.projects import checkout_of
-from memvet.sharing.waiting import link_to, notes_in, outbox_in, outboxes
+from memvet.sharing.waiting import link_to, notes_in, outbox_in, outboxes, working_folders
 from memvet.text.display import displayable
 from memvet.upkeep.naming import identities, slug, unused
 from memvet.upkeep.plan import Folder, Plan
@@ -30,8 +30,7 @@ def file_note(memory_dir: Path, name: str, text: str, today: date) -> Path:
     inbox = Folder(memory_dir, confined=True).locate(INBOX)
     if filed := _put_unless_denied(inbox, name, text, today):
         return filed
-    # The top of the checkout is where the owner's next session is likeliest to start.
-    for folder in (checkout_of(os.getcwd()) or os.getcwd(), os.getcwd()):
+    for folder in working_folders(os.getcwd()):
         outbox = Path(outbox_in(folder, memory_dir))
         if not outbox.is_symlink() and (filed := _put_unless_denied(outbox, name, text, today)):
             with suppress(OSError), open(outbox / _GITIGNORE, "x") as file:
@@ -44,9 +43,10 @@ def file_note(memory_dir: Path, name: str, text: str, today: date) -> Path:
     )
 
 
-def empty_outboxes(memory_dir: Path, today: date) -> None:
+def empty_outboxes(memory_dir: Path, dev_dir: Path, today: date) -> None:
     """Move every note that can be found into the inbox. One that cannot be moved stays where it is."""
-    for outbox in map(Path, outboxes(memory_dir, os.getcwd())):
+    projects = [str(dev_dir / name) for name in (".", *names_in(str(dev_dir)))]
+    for outbox in map(Path, outboxes(memory_dir, working_folders(os.getcwd()) + projects)):
         with locked(source := Folder(outbox)):
             for note in map(Path, notes_in(str(outbox))):
                 try:

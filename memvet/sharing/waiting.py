@@ -10,6 +10,7 @@ from zlib import crc32
 
 from memvet.probe.files import names_in
 from memvet.probe.memory import INBOX
+from memvet.probe.projects import checkout_of
 from memvet.sharing.claims import StrPath
 
 _LINKS = "/tmp"  # not $TMPDIR, which the two agents need not share
@@ -17,7 +18,8 @@ _LINKS = "/tmp"  # not $TMPDIR, which the two agents need not share
 
 def count(memory_dir: StrPath, cwd: StrPath | None = None) -> int:
     """How many notes wait, in the inbox and in the outboxes that can be found from `cwd`."""
-    return sum(len(notes_in(folder)) for folder in (os.path.join(memory_dir, INBOX), *outboxes(memory_dir, cwd)))
+    boxes = [os.path.join(memory_dir, INBOX), *outboxes(memory_dir, working_folders(cwd) if cwd else [])]
+    return sum(len(notes_in(box)) for box in boxes)
 
 
 def is_note(name: str) -> bool:
@@ -29,6 +31,11 @@ def notes_in(folder: str) -> list[str]:
     return [path for path in paths if os.path.isfile(path) and not os.path.islink(path)]
 
 
+def working_folders(cwd: StrPath) -> list[str]:
+    """Where an outbox may be. The top of the checkout comes first: the owner's session is likeliest to start there."""
+    return list(filter(None, (checkout_of(os.fspath(cwd)), os.fspath(cwd))))
+
+
 def outbox_in(folder: StrPath, memory_dir: StrPath) -> str:
     return os.path.join(os.path.realpath(folder), f".memvet-outbox-{_tag(memory_dir)}")
 
@@ -37,11 +44,12 @@ def link_to(outbox: str, memory_dir: StrPath) -> str:
     return os.path.join(_LINKS, _link_prefix(memory_dir) + _tag(outbox))
 
 
-def outboxes(memory_dir: StrPath, cwd: StrPath | None) -> list[str]:
+def outboxes(memory_dir: StrPath, folders: list[str]) -> list[str]:
+    """The outboxes in these folders, and those that a link leads to."""
     prefix = _link_prefix(memory_dir)
     links = (os.path.join(_LINKS, name) for name in names_in(_LINKS) if name.startswith(prefix))
-    folders = [os.path.dirname(os.path.realpath(link)) for link in links] + ([os.fspath(cwd)] if cwd else [])
-    return sorted(filter(_is_own_folder, {outbox_in(folder, memory_dir) for folder in folders}))
+    linked = [os.path.dirname(os.path.realpath(link)) for link in links]
+    return sorted(filter(_is_own_folder, {outbox_in(folder, memory_dir) for folder in folders + linked}))
 
 
 def _is_own_folder(path: str) -> bool:

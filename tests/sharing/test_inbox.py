@@ -217,6 +217,11 @@ def test_an_outbox_is_found_from_its_working_folder_alone(home, folder, tmp_path
     assert (os.path.exists(outbox), waiting.count(folder)) == (False, 1)
 
 
+def test_an_outbox_in_a_project_of_the_dev_folder_is_found_from_anywhere(home, folder):
+    write(waiting.outbox_in(home / "Development/app", folder), {"n.md": BY_HAND.format(target="db.md")})
+    assert "n.md  replace db.md" in inbox(home).stdout
+
+
 def test_nothing_is_collected_through_a_symlink(home, folder, tmp_path):
     write(home, {"papers/thesis.md": "mine"})
     os.symlink(home / "papers", waiting.outbox_in(tmp_path, folder))

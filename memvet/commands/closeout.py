@@ -1,0 +1,83 @@
+"""Lint the memories that one session wrote, and commit them with the index and the log.
+
+Other sessions' files and anything else that is staged are left alone. An error or a secret stops the commit, and
+nothing is ever pushed.
+"""
+
+import argparse
+
+from memvet.commands.shared import add_where_options
+from memvet.commands.writing import say
+from memvet.engine.target import Options, Target
+from memvet.errors import Refused
+from memvet.host.places import Places, find_places
+from memvet.options import where_from
+from memvet.probe.memory import INDEX, LOG
+from memvet.probe.uncommitted import Uncommitted, uncommitted
+from memvet.sharing.claims import current_session, release
+from memvet.sharing.closeout import changes_of, lint, stored_text
+from memvet.sharing.commit import commit_only, really_changed
+from memvet.text.display import displayable, plural
+from memvet.upkeep.plan import Folder
+from memvet.upkeep.transaction import locked
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    whose = parser.add_mutually_exclusive_group()
+    whose.add_argument("--session", metavar="ID", help="whose files to commit (default: the session that runs this)")
+    whose.add_argument("--all", action="store_true", help="for a person: every change in the memory folder")
+    parser.add_argument("--dry-run", action="store_true", help="lint and list the files, and commit nothing")
+    parser.add_argument("--message", metavar="TEXT", help="the commit message (default: one that names the files)")
+    add_where_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    places, session = find_places(where_from(args)), args.session or current_session()
+    with locked(Folder(places.memory_dir)):
+        state = _state(places)
+        if not session and not args.all:
+            raise Refused("This is not an agent's session. Pass --all to commit every change, or --session=ID.")
+        changes = state["changes"] if args.all else changes_of(session or "", state)
+        for path in sorted(state["changes"].keys() - changes.keys()):
+            say(f"left       {path} ({'claimed by another session' if path in state['claims'] else 'unclaimed'})")
+        if changes:
+            _check_and_commit(args, places, changes)
+        else:
+            say("Nothing to commit.")
+        if not args.dry_run:
+            after = _state(places)
+            release(places.state_dir, places.memory_dir, after["claims"].keys() - after["changes"].keys())
+    return 0
+
+
+def _state(places: Places) -> Uncommitted:
+    state = uncommitted(str(places.memory_dir), str(places.state_dir))
+    if state is None:
+        raise Refused(f"{places.memory_dir} is not kept in git. Run `git init` there if you want it to be.")
+    if state["problem"]:
+        raise Refused(state["problem"])
+    state["changes"] = really_changed(places.memory_dir, state["changes"])
+    return state
+
+
+def _check_and_commit(args: argparse.Namespace, places: Places, changes: dict[str, str]) -> None:
+    for path, status in sorted(changes.items()):
+        say(f"{'removed' if 'D' in status else 'changed' if 'M' in status else 'added':10} {path}")
+    linted = [stored_text(places.memory_dir / path) for path in changes]
+    findings = lint(Target(Options(where_from(args), args.today, only=frozenset(changes))), changes)
+    for finding in findings:
+        say(f"{finding.severity:10} {finding.location} {finding.message}. {finding.fix} [{finding.rule} {finding.id}]")
+    if blocking := [finding for finding in findings if finding.severity == "error" or finding.rule == "secret"]:
+        raise Refused(f"Nothing was committed: {plural(len(blocking), 'error')} to mend first.")
+    if args.dry_run:
+        say(f"Would commit {plural(len(changes), 'file')}.")
+        return
+    if linted != [stored_text(places.memory_dir / path) for path in changes]:
+        raise Refused("A file changed while it was being linted. Nothing was committed; run the command again.")
+    commit = commit_only(places.memory_dir, changes, displayable(args.message or _message(changes), multiline=True))
+    say(f"Committed {plural(len(changes), 'file')} as {commit}. Nothing was pushed.")
+
+
+def _message(changes: dict[str, str]) -> str:
+    first, *others = sorted(changes, key=lambda path: (path in (INDEX, LOG), "/" in path, path))
+    return f"Update memory: {first}" + (f" and {len(others)} more" if others else "")

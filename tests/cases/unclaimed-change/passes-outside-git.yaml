@@ -1,0 +1,2 @@
+memories: {a.md: {}}
+status: not-applicable
