@@ -59,7 +59,8 @@ def test_index_has_its_clusters(layout: Layout, disk: Disk, commands: Commands, 
         if type not in map(cluster_type, headings):
             flag(index, f"has no cluster for `{type}` memories", subject=type, fix=f"Add a heading ending in ({type}).")
     if not any(heading.text.lower() == "archive lifecycle" for heading in headings):
-        flag(index, "has no `## Archive lifecycle`", subject="Archive lifecycle", severity="warning", fix=REINSTALL)
+        fix = "Add that heading, with a line on how long archived files are kept."
+        flag(index, "has no `## Archive lifecycle`", subject="Archive lifecycle", severity="warning", fix=fix)
 
 
 @rule("templates", spec="6.8, 6.9, 9", marks=["install"], severity="error")

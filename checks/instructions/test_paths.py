@@ -10,7 +10,7 @@ from memvet.probe.files import status_many
 from memvet.references.dead import described
 from memvet.references.evidence import find_missing
 from memvet.references.mentions import mentions
-from memvet.references.verdict import severity_of
+from memvet.references.verdict import verdicts
 from memvet.references.wording import says_it_is_gone, says_it_may_not_exist
 
 
@@ -28,8 +28,8 @@ def test_project_instructions_name_real_paths(
     project = instructions.project
     documents = flag.each(project.claude_mds + project.skills + project.agents)
     paths = {each: [found.reference for found in mentions(each) if found.reference.is_path] for each in documents}
-    for evidence in find_missing({**paths}, mentions, host, places).evidence:
-        if severity_of(evidence) == "warning" and (evidence.removal or evidence.document in project.claude_mds):
+    for evidence, severity in verdicts(find_missing({**paths}, mentions, host, places).evidence):
+        if severity == "warning" and (evidence.removal or evidence.document in project.claude_mds):
             is_dated = re.search(r"\d{4}-\d\d-\d\d", evidence.document.lines[evidence.mention.line - 1])
             flag(**described(evidence, "warning" if evidence.removal and not is_dated else "note")._asdict())
 

@@ -13,7 +13,7 @@ from memvet.probe.memory import ARCHIVE, INDEX, LOG, REPORTS, TEMPLATES
 from memvet.probe.system import Entry, survey
 from memvet.store.document import Document
 
-REINSTALL = "Run `memvet install`."
+REINSTALL = "Run `memvet install`, with `--force` if it is to replace a file that has your edits."
 PROGRAMS = ["bash", "grep", "sed", "find"]
 SEEDS = ("feedback_elixir_phoenix_conventions.md", "feedback_low_dependency_functional.md")
 MANAGED_SETTINGS = (

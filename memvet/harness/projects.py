@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from memvet.engine import CannotCheck, fact
+from memvet.engine import fact
 from memvet.harness.layout import Disk
 from memvet.harness.settings import Settings, read_settings
 from memvet.host.local import Host
 from memvet.host.places import Places
 from memvet.probe.memory import is_memory
-from memvet.probe.projects import ADOPTED, client_slug
+from memvet.probe.projects import client_slug
 from memvet.probe.system import hidden_memory, project_settings
 from memvet.store.document import Document
 
@@ -44,13 +44,9 @@ def other_folders(host: Host, places: Places, disk: Disk) -> list[OtherFolder]:
     disk.require_folder(places.memory_dir)
     dev_dir = disk.status(places.dev_dir)["real_path"] if disk.has(places.dev_dir) else str(places.dev_dir)
     twins = (places.spec_memory_dir, places.claude_dir / "projects" / client_slug(dev_dir) / "memory")
-    try:
-        hidden = host.call(hidden_memory, str(places.claude_dir), str(places.memory_dir))
-    except ValueError:
-        raise CannotCheck(f"{places.memory_dir / ADOPTED} is not valid JSON") from None
     return [
         OtherFolder(Path(found["folder"]), _contents(found["files"]), found["projects"], Path(found["folder"]) in twins)
-        for found in hidden
+        for found in host.call(hidden_memory, str(places.claude_dir), str(places.memory_dir))
     ]
 
 

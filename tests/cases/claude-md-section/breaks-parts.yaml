@@ -5,4 +5,4 @@ shell: |
 findings:
   - ~/.claude/CLAUDE.md:3 error [Log] has no `### Log` in its memory section
   - ~/.claude/CLAUDE.md:7 error [Schema] says nothing of `superseded_by` under `### Schema`
-  - ~/.claude/CLAUDE.md:41 warning [] has the memory section twice
+  - ~/.claude/CLAUDE.md:41 warning has the memory section twice

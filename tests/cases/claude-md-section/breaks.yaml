@@ -5,4 +5,4 @@ files:
     ## Memory system v2
     ```
 findings:
-  - ~/.claude/CLAUDE.md error [] has no `## Memory system v2` section
+  - ~/.claude/CLAUDE.md error has no `## Memory system v2` section

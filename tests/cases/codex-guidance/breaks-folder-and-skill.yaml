@@ -12,4 +12,4 @@ shell: |
   echo "{\"agents\": [\"codex\"], \"codex_home\": \"$HOME/.codex\"}" > .claude/memvet/install.json
 findings:
   - ~/.codex/AGENTS.md error [folder] does not name the memory folder, ~/.claude/projects/{slug}-Development/memory
-  - ~/.codex/skills/memory-search/SKILL.md:1 error [] has no frontmatter
+  - ~/.codex/skills/memory-search/SKILL.md:1 error has no frontmatter

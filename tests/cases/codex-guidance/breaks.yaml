@@ -11,4 +11,4 @@ shell: |
   mkdir -p .claude/memvet
   echo "{\"agents\": [\"codex\"], \"codex_home\": \"$HOME/.codex\"}" > .claude/memvet/install.json
 findings:
-  - ~/.codex/AGENTS.override.md error [] has no `## Memory system v2` section
+  - ~/.codex/AGENTS.override.md error has no `## Memory system v2` section

@@ -7,4 +7,4 @@ shell: |
   echo "{\"agents\": [\"codex\"], \"codex_home\": \"$HOME/.codex\"}" > .claude/memvet/install.json
   chmod +x .claude/memvet/print-index
 findings:
-  - "~/.claude/memvet/print-index error [] does not print the index (status 0: no output)"
+  - "~/.claude/memvet/print-index error does not print the index (status 0: no output)"

@@ -5,4 +5,4 @@ shell: |
   mkdir -p .claude/memvet
   echo "{\"agents\": [\"codex\"], \"codex_home\": \"$HOME/.codex\"}" > .claude/memvet/install.json
 findings:
-  - ~/.codex/hooks.json error [] does not register the hook for SessionStart
+  - ~/.codex/hooks.json error does not register the hook for SessionStart

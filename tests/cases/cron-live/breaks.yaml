@@ -6,4 +6,4 @@ files:
   ~/bin/ps: "#!/bin/sh\necho init\necho crontab\n"
 shell: chmod +x bin/* && rm -r .config
 findings:
-  - ~/.claude/skills/memory-lint/run.sh warning [] is in the crontab, but no cron daemon is running
+  - ~/.claude/skills/memory-lint/run.sh warning is in the crontab, but no cron daemon is running

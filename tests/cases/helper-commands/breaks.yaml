@@ -1,4 +1,4 @@
 base: installed
 shell: rm .claude/memvet/memvet-agent
 findings:
-  - ~/.claude/memvet/memvet-agent error [] is missing
+  - ~/.claude/memvet/memvet-agent error is missing

@@ -6,4 +6,4 @@ files:
     printf 'PID\tStatus\tLabel\n-\t0\tmy.memory-lint.old\n'
 shell: chmod +x bin/* && rm -r .config
 findings:
-  - ~/Library/LaunchAgents/my.memory-lint.plist error [] is not loaded
+  - ~/Library/LaunchAgents/my.memory-lint.plist error is not loaded

@@ -13,4 +13,4 @@ findings:
   - ~/Library/LaunchAgents/my.memory-lint.plist error [Disabled] is disabled
   - ~/Library/LaunchAgents/my.memory-lint.plist error [ProgramArguments] does not start ~/.claude/skills/memory-lint/run.sh
   - ~/Library/LaunchAgents/my.memory-lint.plist error [StartCalendarInterval] is not set for Sundays at 03:00
-  - ~/Library/LaunchAgents/old.memory-lint.plist error [] is not a property list
+  - ~/Library/LaunchAgents/old.memory-lint.plist error is not a property list

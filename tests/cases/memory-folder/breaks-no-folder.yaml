@@ -2,4 +2,4 @@ base: by-hand
 files:
   ~/.claude/settings.json: '{"autoMemoryDirectory": "~/gone"}'
 findings:
-  - ~/gone error [] is missing
+  - ~/gone error is missing

@@ -1,4 +1,4 @@
 base: by-hand
 shell: rmdir Development && touch Development
 findings:
-  - ~/Development error [] is not a folder
+  - ~/Development error is not a folder

@@ -1,5 +1,5 @@
 base: by-hand
 shell: rm -r .claude Development
 findings:
-  - ~/.claude error [] is missing
-  - ~/Development error [] is missing
+  - ~/.claude error is missing
+  - ~/Development error is missing

@@ -4,4 +4,4 @@ files:
   ~/.claude/skills/memory-lint/run.sh: "#!/bin/sh\nexec my-python -m memvet weekly \"$@\" 2>/dev/null\n"
 shell: chmod 755 bin/my-python .claude/skills/memory-lint/run.sh
 findings:
-  - "~/.claude/skills/memory-lint/run.sh error [] does not start the linter (status 127: no output)"
+  - "~/.claude/skills/memory-lint/run.sh error does not start the linter (status 127: no output)"

@@ -6,4 +6,4 @@ shell: |
   sed -i.old s/ExUnit/ESpec/g feedback_elixir_phoenix_conventions.md
 findings:
   - feedback_elixir_phoenix_conventions.md note [rules] says nothing of `ExUnit`
-  - feedback_low_dependency_functional.md note [] is missing
+  - feedback_low_dependency_functional.md note is missing

@@ -6,4 +6,4 @@ files:
       "model": "opus"
     }
 findings:
-  - "~/.claude/settings.json:2 error [] is ignored by the client: it has a comment"
+  - "~/.claude/settings.json:2 error is ignored by the client: it has a comment"

@@ -1,4 +1,4 @@
 base: by-hand
 shell: rm .config/systemd/user/timers.target.wants/*
 findings:
-  - ~/.config/systemd/user/memory-lint.timer error [] is not enabled
+  - ~/.config/systemd/user/memory-lint.timer error is not enabled

@@ -7,4 +7,4 @@ files:
   ~/bin/loginctl: "#!/bin/sh\necho Linger=no\n"
 shell: chmod +x bin/*
 findings:
-  - "~/.config/systemd/user/memory-lint.timer note [] fires only while you are logged in: lingering is off"
+  - "~/.config/systemd/user/memory-lint.timer note fires only while you are logged in: lingering is off"

@@ -6,4 +6,4 @@ files:
     printf '%s\n' LoadState=loaded ActiveState=active SubState=elapsed Result=success
 shell: chmod +x bin/*
 findings:
-  - "~/.config/systemd/user/memory-lint.timer error [] will not fire: it is active (elapsed)"
+  - "~/.config/systemd/user/memory-lint.timer error will not fire: it is active (elapsed)"

@@ -6,5 +6,5 @@ files:
     printf '%s\n' LoadState=loaded ActiveState=inactive SubState=dead Result=exit-code
 shell: chmod +x bin/*
 findings:
-  - "~/.config/systemd/user/memory-lint.timer error [] will not fire: it is inactive (dead)"
-  - ~/.config/systemd/user/memory-lint.service warning [] failed on its last run (exit-code)
+  - "~/.config/systemd/user/memory-lint.timer error will not fire: it is inactive (dead)"
+  - ~/.config/systemd/user/memory-lint.service warning failed on its last run (exit-code)

@@ -4,4 +4,4 @@ files:
   ~/.claude/projects/-usr/memory/a.md: A fact.
   ~/.claude/projects/-usr/memory/b.md: Another.
 findings:
-  - ~/.claude/projects/-usr/memory note [] holds 2 memories of /usr, not yet adopted
+  - ~/.claude/projects/-usr/memory note holds 2 memories of /usr, not yet adopted

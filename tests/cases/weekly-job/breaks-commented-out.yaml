@@ -5,4 +5,4 @@ files:
   ~/bin/crontab: "#!/bin/sh\ncat ~/crontab\n"
 shell: chmod +x bin/* && rm -r .config
 findings:
-  - ~/.claude/skills/memory-lint/run.sh error [] is started by no timer, launch agent or crontab entry
+  - ~/.claude/skills/memory-lint/run.sh error is started by no timer, launch agent or crontab entry

@@ -1,4 +1,4 @@
 base: by-hand
 shell: rm .config/systemd/user/memory-lint.service
 findings:
-  - ~/.config/systemd/user/memory-lint.service error [] is missing
+  - ~/.config/systemd/user/memory-lint.service error is missing

@@ -1,4 +1,0 @@
-base: by-hand
-files:
-  memvet-adopted.json: "{"
-status: could-not-check
