@@ -63,7 +63,7 @@ def _plan_edit(plan: Plan, before: Document, note: Note) -> None:
     if len(after.secrets) > len(before.secrets):
         raise Refused(f"The change would put a secret in {target}. Say where it is kept instead.")
     plan.write(target, after.raw)
-    plan.log(f"updated {target} — as {note.contributor} proposed")
+    plan.log(f"updated {target} — as {displayable(note.contributor)} proposed")
 
 
 def _require_inside(store: Store, target: str) -> None:
