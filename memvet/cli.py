@@ -32,10 +32,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     name = arguments[0] if arguments else ""
     if name not in COMMANDS:
         return _show_commands(arguments)
+    return guarded(f"memvet {name}", lambda: _run(name, arguments[1:]))
+
+
+def _run(name: str, arguments: list[str]) -> int:
     command = import_module(f"memvet.commands.{name}")
     parser = argparse.ArgumentParser(prog=f"memvet {name}", description=command.__doc__, allow_abbrev=False)
     command.add_arguments(parser)
-    return guarded(parser.prog, lambda: command.run(parser.parse_args(arguments[1:])))
+    status: int = command.run(parser.parse_args(arguments))
+    return status
 
 
 def _show_commands(arguments: list[str]) -> int:

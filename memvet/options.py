@@ -36,7 +36,7 @@ CHECKS: Declarations = {
         "metavar": "SECONDS",
         "type": float,
         "default": 60.0,
-        "help": "give up on a silent host (default: 60)",
+        "help": "how long to wait for each answer of a host (default: 60)",
     },
 }
 LINT: Declarations = {

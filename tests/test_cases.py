@@ -3,9 +3,9 @@
 A case is a YAML file:
 
     base:      harness (the default), native, by-hand or installed
-    memories:  valid memories by file name, with the frontmatter keys that differ and a `body`; the live ones get indexed
+    memories:  valid memories by file name, with the keys that differ and a `body`; the live ones get indexed
     files:     raw text by path, relative to the memory folder or to ~/
-    shell:     commands to run in the home, with $MEMORY and $DEV set
+    shell:     commands to run in the home, with $MEMORY, $DEV and $PYTHON set
     status:    the rule's status, when the findings do not imply it
     findings:  each as "location severity [subject] message", with {slug} for the home's path as §1 spells it
 """
@@ -57,7 +57,7 @@ def lay_out(case, home):
         write(folder, {"MEMORY.md": index(**listed)})
     write(folder, {home / p[2:] if p.startswith("~/") else p: text for p, text in case.get("files", {}).items()})
     if "shell" in case:
-        env = {"MEMORY": str(folder), "DEV": str(home / "Development"), **GIT_IDENTITY}
+        env = {"MEMORY": str(folder), "DEV": str(home / "Development"), "PYTHON": sys.executable, **GIT_IDENTITY}
         done = run("sh", "-ec", case["shell"], home=home, env=env)
         assert done.returncode == 0, done.stderr
 

@@ -5,6 +5,7 @@ import re
 from memvet.engine import Flag, Spot, rule
 from memvet.probe.memory import INDEX
 from memvet.store.config import Config
+from memvet.store.document import Document
 from memvet.store.index import BULLET
 from memvet.store.load_limit import MAX_LINES, MAX_UNITS
 from memvet.store.memory import TYPES
@@ -109,25 +110,27 @@ def test_the_index_holds_no_fact_of_its_own(store: Store, flag: Flag) -> None:
 
     It reports list items that point to no file, and code spans in an entry that its memory does not have.
     """
-    about = {entry.spot: entry for entry in store.index.entries if entry.is_first}
+    listed: dict[Spot, list[Document]] = {}
+    for entry in store.index.entries:
+        listed.setdefault(entry.spot, []).extend(filter(None, [store.memory_at(entry.path)]))
     fix = "Write it in a memory, and leave only a pointer here."
     for index in store.index.documents:
         lines = flag.each(index.prose_lines())
-        loose = [n for n, line in lines if _states_something(line) and Spot(index.path, n) not in about]
-        if loose:
+        if loose := [n for n, line in lines if Spot(index.path, n) not in listed and _states_something(line)]:
             others = f", and so {'do' if loose[2:] else 'does'} {len(loose) - 1} more" if loose[1:] else ""
             flag(Spot(index.path, loose[0]), f"has a list item that points to no memory{others}", fix=fix)
         for span in index.markup.code:
-            entry = about.get(Spot(index.path, span.line))
-            memory = store.memory_at(entry.path) if entry and not span.text.endswith(".md") else None
-            if memory and not memory.problem and not _words(span.text) <= _words(memory.text):
-                message = f"mentions `{span.text}`, which `{memory.path}` does not"
-                flag(Spot(index.path, span.line), message, fix=fix, subject=span.text)
+            memories = [] if span.text.endswith(".md") else listed.get(Spot(index.path, span.line), [])
+            if memories and not any(memory.problem or _words(span.text) <= _words(memory.text) for memory in memories):
+                message = f"mentions `{span.text}`, which `{memories[0].path}` does not"
+                flag(Spot(index.path, span.line), message, fix=fix, subject=memories[0].path)
 
 
 def _states_something(line: str) -> bool:
+    """A list item of some words, unless it is a link to elsewhere or a label for the items below it."""
     bullet = BULLET.match(line)
-    return bullet is not None and len(line[bullet.end() :].split()) >= 3 and not line.rstrip("* ").endswith(":")
+    is_pointer = "](" in line or line.rstrip("* ").endswith(":")
+    return bullet is not None and not is_pointer and len(line[bullet.end() :].split()) >= 3
 
 
 def _words(text: str) -> set[str]:

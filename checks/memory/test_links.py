@@ -22,9 +22,8 @@ def test_links_between_memories_resolve(store: Store, flag: Flag) -> None:
     for memory in store.live:
         links = [(memory.at(key), name) for key in ("extends", "derives", "related") for name in memory.names(key)]
         for link in memory.markup.links:
-            if (link.is_wiki and WIKI_NAME.fullmatch(link.target)) or (
-                not link.is_wiki and SIBLING.fullmatch(linked_path(link.target, "") or "")
-            ):
+            pattern, name = (WIKI_NAME, link.target) if link.is_wiki else (SIBLING, linked_path(link.target, ""))
+            if pattern.fullmatch(name or ""):
                 links.append((Spot(memory.path, link.line), link.target))
         for spot, name in flag.each(links):
             if "://" not in name and not store.resolver.resolve(name, memory.path):

@@ -6,14 +6,13 @@ from datetime import date
 
 from memvet.commands.checking import check
 from memvet.commands.shared import add_where_options, where_from
+from memvet.commands.writing import commit_claimed, planning
 from memvet.errors import Refused
 from memvet.host.places import find_places
 from memvet.model.finding import Finding
 from memvet.options import iso_date
 from memvet.store.acks import ACKS, load_acks
 from memvet.text.display import displayable, plural
-from memvet.upkeep.plan import Folder, Plan
-from memvet.upkeep.transaction import commit, locked
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    today, folder = args.today or date.today(), Folder(find_places(where_from(args)).memory_dir)
+    today, places = args.today or date.today(), find_places(where_from(args))
     if bool(args.ids) == args.all:
         raise Refused("give finding ids, or --all, but not both")
     if not args.reason.strip():
@@ -37,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
 
     found = {finding.id: _about(finding) for finding in check("lint", args).findings}
     ids = list(found) if args.all else list(dict.fromkeys(id.strip("[]") for id in args.ids))
-    found |= {id: {} for id in load_acks(folder.root) if id not in found}  # an ack can be renewed
+    found |= {id: {} for id in load_acks(places.memory_dir) if id not in found}  # an ack can be renewed
     if any(id not in found for id in ids):
         found |= {finding.id: _about(finding) for finding in check("install", args).findings}
     if unknown := [id for id in ids if id not in found]:
@@ -46,11 +45,10 @@ def run(args: argparse.Namespace) -> int:
     ack = {"reason": displayable(args.reason), "acked": str(today)} | ({"until": str(args.until)} if args.until else {})
     lines = "".join(json.dumps({"id": id} | found[id] | ack, ensure_ascii=False) + "\n" for id in ids)
     if lines:
-        with locked(folder):
-            plan = Plan(folder, today)
+        with planning(places, today) as plan:
             before = plan.read(ACKS) or ""
             plan.write(ACKS, before + ("\n" if before and not before.endswith("\n") else "") + lines)
-            commit(plan)
+            commit_claimed(plan, places)
     print(f"Silenced {plural(len(ids), 'finding')}{f' until {args.until}' if args.until else ''}.")
     return 0
 

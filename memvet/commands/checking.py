@@ -42,7 +42,7 @@ def check(mark: str, args: argparse.Namespace, html: Path | None = None) -> Run:
     arguments = []
     for name in options.WHERE | options.CHECKS | options.LINT | options.VERIFY:
         value = getattr(args, name.removeprefix("--").replace("-", "_"), None)
-        if value not in (None, False):
+        if value is not None and value is not False:
             arguments.append(name if value is True else f"{name}={value}")
     return run_checks(mark, arguments, own_rule_folders(args), html)
 

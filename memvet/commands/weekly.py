@@ -2,17 +2,15 @@
 
 import argparse
 from datetime import date
+from importlib.util import find_spec
+from textwrap import indent
 
-from memvet.commands.checking import check
 from memvet.commands.shared import add_where_options, where_from
-from memvet.engine.catalogue import load_rules
 from memvet.errors import CannotCheck
 from memvet.host.places import find_places
-from memvet.report.formats import render
-from memvet.report.outline import summary
-from memvet.report.templates import md_fenced
 from memvet.text.display import displayable, traceback_text, with_tilde
-from memvet.upkeep.reports import file_report
+
+_LIBRARIES = ("jinja2", "jsonschema", "pyromark", "pytest", "yaml")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,20 +19,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.check:
-        print(f"memvet weekly: {len(load_rules('memory', 'instructions'))} rules ready")
-        return 0
+    return _show_that_it_starts() if args.check else _lint_and_file(args)
+
+
+def _show_that_it_starts() -> int:
+    from memvet.engine.catalogue import load_rules
+
+    if missing := [name for name in _LIBRARIES if not find_spec(name)]:
+        raise CannotCheck(f"its environment lacks {', '.join(missing)}")
+    print(f"memvet weekly: {len(load_rules('memory'))} rules ready")
+    return 0
+
+
+def _lint_and_file(args: argparse.Namespace) -> int:
+    from memvet.upkeep.reports import file_report
+
     places, today = find_places(where_from(args)), args.today or date.today()
     try:
+        # Imported here, so that a library that has gone missing still leaves a report.
+        from memvet.commands.checking import check
+        from memvet.report.formats import render
+        from memvet.report.outline import summary
+
         lint = check("lint", args)
-        report = render(lint, "md")
+        report, outcome = render(lint, "md"), summary(lint)
     except Exception as error:
         cause = displayable(str(error), multiline=True) if isinstance(error, CannotCheck) else traceback_text()
-        lint = None
-        report = (
-            f"# Memory lint — {today}\n\n**The weekly run broke, and nothing was checked.** "
-            f"`memvet verify` may say why.\n\n{md_fenced(with_tilde(cause, str(places.home)))}\n"
-        )
+        lint, outcome = None, "The weekly run broke, and nothing was checked."
+        details = indent(with_tilde(cause, str(places.home)), "    ")
+        report = f"# Memory lint — {today}\n\n**{outcome}** `memvet verify` may say why.\n\n{details}\n"
     path = file_report(places.memory_dir, today, report, lint)
-    print(displayable(f"{summary(lint) if lint else 'The run broke.'} Report: {path}"))
+    print(displayable(f"{outcome} Report: {path}"))
     return lint.exit_status if lint else 2

@@ -36,8 +36,10 @@ def rules_in(path: Path) -> list[Rule]:
 
 
 def report_order(rule: Rule) -> tuple[bool, int]:
-    """Install before lint, and the spec's five before the other lint rules."""
-    return "lint" in rule.marks, SPEC_RULES.index(rule.id) if rule.id in SPEC_RULES else len(SPEC_RULES)
+    """Install before lint; there the spec's five come first, then the other rules on memory."""
+    is_about_memory = rule.check.__code__.co_filename.startswith(str(resource("checks") / "memory"))
+    position = SPEC_RULES.index(rule.id) if rule.id in SPEC_RULES else len(SPEC_RULES) + (not is_about_memory)
+    return "lint" in rule.marks, position
 
 
 def require_known(ids: Iterable[str], given_in: str) -> None:

@@ -15,6 +15,7 @@ from memvet.store.config import CONFIG
 from memvet.text.display import displayable, traceback_text, with_tilde
 from memvet.text.secrets import MASK
 
+_MAX_CHARACTERS = 5000
 _DECLINED: dict[type[Exception], Status] = {
     CannotCheck: "could-not-check",
     NotVerified: "not-verified",
@@ -59,7 +60,8 @@ def findings_on_write(where: Where, paths: Iterable[str]) -> list[Finding]:
 
 @lru_cache(maxsize=4096)  # most findings of a rule share their remedy, and many their file
 def shown(text: str, home: str, multiline: bool = False) -> str:
-    return displayable(with_tilde(text, home), multiline=multiline)
+    text = displayable(with_tilde(text, home), multiline=multiline)
+    return text if multiline or len(text) <= _MAX_CHARACTERS else f"{text[:_MAX_CHARACTERS]}…"
 
 
 def _require_applicable(rule: Rule, target: Target) -> None:

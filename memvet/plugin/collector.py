@@ -12,13 +12,13 @@ from memvet.engine.rule import Rule
 from memvet.engine.target import Target
 from memvet.errors import CannotCheck, Refused
 from memvet.plugin.item import RuleItem
-from memvet.plugin.targets import find_targets
+from memvet.plugin.targets import find_targets, has_hosts
 
 
 class Collector:
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
-        self.by_host = bool(config.option.hosts or config.option.ansible_inventory) and hasattr(config.option, "dist")
+        self.by_host = has_hosts(config.option) and hasattr(config.option, "dist")
         if self.by_host and config.option.dist == "load":
             config.option.dist = "loadgroup"  # so that one worker reads a host, once
         if self.by_host and hasattr(config, "workerinput"):

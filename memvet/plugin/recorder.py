@@ -58,8 +58,10 @@ class Recorder:
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if not self.results or self.interruption or hasattr(self.config, "workerinput"):
             return
-        options, overviews = self.config.option, list(self.overviews.values())
+        options = self.config.option
         results = [result for _, result in sorted(self.results, key=lambda pair: pair[0])]
+        targets = dict.fromkeys((result.host, result.folder) for result in results)
+        overviews = [self.overviews[target] for target in targets if target in self.overviews]
         _drop_repeats(results)
         today = max((seen["today"] for seen in overviews), default=str(options.today or date.today()))
         agent, model = (displayable(name or "") for name in (options.agent_name, options.model))

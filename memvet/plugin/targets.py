@@ -1,6 +1,8 @@
 """Which folders on which hosts a run is about."""
 
 from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 
 from memvet.engine.target import Options, Target
 from memvet.errors import CannotCheck, Refused
@@ -15,12 +17,19 @@ def find_targets(args: Namespace) -> list[Target]:
         raise Refused("--all-projects finds the folders by itself: leave out --memory-dir")
     options = Options(where_from(args), args.today, args.profile, args.since)
     if args.all_projects:
-        return [target for host in _hosts(args) for target in _every_folder(host, options)]
+        hosts = _hosts(args)
+        with ThreadPoolExecutor(len(hosts)) as threads:
+            return [target for found in threads.map(_every_folder, hosts, repeat(options)) for target in found]
     return [Target(options, host) for host in _hosts(args)]
 
 
+def has_hosts(args: Namespace) -> bool:
+    """An empty --hosts= counts, and is refused: an unset shell variable must not mean this machine."""
+    return args.hosts is not None or args.ansible_inventory is not None
+
+
 def _hosts(args: Namespace) -> list[Host]:
-    if not args.hosts and not args.ansible_inventory:
+    if not has_hosts(args):
         return [LOCAL]
     from memvet.host.remote import connect  # testinfra is slow to import
 

@@ -53,12 +53,18 @@ def walk(folder: str, prefix: str = "") -> Iterator[tuple[str, os.DirEntry[str]]
             yield from walk(entry.path, f"{path}/")
 
 
-def snapshot(folder: str) -> Snapshot | None:
-    """The whole folder in one pass, or None when it is not a folder that can be read."""
+def snapshot(folder: str, confined: bool = False) -> Snapshot | None:
+    """The whole folder in one pass, or None when it cannot be read. If `confined`, nothing outside it is read."""
     if not os.path.isdir(folder) or not os.access(folder, os.R_OK | os.X_OK):
         return None
     found: Snapshot = {"files": {}, "others": []}
+    inside = os.path.join(os.path.realpath(folder), "")
     for path, entry in walk(folder):
+        may_lead_out = confined and (entry.is_symlink() or path.startswith(f"{ARCHIVE}/"))
+        if may_lead_out and not os.path.realpath(entry.path).startswith(inside):
+            if entry.is_symlink() and path.endswith(".md"):
+                found["files"][path] = {"text": "", "problem": "leads out of the memory folder", "mtime": 0.0}
+            continue
         wanted = path.endswith(".md") and not path.startswith(f"{REPORTS}/")
         closed = entry.is_dir(follow_symlinks=False) and not os.access(entry.path, os.R_OK | os.X_OK)
         if closed:

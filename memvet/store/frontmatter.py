@@ -12,7 +12,8 @@ _MAX_REPAIRS = 10
 
 _OPENING = re.compile(r"(?:[ \t]*\n)*---[ \t]*\n")
 _CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
-_KEY_LINE = re.compile(r"( *)([\w-]+):[ \t]+(\S.*)")
+_KEY_LINE = re.compile(r"( *)([\w-]+):[ \t]+(\S.{0,4000})")  # a longer value is not prose that lacks its quotes
+_NOT_IN_YAML = r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"  # JSON leaves these bare; YAML refuses or folds them
 _CUT_SHORT = re.compile(r"(?:^|[ \t])#\S|\S #")  # two spaces, a # and a space is how people write a real comment
 
 
@@ -58,7 +59,7 @@ def read_frontmatter(text: str) -> Frontmatter:
 
 def quoted(text: str) -> str:
     """A YAML scalar that reads back as exactly this text: JSON's strings are YAML's double-quoted ones."""
-    return json.dumps(text, ensure_ascii=False)
+    return re.sub(_NOT_IN_YAML, lambda match: f"\\u{ord(match[0]):04x}", json.dumps(text, ensure_ascii=False))
 
 
 def _read_leniently(source: str, first_line: int) -> tuple[dict[str, Field], list[Fault], bool]:

@@ -1,5 +1,6 @@
 """MEMORY.md and the sub-indexes that it links to: which files they list, where, and under which cluster."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -66,7 +67,9 @@ def _entries(index: Document, resolver: Resolver) -> Iterator[Entry]:
         if link.is_wiki:
             linked.setdefault(link.line, {})[link.target] = resolver.resolve(link.target, index.path)
         elif path := linked_path(link.target, index.path):
-            linked.setdefault(link.line, {})[path] = resolver.file(path) or resolver.file(f"{path}.md")
+            as_typed = posixpath.join(posixpath.dirname(index.path), link.target)  # a name may have a # or a % in it
+            found = resolver.file(path) or resolver.file(f"{path}.md") or resolver.file(as_typed)
+            linked.setdefault(link.line, {})[path] = found
     code: dict[int, list[str]] = {}
     for span in index.markup.code:
         code.setdefault(span.line, []).append(span.text)
@@ -88,7 +91,7 @@ def _entries(index: Document, resolver: Resolver) -> Iterator[Entry]:
 def _unlinked_mentions(
     index: Document, number: int, line: str, code: list[str], resolver: Resolver
 ) -> Iterator[tuple[str, str | None]]:
-    """Bare and backticked names count when the file exists. One that leads its line, as an entry does, always counts."""
+    """Bare and backticked names count when the file exists. One that leads a list item always counts."""
     for name in _SPACED_LINK.findall(line):
         if path := linked_path(name, index.path):
             yield path, resolver.file(path)

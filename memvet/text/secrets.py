@@ -16,7 +16,11 @@ class Secret(NamedTuple):
 # Kind, lower-case hints, pattern. A substring search is far quicker than a pattern, so a hint has to be there first.
 # Issued tokens are known by their shape. A pattern with a `value` group finds one by its setting, and may be wrong.
 _KINDS = (
-    ("a private key", ("private key",), r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----\s+[\w+/=\s:,-]{16,}"),
+    (
+        "a private key",
+        ("private key",),
+        r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)+(?:(?!-----)[\w+/=\s:,\\-]){16,}",
+    ),
     ("an AWS access key", ("akia", "asia"), r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
     ("a GitHub token", ("ghp_", "gho_", "ghs_", "ghu_", "ghr_"), r"gh[pousr]_[A-Za-z0-9]{30,}"),
     ("a GitHub token", ("_pat_",), r"github_pat_\w{30,}"),

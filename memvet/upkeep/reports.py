@@ -7,12 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from memvet.model.run import Run
-from memvet.probe.memory import LOG, REPORTS
+from memvet.probe.files import read
+from memvet.probe.memory import LOG, MAX_LOG_BYTES, REPORTS
 from memvet.store.dates import read_date
 from memvet.store.last_run import LAST_RUN, fingerprints, load_last_run
-from memvet.upkeep.journal import stage
-from memvet.upkeep.plan import Folder
-from memvet.upkeep.transaction import locked
 
 RECENT_REPORTS = 8
 MONTHLY_REPORTS = 12
@@ -20,14 +18,13 @@ MONTHLY_REPORTS = 12
 
 def file_report(memory_dir: Path, today: date, report: str, run: Run | None) -> Path:
     """`run` is None when the lint broke before it had a result."""
-    folder, path = Folder(memory_dir), memory_dir / REPORTS / f"{today}.md"
-    with locked(folder):
-        path.parent.mkdir(exist_ok=True)
-        _replace(path, report)
-        _replace(memory_dir / LAST_RUN, json.dumps(_seen(folder, today, run)))
-        for day in outdated([day for old in path.parent.glob("????-??-??.md") if (day := read_date(old.stem))], today):
-            (path.parent / f"{day}.md").unlink()
-    return path
+    reports = memory_dir / REPORTS
+    reports.mkdir(exist_ok=True)
+    _replace(reports / f"{today}.md", report)
+    _replace(memory_dir / LAST_RUN, json.dumps(_seen(memory_dir, today, run)))
+    for day in outdated([day for old in reports.glob("????-??-??.md") if (day := read_date(old.stem))], today):
+        (reports / f"{day}.md").unlink(missing_ok=True)
+    return reports / f"{today}.md"
 
 
 def outdated(days: list[date], today: date) -> list[date]:
@@ -38,8 +35,8 @@ def outdated(days: list[date], today: date) -> list[date]:
     return [day for day in older if day not in kept]
 
 
-def _seen(folder: Folder, today: date, run: Run | None) -> dict[str, Any]:
-    seen = load_last_run(folder.root)
+def _seen(memory_dir: Path, today: date, run: Run | None) -> dict[str, Any]:
+    seen = load_last_run(memory_dir)
     known, findings = set(seen.get("findings", ())), run.findings if run else []
     is_broken = run is None or run.exit_status == 2
     seen |= {
@@ -52,13 +49,16 @@ def _seen(folder: Folder, today: date, run: Run | None) -> dict[str, Any]:
     }
     # An edited log stays a finding until it is restored or acked, so it does not become the next baseline.
     statuses = {result.status for result in run.results if result.rule == "log-append-only"} if run else set()
-    if statuses & {"passed", "not-applicable"} and (log := folder.read(LOG)) is not None:
-        seen["log"] = list(fingerprints(log).values())
+    if statuses & {"passed", "not-applicable"} and (log := read(str(memory_dir / LOG), MAX_LOG_BYTES)):
+        seen["log"] = list(fingerprints(log["text"]).values())
     return seen
 
 
 def _replace(path: Path, text: str) -> None:
-    staged = path.with_name(".memvet-report")
-    staged.unlink(missing_ok=True)
-    stage(staged, text, path)
-    os.replace(staged, path)
+    """Whole or not at all, even when the timer and a session start run at once."""
+    staged = path.with_name(f".memvet-report-{os.getpid()}")
+    try:
+        staged.write_text(text, encoding="utf-8")
+        staged.replace(path)
+    finally:
+        staged.unlink(missing_ok=True)

@@ -1,0 +1,139 @@
+"""Acks, the config file, and the weekly run."""
+
+import json
+from datetime import date, timedelta
+
+import pytest
+
+from memvet.upkeep.reports import outdated
+from tests.support.folders import TODAY, harness_folder, memory, write
+from tests.support.processes import git, memvet, report
+
+AT = f"--today={TODAY}"
+
+
+@pytest.fixture
+def folder(home):
+    """A folder with two orphans."""
+    folder = harness_folder(home)
+    write(folder, {"a.md": memory("a"), "b.md": memory("b")})
+    return folder
+
+
+def paths(*arguments, home):
+    return [finding["path"] for finding in report("lint", *arguments, home=home)["findings"]]
+
+
+def test_an_ack_silences_one_finding_until_its_date(home, folder):
+    first = report("lint", AT, home=home)["findings"][0]
+    assert memvet("ack", first["id"], "--reason=a draft", "--until=2027-03-05", AT, home=home).returncode == 0
+
+    record = report("lint", "--today=2027-03-05", home=home)
+    assert [finding["path"] for finding in record["findings"]] == ["b.md"]
+    assert "1 silenced" in record["summary"]
+    assert paths("--today=2027-03-06", home=home) == ["a.md", "b.md"]
+    assert json.loads((folder / "memvet-acks.jsonl").read_text())["reason"] == "a draft"
+
+
+def test_a_baseline_silences_today_and_not_tomorrow(home, folder):
+    assert memvet("ack", "--all", "--reason=baseline", home=home).stdout == "Silenced 2 findings.\n"
+    assert memvet("lint", home=home).returncode == 0
+    write(folder, {"c.md": memory("c")})
+    assert paths(home=home) == ["c.md"]
+
+
+@pytest.mark.parametrize("arguments", [["0123456789ab"], [], ["--all", "--until=2020-01-01"], ["--all", "--reason= "]])
+def test_a_bad_ack_is_refused(home, folder, arguments):
+    assert memvet("ack", "--reason=x", *arguments, home=home).returncode == 2
+    assert not (folder / "memvet-acks.jsonl").exists()
+
+
+def test_the_config_selects_rules_even_as_notepad_saves_it(home, folder):
+    write(folder, {"memvet.toml": '\ufeffignore = ["orphan"]\r\n'})
+    assert paths(home=home) == []
+    write(folder, {"memvet.toml": 'select = ["orphan"]', "a.md": "no frontmatter"})
+    assert {finding["rule"] for finding in report("lint", home=home)["findings"]} == {"orphan"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("memvet.toml", "stale_days = 5", "Did you mean `stale_project_days`?"),
+        ("memvet.toml", 'archive_days = "long"', "wrong value for `archive_days`"),
+        ("memvet.toml", 'ignore = ["orphans"]', "Did you mean `orphan`?"),
+        ("memvet.toml", "ignore = [", "not valid TOML"),
+        ("memvet-acks.jsonl", "\n<<<<<<< HEAD\n", "line 2 of"),
+    ],
+)
+def test_a_wrong_setting_is_named_and_exits_2(home, folder, name, text, cause):
+    write(folder, {name: text})
+    done = memvet("lint", home=home)
+    assert done.returncode == 2
+    assert cause in done.stdout
+    assert name in done.stdout
+
+
+def test_the_weekly_run_files_a_report_and_later_findings_are_new(home, folder):
+    assert memvet("weekly", AT, home=home).returncode == 1
+    assert (folder / f"lint-reports/{TODAY}.md").read_text().startswith(f"# Memory lint — {TODAY}\n")
+    write(folder, {"c.md": memory("c")})
+    assert [f["path"] for f in report("lint", home=home)["findings"] if f["new"]] == ["c.md"]
+    memvet("weekly", "--today=2027-03-08", home=home)
+    assert (folder / "lint-reports/2027-03-08.md").read_text().count("**new**") == 1
+
+
+def test_findings_are_new_against_a_given_report(home, folder):
+    memvet("lint", "--format=json", "--output=before.json", home=home)
+    write(folder, {"c.md": memory("c")})
+    assert [f["path"] for f in report("lint", "--since=before.json", home=home)["findings"] if f["new"]] == ["c.md"]
+
+
+def test_a_weekly_run_that_breaks_leaves_a_report_that_says_so(home, folder):
+    write(home / ".claude/memvet/rules", {"test_broken.py": "import no_such_module"})
+    assert memvet("weekly", AT, home=home).returncode == 2
+    text = (folder / f"lint-reports/{TODAY}.md").read_text()
+    assert "The weekly run broke" in text
+    assert "no_such_module" in text
+
+
+def test_an_edited_log_stays_a_finding_from_week_to_week(home, folder):
+    def rewritten():
+        return [finding["line"] for finding in report("lint", "--select=log-append-only", home=home)["findings"]]
+
+    memvet("weekly", home=home)
+    log = (folder / "log.md").read_text()
+    write(folder, {"log.md": log + "- added a.md — new\n"})
+    assert rewritten() == []
+    write(folder, {"log.md": log.replace("initialized", "seeded")})
+    memvet("weekly", home=home)
+    assert rewritten() == [5]
+    write(folder, {"log.md": "# Memory log\n"})
+    assert rewritten() == [None]
+
+
+def test_a_committed_edit_of_the_log_is_found(home, folder):
+    git("init", cwd=folder)
+    for entry in ("first", "second"):
+        write(folder, {"log.md": f"## 2027-01-01\n- added a.md — {entry}\n"})
+        git("add", ".", cwd=folder)
+        git("commit", "-m", entry, cwd=folder)
+    [finding] = report("lint", "--select=log-append-only", home=home)["findings"]
+    assert finding["subject"] == git("rev-parse", "--short", "HEAD", cwd=folder)
+
+
+def test_weekly_reports_stay_bounded_for_years():
+    kept = []
+    for week in range(300):
+        today = date(2027, 1, 3) + timedelta(weeks=week)
+        kept = [day for day in [*kept, today] if day not in outdated([*kept, today], today)]
+        assert len(kept) <= 20
+    assert kept[-8:] == [today - timedelta(weeks=back) for back in range(7, -1, -1)]
+    assert len({(day.year, day.month) for day in kept[:-8]}) == 12
+
+
+def test_thinning_deletes_only_dated_reports(home, folder):
+    old = [f"2026-01-{day:02}.md" for day in range(1, 11)]
+    write(folder / "lint-reports", dict.fromkeys([*old, "notes.md", "2026-01-01-review.md"], "text"))
+    memvet("weekly", AT, home=home)
+    left = {path.name for path in (folder / "lint-reports").glob("*.md")}
+    assert left == {*old[2:], f"{TODAY}.md", "notes.md", "2026-01-01-review.md"}
