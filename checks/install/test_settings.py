@@ -79,5 +79,8 @@ def test_hooks_run_as_registered(layout: Layout, disk: Disk, hooks: list[Hook], 
         if (outcome := commands[hook.name])["status"] != 0:
             message = f"has a {hook.event} hook that ends with status {outcome['status']}: {last_line(outcome)}"
             flag(hook.at, message, subject=hook.event, fix=REINSTALL)
+        elif outcome["errors"]:  # memvet's hook ends with status 0 whatever goes wrong
+            message = f"has a {hook.event} hook that reports: {last_line(outcome)}"
+            flag(hook.at, message, subject=hook.event, severity="warning", fix="Remove the cause.")
     if mixed := [hook.event for hook in hooks if hook.names_script and hook.argument is None]:
         raise NotVerified(f"the {mixed[0]} command does more than start the hook, so it was not run")

@@ -48,6 +48,7 @@ class Job(TypedDict):
 class Outcome(TypedDict):
     command: str
     output: str  # standard output, then standard error
+    errors: str  # standard error alone
     status: int  # 124 after a timeout, as with timeout(1)
 
 
@@ -110,12 +111,13 @@ def _run(job: Job, timeout: float) -> Outcome:
         errors="surrogateescape",
     ) as process:
         try:
-            output = "".join(process.communicate(job["stdin"], timeout))
+            output, errors = process.communicate(job["stdin"], timeout)
+            code = process.returncode
         except subprocess.TimeoutExpired:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
-            return {"command": job["command"], "output": f"no answer within {timeout:g} seconds", "status": 124}
-    return {"command": job["command"], "output": output.rstrip(), "status": process.returncode}
+            output, errors, code = "", f"no answer within {timeout:g} seconds", 124
+    return {"command": job["command"], "output": (output + errors).rstrip(), "errors": errors.strip(), "status": code}
 
 
 def _entry(path: str) -> Entry:
