@@ -3,6 +3,7 @@
 from memvet.engine import Flag, rule
 from memvet.host.local import Host
 from memvet.host.places import Places
+from memvet.references.citations import citations, stale_citations
 from memvet.references.dead import dead_references
 from memvet.store.store import Store
 
@@ -20,3 +21,15 @@ def test_paths_and_symbols_exist(store: Store, host: Host, places: Places, flag:
     """
     for dead in dead_references(flag.each(store.live), host, places):
         flag(**dead._asdict())
+
+
+@rule("stale-citation", marks=["lint"], severity="warning")
+def test_cited_files_are_unchanged(store: Store, host: Host, places: Places, flag: Flag) -> None:
+    """Cited files exist and have not changed: `cites` names the code that a memory is true of.
+
+    Each entry is a path, a folder or a glob (`*`, `**`, `?`, `{a,b}`). It is stale when it matches nothing, or when a
+    file that it matches has changed since the day of `verified_at`, or since the memory was last written if it has no
+    such key. Git dates the change where it can, and the mtime does otherwise.
+    """
+    for stale in stale_citations(flag.each([memory for memory in store.live if citations(memory)]), host, places):
+        flag(**stale._asdict())

@@ -23,8 +23,13 @@ class Checkout(NamedTuple):
     is_git: bool
 
 
-def checkouts_in(dev_dir: str) -> list[Checkout]:
-    """The dev folder comes first, with the files that belong to no project below it."""
+def checkouts_in(dev_dir: str, *others: str) -> list[Checkout]:
+    """The dev folder comes first, with the files that belong to no project below it. Empty when it cannot be read.
+
+    Of `others`, the repositories are listed too.
+    """
+    if not os.access(os.path.join(dev_dir, "."), os.R_OK | os.X_OK):
+        return []
     top = _listed_by_git(dev_dir)
     children = [os.path.join(dev_dir, name) for name in names_in(dev_dir) if name not in _NOT_WALKED]
     if top and (top.files or _has_git(dev_dir)):
@@ -33,6 +38,7 @@ def checkouts_in(dev_dir: str) -> list[Checkout]:
     else:
         files = [os.path.basename(path) for path in children if not os.path.isdir(path)]
         top = Checkout(dev_dir, files, list(filter(os.path.isdir, children)), False)
+    top.nested.extend(filter(_has_git, others))
 
     found, level, seen = [top], [top], {os.path.realpath(dev_dir)}
     while level:

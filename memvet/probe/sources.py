@@ -46,11 +46,10 @@ class Located(TypedDict):
     gaps: dict[str, Gap]  # for the paths that were found nowhere
 
 
-def locate(dev_dir: str, memory_dir: str, bases: list[str], paths: list[str], symbols: list[str]) -> Located | None:
-    """None when there is no dev folder. `bases` are other folders that a relative path may start from."""
-    if not os.access(os.path.join(dev_dir, "."), os.R_OK | os.X_OK):
+def locate(roots: list[str], memory_dir: str, bases: list[str], paths: list[str], symbols: list[str]) -> Located | None:
+    """None when there is no dev folder, which is the first root. `bases` are other folders that a relative path may start from."""
+    if not (checkouts := checkouts_in(*roots)):
         return None
-    checkouts = checkouts_in(dev_dir)
     groups = [group for checkout in checkouts for group in _code_and_documents(checkout, memory_dir)] if symbols else []
     wait_for_symbols = start_search(symbols, groups)
 
@@ -65,7 +64,7 @@ def locate(dev_dir: str, memory_dir: str, bases: list[str], paths: list[str], sy
         for symbol in symbols_there:
             in_code[symbol] |= 1 << number
     return {
-        "projects": _described(checkouts),
+        "projects": described(checkouts),
         "paths": found,
         "symbols": dict(in_code),
         "documented": sorted(set().union(*searched[1::2])),
@@ -73,7 +72,7 @@ def locate(dev_dir: str, memory_dir: str, bases: list[str], paths: list[str], sy
     }
 
 
-def _described(checkouts: list[Checkout]) -> list[Project]:
+def described(checkouts: list[Checkout]) -> list[Project]:
     real = [os.path.realpath(checkout.root) for checkout in checkouts]
     return [
         {"root": root, "is_git": is_git, "is_copy": is_git and own != project_root(root) in real}
@@ -157,8 +156,8 @@ def _gaps(
         for path in ignored:
             gaps[path]["ignored"] |= 1 << number
     for path in paths:
-        if path.startswith("/") and os.path.isdir(os.path.dirname(path)):
-            gaps[path]["folder"] = EVERYWHERE
+        if path.startswith("/"):
+            gaps[path]["folder"] = EVERYWHERE if path.rfind("/") and os.path.isdir(os.path.dirname(path)) else 0
     _add_namesakes(gaps, checkouts)
     return {path: gap for path, gap in gaps.items() if path not in found}
 

@@ -22,41 +22,35 @@ _WORD = (string.ascii_letters + string.digits + "_").encode()
 _SPACED = bytes(byte if byte in _WORD else 32 for byte in range(256))
 
 
-def words_in(data: bytes) -> list[bytes]:
-    return data.translate(_SPACED).split()
-
-
 class Symbols:
     """The symbols that are still to be found."""
 
     def __init__(self, symbols: Iterable[str]) -> None:
-        self.owners: dict[bytes, set[bytes]] = {}  # by member; b"" stands for no owner
+        self._owners: dict[bytes, dict[bytes, str]] = {}  # by member, and then by owner or b""
         for symbol in symbols:
             owner, _, member = symbol.encode().rpartition(b" ")
-            self.owners.setdefault(member, set()).add(owner)
-        self._members = set(self.owners)
-
-    def take(self, data: bytes, path: bytes) -> list[str]:
-        """Those that a file has, which are then no longer looked for. Its path can stand for an owner."""
-        if len(self._members) <= _FEW and not any(member in data for member in self._members):
-            return []
-        words = words_in(data)
-        members = self._members.intersection(words)
-        if not members:
-            return []
-        taken, near = [], {b"", *words}
-        squashed_path = path.replace(b"_", b"").replace(b"-", b"").lower()
-        for member in members:
-            owners = self.owners[member]
-            for owner in [owner for owner in owners if owner in near or owner.lower() in squashed_path]:
-                owners.remove(owner)
-                taken.append((owner + b" " + member).decode().lstrip())
-            if not owners:
-                self._members.remove(member)
-        return taken
+            self._owners.setdefault(member, {})[owner] = symbol
+        self._members = set(self._owners)
 
     def __bool__(self) -> bool:
         return bool(self._members)
+
+    def found_in(self, data: bytes, path: bytes) -> list[str]:
+        """A file's path can stand for an owner, as user_store.ex does for UserStore."""
+        if len(self._members) <= _FEW and not any(member in data for member in self._members):
+            return []
+        words = data.translate(_SPACED).split()
+        if not (members := self._members.intersection(words)):
+            return []
+        near, squashed_path = {b"", *words}, path.translate(None, b"_-").lower()
+        owned = (pair for member in members for pair in self._owners[member].items())
+        return [symbol for owner, symbol in owned if owner in near or owner.lower() in squashed_path]
+
+    def discard(self, symbol: str) -> None:
+        owner, _, member = symbol.encode().rpartition(b" ")
+        del self._owners[member][owner]
+        if not self._owners[member]:
+            self._members.remove(member)
 
 
 def start_search(symbols: list[str], groups: list[tuple[str, list[str]]]) -> Callable[[], list[set[str]]]:
@@ -75,7 +69,9 @@ def _search(symbols: list[str], groups: list[tuple[str, list[str]]], share: int,
         for path in files[share::shares]:
             if not wanted:
                 break
-            found[-1] += wanted.take(_text_of(f"{root}/{path}"), os.fsencode(path))
+            for symbol in wanted.found_in(_text_of(f"{root}/{path}"), os.fsencode(path)):
+                found[-1].append(symbol)
+                wanted.discard(symbol)
     return found
 
 

@@ -2,17 +2,16 @@
 
 import os
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from memvet.host.local import Host
 from memvet.host.places import Places
 from memvet.model.finding import Severity, Spot
-from memvet.probe.history import Removal
+from memvet.probe.commits import Removal
 from memvet.references.evidence import Evidence, find_missing
 from memvet.references.mentions import candidates, mentions
-from memvet.references.shapes import Reference
-from memvet.references.verdict import severity_of
+from memvet.references.verdict import verdicts
 from memvet.store.document import Document
 
 
@@ -30,12 +29,12 @@ class Dead(NamedTuple):
 
 def dead_references(documents: Iterable[Document], host: Host, places: Places, *, symbols: bool = True) -> list[Dead]:
     """The paths, and the symbols if wanted, that some documents mention and `places.dev_dir` no longer has."""
-    references: dict[Document, Collection[Reference]] = {
+    references = {
         document: candidates(document.text) if symbols else [r for r in candidates(document.text) if r.is_path]
         for document in documents
     }
     missing = find_missing(references, mentions, host, places)
-    found = [described(each, severity) for each in missing.evidence if (severity := severity_of(each))]
+    found = [described(evidence, severity) for evidence, severity in verdicts(missing.evidence)]
     return found + [homeless(document, places) for document in missing.homeless]
 
 
@@ -90,7 +89,7 @@ def _in_commit(commit: str, root: str) -> str:
 def _replacement(evidence: Evidence, removal: Removal) -> str:
     """The new path, starting from the same folder as the old one did if it can."""
     reference = evidence.mention.reference
-    if removal["deleted_in"] is not None or removal["is_ambiguous"]:
+    if removal["deleted_in"] is not None or not removal["is_certain"]:
         return ""
     written = reference.key.removeprefix("~")
     if written not in reference.subject:

@@ -1,8 +1,6 @@
 """Gather the evidence on every reference that does not resolve, in three questions to the host."""
 
-from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
-from datetime import datetime
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import reduce
 from operator import and_
 from typing import NamedTuple
@@ -10,12 +8,13 @@ from typing import NamedTuple
 from memvet.errors import CannotCheck
 from memvet.host.local import Host
 from memvet.host.places import Places
-from memvet.probe.changes import last_changed
-from memvet.probe.history import History, Removal, histories
+from memvet.probe.changes import first_committed
+from memvet.probe.commits import Removal
+from memvet.probe.history import History, Question, histories
 from memvet.probe.sources import EVERYWHERE, Gap, locate
 from memvet.references.mentions import Mention
-from memvet.references.scope import Projects, Scope
-from memvet.references.shapes import Reference
+from memvet.references.scope import Projects, Scope, roots_for
+from memvet.references.shapes import Reference, spelt_out
 from memvet.store.document import Document
 
 _NO_GAP: Gap = {"folder": 0, "ignored": 0, "namesakes": [], "is_shortened": False}
@@ -29,7 +28,7 @@ class Evidence(NamedTuple):
     removal: Removal | None
     root: str  # of the project that it was removed from
     is_own_history: bool  # that project is one that the text is known to be about
-    written: float  # when the text was last written; known only beside a removal
+    committed: int | None  # when its line first came into git; asked only beside a removal
     has_history: bool
     has_folder: bool
     is_elsewhere: bool  # in another project, or only in documents
@@ -50,7 +49,7 @@ class _Doubt(NamedTuple):
 
 
 def find_missing(
-    references: dict[Document, Collection[Reference]],
+    references: Mapping[Document, Collection[Reference]],
     mentions: Callable[[Document], Iterable[Mention]],
     host: Host,
     places: Places,
@@ -58,7 +57,7 @@ def find_missing(
     """`mentions` is called only for the documents in which some of `references` is in doubt."""
     if not any(references.values()):
         return Missing([], [])
-    inquiry = _Inquiry(set().union(*references.values()), host, places)
+    inquiry = _Inquiry(set().union(*references.values()), roots_for(references, places), host, places)
     doubts, homeless = [], []
     for document, own in references.items():
         holders = [inquiry.holders[reference] for reference in own]
@@ -77,26 +76,34 @@ def no_dev_folder(places: Places) -> CannotCheck:
 
 
 class _Inquiry:
-    def __init__(self, references: set[Reference], host: Host, places: Places) -> None:
+    def __init__(self, references: set[Reference], roots: list[str], host: Host, places: Places) -> None:
         self._host, self._places, self._home = host, places, str(places.home)
         paths = {self._key(reference) for reference in references if reference.is_path}
-        symbols = {reference.key for reference in references if not reference.is_path}
+        symbols = {
+            key for reference in references if not reference.is_path for key in (reference.key, reference.member)
+        }
         bases = [str(places.claude_dir), self._home]
-        located = host.call(locate, str(places.dev_dir), str(places.memory_dir), bases, list(paths), list(symbols))
+        located = host.call(locate, roots, str(places.memory_dir), bases, list(paths), list(symbols))
         if located is None:
             raise no_dev_folder(places)
         self.projects = Projects(located["projects"], self._home)
         self.holders = {r: located["paths" if r.is_path else "symbols"].get(self._key(r), 0) for r in references}
-        self._gaps, self._documented = located["gaps"], set(located["documented"])
+        self._symbols, self._gaps, self._documented = located["symbols"], located["gaps"], set(located["documented"])
 
     def evidence(self, doubts: list[_Doubt]) -> list[Evidence]:
         history = self._history(doubts)
         found = [self._evidence(doubt, history) for doubt in doubts]
-        written = written_times({each.document for each in found if each.removal}, self._host, self._places)
-        return [each._replace(written=written[each.document]) if each.removal else each for each in found]
+        lines = list({_line(each) for each in found if each.removal})
+        committed = self._host.call(first_committed, str(self._places.memory_dir), lines) if lines else {}
+        return [each._replace(committed=committed.get(_line(each))) if each.removal else each for each in found]
 
     def _key(self, reference: Reference) -> str:
-        return self._home + reference.key[1:] if reference.key.startswith("~/") else reference.key
+        return spelt_out(reference.key, self._home)
+
+    def _key_in_history(self, reference: Reference) -> str:
+        """When a member is gone altogether, its removal need not name its owner."""
+        is_whole_needed = reference.is_path or reference.member in self._symbols
+        return self._key(reference) if is_whole_needed else reference.member
 
     def _roots_to_ask(self, reference: Reference, scope: Scope) -> list[str]:
         """Its own projects first. The text may have been tied to the wrong one, so a path is sought in the others."""
@@ -109,21 +116,23 @@ class _Inquiry:
         return [root for root in roots if key.startswith(f"{root}/")] if key.startswith("/") else roots
 
     def _history(self, doubts: list[_Doubt]) -> dict[str, History]:
-        questions: dict[str, list[list[str]]] = {}
+        questions: dict[str, Question] = {}
         for reference, scope in {(doubt.mention.reference, doubt.scope) for doubt in doubts}:
             for root in self._roots_to_ask(reference, scope):
-                questions.setdefault(root, [[], []])[0 if reference.is_path else 1].append(self._key(reference))
+                asked = questions.setdefault(root, {"paths": [], "symbols": []})
+                asked["paths" if reference.is_path else "symbols"].append(self._key_in_history(reference))
         return self._host.call(histories, questions) if questions else {}
 
     def _evidence(self, doubt: _Doubt, history: dict[str, History]) -> Evidence:
         document, mention, scope = doubt
         reference, key = mention.reference, self._key(mention.reference)
         roots, own = self._roots_to_ask(reference, scope), self.projects.repositories(scope.projects)
-        removals = ((root, history[root]["paths" if reference.is_path else "symbols"].get(key)) for root in roots)
+        asked = self._key_in_history(reference)
+        removals = ((root, history[root]["paths" if reference.is_path else "symbols"].get(asked)) for root in roots)
         known = [(root, removal) for root, removal in removals if removal]
         root, removal = known[0] if known else ("", None)
         if removal and scope.is_guess and len(known) > 1:
-            removal = removal | {"is_ambiguous": True}
+            removal = removal | {"is_certain": False}
         gap = self._gaps.get(key, _NO_GAP)
         with_folder = gap["folder"] & scope.projects
         would_hold = (with_folder or scope.projects) & self.projects.in_git
@@ -136,7 +145,7 @@ class _Inquiry:
             removal=removal,
             root=root,
             is_own_history=root in own and not scope.is_guess,
-            written=0,
+            committed=None,
             has_history=is_outside or any(history[root]["is_whole"] for root in roots if root in own),
             has_folder=bool(with_folder),
             is_elsewhere=bool(self.holders[reference] and not scope.is_declared) or key in self._documented,
@@ -146,13 +155,5 @@ class _Inquiry:
         )
 
 
-def written_times(documents: Collection[Document], host: Host, places: Places) -> dict[Document, float]:
-    """By the client's own stamp, or else the last commit of a memory that is kept in git, or else the mtime."""
-    times = {}
-    for document in documents:
-        with suppress(ValueError, OverflowError):
-            times[document] = datetime.fromisoformat(document.value("modified")).timestamp()
-    rest = [document for document in documents if document not in times]
-    inside = [document.path for document in rest if not document.path.startswith("/")]
-    changed = host.call(last_changed, str(places.memory_dir), inside) if inside else {}
-    return times | {document: changed.get(document.path, document.mtime) for document in rest}
+def _line(evidence: Evidence) -> str:
+    return evidence.document.lines[evidence.mention.line - 1].strip()

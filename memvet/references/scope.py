@@ -2,9 +2,14 @@
 
 import os
 import re
+from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
+from memvet.host.places import Places
+from memvet.probe.projects import client_slug
 from memvet.probe.sources import EVERYWHERE, Project
+from memvet.references.shapes import spelt_out
 from memvet.store.document import Document
 
 
@@ -14,13 +19,26 @@ class Scope(NamedTuple):
     is_guess: bool = False  # nothing ties the text to one of several repositories
 
 
+def roots_for(documents: Iterable[Document], places: Places) -> list[str]:
+    """The dev folder, and then the repositories outside it that some documents say they are about."""
+    declared = {spelt_out(_repository_of(document).rstrip("/"), str(places.home)) for document in documents}
+    outside = (root for root in declared if root.startswith("/") and not root.startswith(f"{places.dev_dir}/"))
+    return [str(places.dev_dir), *sorted(outside)]
+
+
+def _repository_of(document: Document) -> str:
+    return document.value("repository") if "repository:" in document.text else ""  # spares most a YAML parse
+
+
 class Projects:
     def __init__(self, projects: list[Project], home: str) -> None:
         self.all = projects
         self._home = home
         self.usual = sum(1 << n for n, project in enumerate(projects) if not project["is_copy"])
         self.in_git = sum(1 << n for n, project in enumerate(projects) if project["is_git"])
-        self._numbers: dict[int, list[int]] = {}
+        self._slugs = {project["root"]: client_slug(project["root"]).lower() for project in projects}
+        self._declared = cache(self._find_declared)
+        self.numbers = cache(self._numbers)
         # The dev folder comes first, and its name says nothing.
         self._by_name: dict[str, int] = {}
         for project in projects[1:]:
@@ -28,10 +46,8 @@ class Projects:
             self._by_name[name] = self._by_name.get(name, 0) | self._with_nested(project["root"])
         self._families = [self._with_nested(p["root"]) if n else 1 for n, p in enumerate(projects)]
 
-    def numbers(self, projects: int) -> list[int]:
-        if projects not in self._numbers:
-            self._numbers[projects] = [number for number in range(len(self.all)) if projects >> number & 1]
-        return self._numbers[projects]
+    def _numbers(self, projects: int) -> list[int]:
+        return [number for number in range(len(self.all)) if projects >> number & 1]
 
     def repositories(self, projects: int) -> list[str]:
         return [self.all[number]["root"] for number in self.numbers(projects & self.in_git)]
@@ -43,7 +59,7 @@ class Projects:
 
     def scope(self, document: Document, holders: list[int]) -> Scope | None:
         """`holders` has the projects that hold each of its references. None when its repository is not here."""
-        if declared := "repository" in document.text and document.value("repository"):
+        if declared := _repository_of(document):
             projects = self._declared(declared)
             return Scope(projects, is_declared=True) if projects else None
         if len(self.all) == 1:
@@ -59,12 +75,13 @@ class Projects:
             if project["root"] == root or (project["root"].startswith(f"{root}/") and not project["is_copy"])
         )
 
-    def _declared(self, repository: str) -> int:
-        """By its path or, as that may be another machine's or a URL, by its name."""
-        path = re.sub("^~", lambda _: self._home, repository).rstrip("/")
-        roots = [project["root"] for project in self.all]
+    def _find_declared(self, repository: str) -> int:
+        """By its path or, as that may be another machine's or a URL, by its name. `adopt` may know only a slug."""
+        path = spelt_out(repository.rstrip("/"), self._home)
         for tail in (path.lstrip("/"), re.split("[/:]", path)[-1].removesuffix(".git")):
-            if fitting := [root for root in roots if root.lower().endswith(f"/{tail.lower()}")]:
+            ending = client_slug(f"/{tail}").lower()
+            fitting = [root for root, slug in self._slugs.items() if slug.endswith(ending)]
+            if fitting := [root for root in fitting if root[-len(ending) :].startswith("/")]:
                 return self._with_nested(min(fitting, key=len))
         return 0
 

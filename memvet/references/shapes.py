@@ -5,25 +5,33 @@ from typing import NamedTuple
 
 from memvet.text.secrets import find_secrets
 
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 # What makes a name with no slash a file, where `user.name` is not one.
-EXTENSIONS = frozenset(
+EXTENSIONS = _words(
     """astro bash bat c cc cfg cjs clj cmake conf cpp cs csproj css csv dart eex erl ex exs gd go gradle graphql h heex
     hpp hs htm html ini ipynb java jl jpg js json jsonl jsx kt kts lock lua md mdx mjs mts nix pdf php pl plist png
     prisma proto ps1 py pyi rb ron rs rst sass scala scss sh sol sql svelte svg swift tex tf toml ts tsv tsx txt vue
-    xaml xml yaml yml zig zsh""".split()
+    xaml xml yaml yml zig zsh"""
 )
 _PRODUCTS = re.compile(r"(?:Node|Next|Nuxt|Vue|React|Three|Chart|D3|Express|Nest|Alpine|Ember|Solid|Pixi|Auth)\.js")
-_ELIXIR = frozenset(
+_ELIXIR = _words(
     """Access Agent Application Atom Base Code Date DateTime DynamicSupervisor Enum File Float GenServer IO Integer
     Kernel Keyword List Logger Macro Map MapSet Module NaiveDateTime Path Process Regex Registry Stream String
-    Supervisor System Task Time Tuple URI""".split()
+    Supervisor System Task Time Tuple URI"""
+)
+# The words of the client and of memory itself, which are in no project's code.
+_AGENT = _words(
+    """AskUserQuestion EnterPlanMode ExitPlanMode MultiEdit NotebookEdit PostToolUse PreCompact PreToolUse SendMessage
+    SessionEnd SessionStart SubagentStop TaskCreate TaskUpdate TodoWrite ToolSearch UserPromptSubmit WebFetch WebSearch
+    autoMemoryDirectory event_date run_in_background subagent_type superseded_by verified_at"""
 )
 
-_PATH = re.compile(
-    r"""(?P<path>[\w.~@+/\[\]()*{},<>$…-]+(?:\ [\w.+-]+(?:/[\w.+-]+)*)*?)
-        (?::\d[\d:,+–-]*|\#[\w-]+|::?[A-Za-z_][\w:.]*(?:\(\))?)?""",
-    re.VERBOSE,
-)
+_PATH = re.compile(r"[\w.~/\[(*{<$…][\w.~@+/\[\]()*{},<>$… -]*")
+_SUFFIX = re.compile(r"(?::\d[\d:,+–-]*|#[\w-]+|::?[A-Za-z_][\w:.]*(?:\(\))?)\Z")
 _PLAIN = re.compile(r"(?:[a-z_][\w-]*/)+[A-Za-z_][\w-]*\.([a-z]+)")
 _EXTENSION = re.compile(r"[^./]\.([a-z][a-z0-9]{0,9})$")
 _WILDCARD = re.compile(r"[*{}<>$]|[xX]xx|XXX|YYYY|NNN|(?:^|/)path/to/")
@@ -41,27 +49,44 @@ class Reference(NamedTuple):
     is_file: bool = False  # it has an extension
     is_whole: bool = True  # not so for a pattern, of which the key is only the fixed folder
 
+    @property
+    def member(self) -> str:
+        """A symbol's last word."""
+        return self.key.rpartition(" ")[2]
+
+
+def without_suffix(path: str) -> str:
+    """Less its :line, #anchor or ::name."""
+    return _SUFFIX.sub("", path)
+
+
+def tail_of(path: str) -> str:
+    """The part of a path that does not depend on where it was written from."""
+    path = re.sub(r"^(?:\$HOME|\$\{HOME\})/", "~/", path)
+    return re.sub(r"^(?:.*(?:\.\.|…)/)?(?:\./)*", "", path).replace("/./", "/").rstrip("/")
+
+
+def spelt_out(tail: str, home: str) -> str:
+    return home + tail[1:] if tail.startswith("~/") else tail
+
 
 def read_path(text: str) -> Reference | None:
     if (plain := _PLAIN.fullmatch(text)) and plain[1] in EXTENSIONS and not _WILDCARD.search(text):
         return Reference(text, text, True, True)
-    if not (match := _PATH.fullmatch(text)):
+    subject = without_suffix(text)
+    if not _PATH.fullmatch(subject) or "//" in subject or _HOST.match(subject) or _PRODUCTS.fullmatch(subject):
         return None
-    subject = match["path"]
-    if "//" in subject or subject[0] in "@-+" or _HOST.match(subject) or _PRODUCTS.fullmatch(subject):
+    key = tail_of(subject)
+    if " " in key and not _has_spaced_name(key):
         return None
-    key = re.sub(r"^(?:\$HOME|\$\{HOME\})/", "~/", subject)
-    key = re.sub(r"^(?:.*(?:\.\.|…)/|\./)+", "", key).replace("/./", "/").rstrip("/")
     if wildcard := _WILDCARD.search(key):
         folder = key[: wildcard.start() + 1].rpartition("/")[0]
         return Reference(subject, folder, True, is_whole=False) if "/" in folder.lstrip("~/") else None
     extension = found[1] if (found := _EXTENSION.search(key)) else ""
     *folders, name = key.split("/")
-    is_file = extension in EXTENSIONS or bool(folders and 0 < len(extension) <= 5)
+    is_file = extension in EXTENSIONS or (any(folders) and 0 < len(extension) <= 5)
     alternatives = any(folder.rpartition(".")[2] in EXTENSIONS for folder in folders if "." in folder[1:])
     if alternatives or re.search(r"\.\.|…|,|^~[^/]|\w\(", key) or key.count("(") != key.count(")"):
-        return None
-    if " " in key and not (is_file and folders and " " not in folders[0] and _has_spaced_name(key)):
         return None
     if not re.search(r"[^\W\d]", name) or not (is_file or "/" in subject):
         return None
@@ -70,7 +95,9 @@ def read_path(text: str) -> Reference | None:
 
 def _has_spaced_name(key: str) -> bool:
     """`docs/Getting Started.md` is one path. `bin/run data/a.csv` is a command, and so is `./build a.c`."""
-    return not re.search(r"\.\w+ | -", key) and bool(re.search(r"/[A-Z][^/]* | [A-Z]", key))
+    first, _, rest = key.partition("/")
+    is_command = " " in first or re.search(r"\.\w+ | [-./~<$]", rest)
+    return bool(not is_command and _EXTENSION.search(rest) and re.search(r"(?:^|/)[A-Z][^/]* | [A-Z]", rest))
 
 
 def read_symbol(text: str) -> Reference | None:
@@ -83,6 +110,8 @@ def read_symbol(text: str) -> Reference | None:
     if not (call or owner or "::" in name or _COMPOUND.search(member)):
         return None
     if call.startswith("/") and (member[0].isupper() or (len(owners) == 1 and owner in _ELIXIR)):
+        return None
+    if name in _AGENT or name.startswith(("mcp__", "CLAUDE_")):
         return None
     if _WILDCARD.search(name) or _PRODUCTS.fullmatch(name) or _looks_like_a_credential(name):
         return None

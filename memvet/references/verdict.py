@@ -1,51 +1,86 @@
-"""Weigh the evidence on one missing reference. docs/dead-references.md has the same rules as a table."""
+"""Weigh the evidence on missing references. docs/dead-references.md has the same rules as a table."""
 
+import math
 import os
+import re
+from collections import Counter
+from collections.abc import Iterator
 
 from memvet.model.finding import Severity
 from memvet.probe.checkouts import DEPENDENCIES
-from memvet.probe.history import Removal
+from memvet.probe.commits import Removal
 from memvet.references.evidence import Evidence
+from memvet.references.times import DAY, end_of_day, last_written
 from memvet.references.wording import says_it_is_gone, says_it_may_not_exist
 
-_DAY = 24 * 60 * 60
+_STRANGERS = 3  # a text with so many paths in folders that are not here is about some other code
 _OUTPUT = {*DEPENDENCIES, ".git", "dist", "target", "coverage", ".next"}
-_SYSTEM = ("/etc/", "/var/", "/usr/", "/opt/", "/srv/", "/run/", "/proc/", "/sys/", "/dev/")
+_PLACEHOLDER = re.compile(r"[a-z_-][NX]\b|[/_-][NX]_|\[")
+_SYSTEM = ("/etc/", "/var/", "/usr/", "/opt/", "/srv/", "/run/", "/proc/", "/sys/", "/dev/")  # likely a server's
 
 
-def severity_of(evidence: Evidence) -> Severity | None:
-    """None when nothing is wrong, or when it was probably never meant as a reference."""
-    if evidence.removal:
-        return _with_history(evidence, evidence.removal)
-    reference = evidence.mention.reference
-    if evidence.is_elsewhere or evidence.is_ignored or not reference.is_whole:
-        return None
-    return _without_history(evidence) if reference.is_path else "note"
+def verdicts(missing: list[Evidence]) -> Iterator[tuple[Evidence, Severity]]:
+    """Leaves out what is not wrong, and what was probably never meant as a reference."""
+    strangers = Counter(
+        document for document, _ in {(each.document, each.key) for each in missing if _is_stranger(each)}
+    )
+    for evidence in missing:
+        if evidence.removal:
+            severity = _with_history(evidence, evidence.removal)
+        elif not _is_worth_a_note(evidence):
+            severity = None
+        elif evidence.has_history and (not evidence.has_folder or strangers[evidence.document] >= _STRANGERS):
+            severity = "note"
+        else:
+            severity = "warning" if _is_clearly_claimed(evidence) else "note"
+        if severity:
+            yield evidence, severity
 
 
 def _with_history(evidence: Evidence, removal: Removal) -> Severity | None:
-    if says_it_is_gone(evidence.document, evidence.mention):
-        # A removal is often committed some hours after the memory that tells of it.
-        return "note" if removal["time"] > evidence.written + _DAY else None
-    if evidence.is_ignored:
+    document, mention = evidence.document, evidence.mention
+    latest = min(last_written(document), evidence.committed or math.inf)
+    # A removal is often committed some hours after the memory that tells of it.
+    if removal["time"] < latest + DAY and says_it_is_gone(document, mention):
+        return "note" if removal["time"] >= latest else None
+    if evidence.is_ignored or not (mention.reference.is_path or removal["is_certain"]):
         return "note"
-    is_specific = evidence.mention.reference.is_file and "/" in evidence.key
-    existed_when_written = removal["time"] > evidence.written
-    return "warning" if is_specific or (existed_when_written and evidence.is_own_history) else "note"
+    if _is_specific(evidence):
+        return "warning"
+    # Only git can date a line. Without it, a text that is older than the removal is taken to have had the line.
+    written = latest if evidence.committed else min(latest, end_of_day(document, "created") or math.inf)
+    return "warning" if removal["time"] > written and evidence.is_own_history else "note"
 
 
-def _without_history(evidence: Evidence) -> Severity | None:
-    document, mention, key = evidence[:3]
-    written = mention.reference.subject
-    if not _OUTPUT.isdisjoint(written.split("/")[:-1]) or os.path.dirname(key) == "/tmp":
-        return None
-    if not mention.reference.is_file:  # or a branch, a route, a MIME type, this/that
-        is_folder = written.endswith("/") and not written.startswith("/")
-        return "note" if is_folder or (evidence.has_folder and key.rfind("/") > 0) else None
-    if not mention.in_code:
-        return "note" if evidence.has_folder else None
-    if "/" not in key or written.startswith(_SYSTEM) or evidence.is_shortened and evidence.has_history:
-        return "note"
-    if says_it_is_gone(document, mention) or says_it_may_not_exist(document, mention):
-        return "note"
-    return "warning" if evidence.has_folder or not evidence.has_history else "note"
+def _is_worth_a_note(evidence: Evidence) -> bool:
+    reference, key = evidence.mention.reference, evidence.key
+    if evidence.is_elsewhere or evidence.is_ignored or not reference.is_whole:
+        return False
+    if not _is_specific(evidence) and says_it_is_gone(evidence.document, evidence.mention):
+        return False
+    if not reference.is_path:
+        return True
+    if not _OUTPUT.isdisjoint(reference.subject.split("/")[:-1]) or os.path.dirname(key) == "/tmp":
+        return False
+    if reference.is_file:
+        return evidence.mention.in_code or evidence.has_folder
+    # Anything else may be a branch, a route, a MIME type or this/that.
+    return evidence.has_folder or (reference.subject.endswith("/") and key.find("/") > 0)
+
+
+def _is_clearly_claimed(evidence: Evidence) -> bool:
+    document, mention, written = evidence.document, evidence.mention, evidence.mention.reference.subject
+    if not (mention.in_code and _is_specific(evidence)) or _PLACEHOLDER.search(written) or written.startswith(_SYSTEM):
+        return False
+    if evidence.is_shortened and evidence.has_history:
+        return False
+    return not (says_it_is_gone(document, mention) or says_it_may_not_exist(document, mention))
+
+
+def _is_specific(evidence: Evidence) -> bool:
+    return evidence.mention.reference.is_file and "/" in evidence.key
+
+
+def _is_stranger(evidence: Evidence) -> bool:
+    is_unknown = not (evidence.removal or evidence.has_folder or evidence.is_shortened or evidence.key[0] == "/")
+    return is_unknown and _is_specific(evidence) and _is_worth_a_note(evidence)

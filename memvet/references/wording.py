@@ -1,4 +1,4 @@
-"""What the words around a mention say of it. Word lists are English, so they only ever lower a severity."""
+"""What the words around a mention say of it. The lists know few languages, so they only ever lower a severity."""
 
 import re
 
@@ -10,18 +10,21 @@ _SENTENCE_END = re.compile(r"[.!?]\**\s|\n\s*(?:\n|[-*+|#]|\d+\.)|。")
 _OTHER_CODE = re.compile(r"`[^`]*`|\S*[/_]\S*")
 
 _GONE = re.compile(
-    r"\b(?:remov(?:ed|al|ing)|delet(?:ed|ion|ing)|dropped|renamed|moved|replace[ds]|retired|supersede[ds]|gone|former(?:ly)?"
-    r"|previously|no longer|used to|obsolete|eliminated|merged into|split (?:into|from)|(?:does|did|do)(?: not|n't) exist"
-    r"|never existed|no such|non-?existent)\b|删|移除|废弃|удал[её]н",
+    r"\b(?:remov(?:ed|al|ing)|delet(?:ed|ion|ing)|dropped|renamed|moved|replace[ds]|retired|supersede[ds]|gone"
+    r"|former(?:ly)?|previously|no longer|used to|obsolete|eliminated|refactored|merged into|extracted from|was split"
+    r"|(?<!-)split (?:into|from)|(?:does|did|do)(?: not|n't) exist|never existed|no such|non-?existent)\b"
+    r"|~~|删|移除|废弃|退役|并入|旧|удал[её]н",
     re.IGNORECASE,
 )
 _GONE_BEFORE = re.compile(r"\b(?:no|not|old|was|legacy|instead of|without)\W{0,6}$", re.IGNORECASE)
-_GONE_AFTER = re.compile(r"[`*\s]*(?:→|->|=>)\s*`")
+_GONE_AFTER = re.compile(r"[`*\s]*(?:(?:→|->|=>)\s*(?:`|[\w/-]+(?:\.\w|/))|[—–(-]\s*now\b|is now `)")
 _HYPOTHETICAL = re.compile(
-    r"\b(?:e\.g|for example|such as|planned|proposed|todo|not yet|will (?:be|live|go|add|create)|would"
-    r"|(?:to|should|must) (?:be )?(?:created?|add(?:ed)?))\b",
+    r"\b(?:e\.g|for example|such as|planned|proposed|todo|tbd|once built|not yet|will (?:be|live|go|add|create)|would"
+    r"|(?:to|should|must) (?:be )?(?:created?|add(?:ed)?)"
+    r"|upstream|bundled|(?:(?:an)?other|separate|sibling) repo\w*)\b",
     re.IGNORECASE,
 )
+_TO_MAKE = re.compile(r"\b(?:create|adds?|adding|like)(?: an?)?(?: new)?\W{1,6}$", re.IGNORECASE)
 
 
 def says_it_is_gone(document: Document, mention: Mention) -> bool:
@@ -30,8 +33,9 @@ def says_it_is_gone(document: Document, mention: Mention) -> bool:
 
 
 def says_it_may_not_exist(document: Document, mention: Mention) -> bool:
-    """A plan or an example."""
-    return bool(_HYPOTHETICAL.search(_words(*_around(document, mention))))
+    """A plan, an example, or a file of somebody else's."""
+    before, after = _around(document, mention)
+    return bool(_HYPOTHETICAL.search(_words(before, after)) or _TO_MAKE.search(before))
 
 
 def _words(before: str, after: str) -> str:

@@ -1,0 +1,89 @@
+"""The files that some paths and globs stand for in each project, and the last of them to change."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import TypedDict
+
+from memvet.probe.changes import last_changed
+from memvet.probe.checkouts import Checkout, checkouts_in
+from memvet.probe.parallel import in_threads
+from memvet.probe.sources import Project, described
+from memvet.probe.tails import Tails, folders_of
+
+_GLOB = {"**/": "(?:[^/]+/)*", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+
+class Match(TypedDict):
+    project: int
+    changed: str  # the file that changed last; "" when none has since the time that was asked about
+    time: float
+
+
+class Cited(TypedDict):
+    projects: list[Project]
+    matches: dict[str, list[Match]]
+
+
+def cited(roots: list[str], patterns: list[str], since: float) -> Cited | None:
+    """None when there is no dev folder, which is the first root. A folder stands for every file in it."""
+    if not (checkouts := checkouts_in(*roots)):
+        return None
+    matches: dict[str, list[Match]] = {pattern: [] for pattern in patterns}
+    for number, found in enumerate(in_threads(lambda checkout: _last_changes(checkout, patterns, since), checkouts)):
+        for pattern, (time, path) in found.items():
+            matches[pattern].append({"project": number, "changed": path if time else "", "time": time})
+    return {"projects": described(checkouts), "matches": matches}
+
+
+def fixed_part(pattern: str) -> str:
+    """All of a plain path, or the folders of a glob that come before its first wildcard."""
+    wildcard = re.search(r"[*?{]", pattern)
+    return pattern[: wildcard.start()].rpartition("/")[0] if wildcard else pattern
+
+
+def _last_changes(checkout: Checkout, patterns: list[str], since: float) -> dict[str, tuple[float, str]]:
+    files = _files_of(checkout, patterns)
+    times = last_changed(checkout.root, list(set().union(*files.values())), since)
+    return {pattern: max((times.get(path, 0), path) for path in paths) for pattern, paths in files.items() if paths}
+
+
+def _files_of(checkout: Checkout, patterns: list[str]) -> dict[str, list[str]]:
+    root, files = checkout.root, checkout.files
+    tails = Tails(map(fixed_part, patterns))
+    starts: dict[str, list[str]] = {tail: [""] for tail in tails.tails if not tail or f"/{root}".endswith(f"/{tail}")}
+    for tail, path in tails.matches(root, [*files, *folders_of(files)]):
+        starts.setdefault(tail, []).append(path)
+    below: dict[str, list[str]] = {start: [] for found in starts.values() for start in found}
+    for path in files if below else []:
+        folder = path
+        while folder:
+            if folder in below:
+                below[folder].append(path)
+            folder = os.path.dirname(folder)
+    below[""] = files
+
+    found = {}
+    for pattern in patterns:
+        fixed = fixed_part(pattern)
+        rest = _compiled(pattern[len(fixed) :].lstrip("/"))
+        # A pattern that fits from the project's root does not also mean the folders of that name further down.
+        fitting = [fixed] if fixed in starts.get(fixed, []) else starts.get(fixed, [])
+        found[pattern] = [p for start in fitting for p in below[start] if rest.match(p[len(start) :].lstrip("/"))]
+    return found
+
+
+def _compiled(glob: str) -> re.Pattern[str]:
+    """Brackets are plain text, as in a route's `[id]`, and so are braces that are not in simple pairs."""
+    glob = re.sub(r"(?:\*\*+/)+", "**/", re.sub(r"\*{3,}", "**", glob))
+    return re.compile(_translated(glob) + r"(?:/|\Z)" if glob else "")
+
+
+def _translated(glob: str) -> str:
+    def piece(match: re.Match[str]) -> str:
+        if match[1] is not None:
+            return f"(?:{'|'.join(map(_translated, match[1].split(',')))})"
+        return _GLOB.get(match[0], re.escape(match[0]))
+
+    return re.sub(r"\{([^{}]*)\}|\*\*/?|.", piece, glob)

@@ -1,0 +1,71 @@
+"""The commit that removed a symbol, from one pass over the latest patches."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from memvet.probe.commits import Commit, Removal, commits, uncommitted
+from memvet.probe.words import DOCUMENTS, Symbols
+
+MAX_BYTES = 128 * 1024 * 1024  # of patches, in one repository
+
+_PATCHES = ["--no-renames", "--diff-filter=DM", "--patch", "--unified=0", "--no-prefix"]
+_REMOVED_LINE = re.compile(rb"\n-(.{1,500})")
+# A project that stops calling setInterval has not removed it. These are the ways in which languages introduce a name.
+_DECLARING = re.compile(
+    rb"\b(?:def\w*|fn|func(?: \(.*\))?|fun|function|class|struct|enum|interface|trait|type|module|mod|object|record"
+    rb"|const|let|var|val|static|mut|signal|(?i:table|exists|column))\s+[\w.*]*\Z"
+    rb"|\b(?:public|private|protected|internal|static|void|int|bool|async|override)\s[^=(]*\Z"
+    rb"|(?:[\"']|\s:|env\.)\Z"
+)
+_LEADING = re.compile(rb"\s*(?:pub |export |readonly |self\.|this\.|@)?")
+_DEFINING = re.compile(rb"\??\s*(?::(?!:)|=(?!=)|,?\s*$|\{|\(.*\)[^;]*[{,]\s*$)")
+
+
+def removed_symbols(root: str, symbols: list[str], patches: int) -> dict[str, Removal]:
+    """Where each lost its definition or, failing that, its last use."""
+    if not symbols:
+        return {}
+    found: dict[str, Removal] = {}
+    wanted, budget = Symbols(symbols), MAX_BYTES
+    log = commits(root, [*_PATCHES, f"--max-count={patches}", "HEAD", "--"])
+    for commit in chain([uncommitted(root, _PATCHES)], log):
+        for path, lines in _removed_lines(commit):
+            for symbol in wanted.found_in(lines, path):
+                is_definition = _defines(lines, symbol.rpartition(" ")[2].encode())
+                if is_definition or symbol not in found:
+                    found[symbol] = {
+                        "path": os.fsdecode(path),
+                        "commit": commit.id,
+                        "time": commit.time,
+                        "renamed_to": "",
+                        "deleted_in": commit.id,
+                        "gone_folder": "",
+                        "is_certain": is_definition,
+                    }
+                if is_definition:
+                    wanted.discard(symbol)
+        budget -= len(commit.change)
+        if not wanted or budget < 0:
+            break
+    return found
+
+
+def _removed_lines(commit: Commit) -> Iterator[tuple[bytes, bytes]]:
+    for patch in (b"\n" + commit.change).split(b"\ndiff --git ")[1:]:
+        path, _, hunks = patch.partition(b"\n--- ")[2].partition(b"\n")
+        path = path.strip(b'\t"')
+        if not os.fsdecode(path).endswith(DOCUMENTS):
+            yield path, b"\n".join(_REMOVED_LINE.findall(hunks))
+
+
+def _defines(lines: bytes, name: bytes) -> bool:
+    for line in (line for line in lines.split(b"\n") if name in line):
+        before, _, after = line.partition(name)
+        is_word = not re.match(rb"\w", after) and not re.match(rb"\w", before[-1:])
+        if is_word and (_DECLARING.search(before) or (_LEADING.fullmatch(before) and _DEFINING.match(after))):
+            return True
+    return False

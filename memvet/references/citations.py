@@ -1,0 +1,101 @@
+"""A memory's `cites`: the paths and globs that it depends on."""
+
+import time
+from collections.abc import Iterable
+
+from memvet.host.local import Host
+from memvet.host.places import Places
+from memvet.model.finding import Spot
+from memvet.probe.changes import last_changed
+from memvet.probe.cited import Match, cited, fixed_part
+from memvet.references.dead import Dead, described, homeless
+from memvet.references.evidence import find_missing, no_dev_folder
+from memvet.references.mentions import Mention
+from memvet.references.scope import Projects, roots_for
+from memvet.references.shapes import Reference, spelt_out, tail_of, without_suffix
+from memvet.references.times import end_of_day, last_written
+from memvet.store.document import Document
+from memvet.store.memory import Memory
+
+_RECHECK = "Check that the memory still holds, and then set `verified_at` to today."
+
+
+def citations(memory: Memory) -> list[str]:
+    """URLs, and the `slug | description | fingerprint` entries of other tools, name no path."""
+    names = memory.names("cites") if "cites" in memory.text else []
+    return [without_suffix(name) for name in names if "://" not in name and " | " not in name and tail_of(name)]
+
+
+def stale_citations(memories: Iterable[Memory], host: Host, places: Places) -> list[Dead]:
+    """The citations that match nothing, and those whose files have changed since the memory was verified."""
+    home = str(places.home)
+    cites = {memory: {name: spelt_out(tail_of(name), home) for name in citations(memory)} for memory in memories}
+    if not (patterns := {pattern for own in cites.values() for pattern in own.values()}):
+        return []
+    verified = _verified(list(cites), host, places)
+    answer = host.call(cited, roots_for(cites, places), list(patterns), min(verified.values()))
+    if answer is None:
+        raise no_dev_folder(places)
+    projects, matches = Projects(answer["projects"], home), answer["matches"]
+    found: list[Dead] = []
+    unmatched: dict[Document, list[Mention]] = {}
+    for memory, own in cites.items():
+        holders = [sum(1 << match["project"] for match in matches[pattern]) for pattern in own.values()]
+        if (scope := projects.scope(memory, holders)) is None:
+            found.append(homeless(memory, places))
+            continue
+        for name, pattern in own.items():
+            if not (in_scope := [match for match in matches[pattern] if scope.projects >> match["project"] & 1]):
+                is_glob = fixed_part(pattern) != pattern
+                if not (is_glob and matches[pattern] and not scope.is_declared):
+                    unmatched.setdefault(memory, []).append(_mention(memory, name))
+            elif (latest := max(in_scope, key=lambda match: match["time"]))["time"] > verified[memory]:
+                found.append(_changed(memory, name, latest, verified[memory]))
+    return found + _dead(unmatched, host, places)
+
+
+def _verified(memories: list[Memory], host: Host, places: Places) -> dict[Memory, float]:
+    """A memory that has never been verified was true when it was last written."""
+    stamps = {memory: end_of_day(memory, "verified_at") for memory in memories}
+    paths = [memory.path for memory, stamp in stamps.items() if not stamp]
+    committed = host.call(last_changed, str(places.memory_dir), paths) if paths else {}
+    return {
+        memory: stamp or min(last_written(memory), committed.get(memory.path, memory.mtime))
+        for memory, stamp in stamps.items()
+    }
+
+
+def _mention(memory: Memory, name: str) -> Mention:
+    tail = tail_of(name)
+    reference = Reference(name, fixed_part(tail), is_path=True, is_whole=fixed_part(tail) == tail)
+    return Mention(reference, _line_of(memory, name), True, name)
+
+
+def _line_of(memory: Memory, name: str) -> int:
+    field = memory.front.fields["cites"]
+    lines = range(field.line, memory.front.closing_line)
+    return next((number for number in lines if name in memory.lines[number - 1]), field.line)
+
+
+def _changed(memory: Memory, name: str, match: Match, verified: float) -> Dead:
+    what = "which" if match["changed"].endswith(tail_of(name).lstrip("~")) else f"of which {match['changed']}"
+    since = "verified" if memory.date("verified_at") else "last written"
+    changed, then = (time.strftime("%Y-%m-%d", time.gmtime(seconds)) for seconds in (match["time"], verified))
+    message = f"cites `{name}`, {what} changed on {changed}; the memory was {since} on {then}"
+    return Dead(Spot(memory.path, _line_of(memory, name)), message, _RECHECK, name, "warning")
+
+
+def _dead(unmatched: dict[Document, list[Mention]], host: Host, places: Places) -> list[Dead]:
+    """A plain path may yet be an ignored file or lie outside the dev folder. A glob is dead either way."""
+    references = {memory: [m.reference for m in own if m.reference.key] for memory, own in unmatched.items()}
+    missing = find_missing(references, unmatched.__getitem__, host, places).evidence
+    found = [described(each, "warning", "cites") for each in missing if each.removal or not each.is_elsewhere]
+    told = {(dead.at.path, dead.subject) for dead in found}
+    for memory, own in unmatched.items():
+        for reference, line, *_ in own:
+            if not reference.is_whole and (memory.path, reference.subject) not in told:
+                message = f"cites `{reference.subject}`, which matches no file in {places.dev_dir}"
+                found.append(
+                    Dead(Spot(memory.path, line), message, "Correct or remove it.", reference.subject, "warning")
+                )
+    return found
