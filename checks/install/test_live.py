@@ -1,20 +1,27 @@
 """The harness, tried in the real client. Collected only under --live."""
 
 from memvet.engine import Flag, rule
-from memvet.harness.layout import Layout
+from memvet.harness.hooks import Hook
+from memvet.harness.layout import Disk, Layout
+from memvet.harness.settings import Settings
+from memvet.host.local import Host
 from memvet.host.places import Places
-from memvet.live.trial import MAX_TURNS, Trial
 
 FIX = "Run `memvet install`, and see what the other checks found."
 
 
 @rule("live-session", marks=["install", "live"], severity="error")
-def test_harness_works_in_the_client(places: Places, layout: Layout, trial: Trial, flag: Flag) -> None:
+def test_harness_works_in_the_client(
+    host: Host, places: Places, layout: Layout, disk: Disk, saved_settings: Settings, hooks: list[Hook], flag: Flag
+) -> None:
     """The harness works in a real session: the index arrives, a flush arrives, and a memory can be written.
 
     The `claude` on the PATH runs against a stand-in API on 127.0.0.1, with a made-up key, on a throw-away copy of the
     harness. The copy has the harness's own hook and none of the other hooks, MCP servers, helpers or `env` settings.
     """
+    from memvet.live.trial import MAX_TURNS, run_trial  # an HTTP server, which a plain verify has no use for
+
+    trial = run_trial(host, places, layout, disk, saved_settings, hooks)
     outcomes = {
         "index": "arrived" if trial.index_arrived else "did not arrive",
         "flush": f"arrived after turn {trial.flush_turn}" if trial.flush_turn else "did not arrive",

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from memvet.engine import CannotCheck, NotVerified, fact
+from memvet.errors import CannotCheck, NotVerified
 from memvet.harness.hooks import Hook
 from memvet.harness.layout import MANAGED_SETTINGS, Disk, Layout
 from memvet.harness.settings import Settings
@@ -32,8 +32,7 @@ class Trial(NamedTuple):
     write_refusal: str  # what the client said instead of writing the memory
 
 
-@fact
-def trial(host: Host, places: Places, layout: Layout, disk: Disk, saved_settings: Settings, hooks: list[Hook]) -> Trial:
+def run_trial(host: Host, places: Places, layout: Layout, disk: Disk, settings: Settings, hooks: list[Hook]) -> Trial:
     if host is not LOCAL:
         raise CannotCheck("--live works on this machine only; run it on that host")
     for path in filter(os.path.exists, _MANAGED):
@@ -42,7 +41,7 @@ def trial(host: Host, places: Places, layout: Layout, disk: Disk, saved_settings
         raise CannotCheck(f"{layout.hook} belongs to another account: verify as that user")
     if not (client := shutil.which("claude")):
         raise CannotCheck("there is no `claude` on the PATH")
-    with replica_of(places, layout, disk, saved_settings, hooks) as replica:
+    with replica_of(places, layout, disk, settings, hooks) as replica:
         return _session(os.path.abspath(client), replica)
 
 

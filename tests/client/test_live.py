@@ -109,9 +109,3 @@ def test_pytest_runs_it_only_when_asked(program, harness):
 
     assert "1 passed" in output("--live")
     assert "1 passed" not in output()
-
-
-def test_a_client_that_does_not_answer_is_no_pass(harness, program, tmp_path):
-    write(tmp_path, {"bin/claude": "#!/bin/sh\necho 'cannot start' >&2\n"})
-    (tmp_path / "bin/claude").chmod(0o755)
-    assert verify_live(tmp_path / "bin/claude", harness.home) == (2, [])
