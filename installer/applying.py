@@ -23,6 +23,8 @@ def describe(plan: Plan, with_diff: bool) -> Iterator[str]:
             old, new = _shown(change, change.before), _shown(change, change.after)
             # No context lines: the user's settings and crontab may hold secrets.
             yield from unified_diff(old, new, str(change.path), str(change.path), n=0, lineterm="")
+    filled = {folder for change in plan.changes for folder in change.path.parents}
+    yield from (f"create  {folder}/" for folder in plan.folders if folder not in filled)
     yield from (f"run     {shlex.join(command)}" for command in plan.start)
     yield from (f"note    {note}" for note in plan.notes)
 

@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 import sys
+import traceback
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -102,7 +103,7 @@ def _carry_out(
         applying.require_possible(plan, places)
         shown = "\n".join(applying.describe(plan, with_diff=args.dry_run)) or "Nothing to change."
         shown = re.sub(rf"(?m)^(\w+ +){re.escape(str(places.home))}/", r"\1~/", shown)
-        print(shown.encode(errors="backslashreplace").decode(), file=output, flush=True)
+        print(shown.encode(output.encoding, "backslashreplace").decode(output.encoding), file=output, flush=True)
         if not args.dry_run:
             applying.apply(plan, places)
     return places
@@ -130,3 +131,6 @@ def _guarded(program: str, job: Callable[[], int]) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+    except Exception:
+        traceback.print_exc()  # not Python's own status 1, which would mean findings
+        return 2

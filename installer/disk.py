@@ -34,7 +34,7 @@ def read_to_edit(path: Path) -> str | None:
     text = read(path)
     if foreign := re.search("[\0\udc80-\udcff]", text or ""):
         line = foreign.string.count("\n", 0, foreign.start()) + 1
-        raise Refused(f"{path}:{line}: this is not UTF-8 text. Save the file as UTF-8.")
+        raise Refused(f"{path}:{line}: this is not UTF-8 text. Save the file as UTF-8, without NUL bytes.")
     return text
 
 

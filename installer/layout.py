@@ -1,5 +1,6 @@
 """The parts of the harness: which file of payload/ goes where, with the host's own paths filled in."""
 
+import os
 import re
 import shlex
 from pathlib import Path
@@ -32,7 +33,6 @@ def parts(places: Places, choices: Choices) -> list[Part]:
     """In an order that never registers or mentions a script before it is there."""
     claude, skills = places.claude_dir, places.claude_dir / "skills"
     hook, agent = claude / "hooks/memory-flush-prompt.sh", claude / "memvet/memvet-agent"
-    print_index = claude / "memvet/print-index"
     values = vars(places) | {"python": choices.python, "agent": agent, "memvet": launcher(places)}
 
     def script(path: Path, in_spec: bool = False) -> File:
@@ -41,7 +41,11 @@ def parts(places: Places, choices: Choices) -> list[Part]:
     def skill(folder: Path, name: str, in_spec: bool = False) -> File:
         return File(folder / name / "SKILL.md", fill(f"skills/{name}.md", **values), in_spec=in_spec)
 
+    def section(path: Path, *names: str) -> Section:
+        return Section(path, "\n".join(fill(f"sections/{name}.md", **values) for name in names))
+
     templates = sorted(path.name for path in (PAYLOAD / "templates").glob("*.md"))
+    rules = _allow_rules(places, agent) if choices.permissions else ()
     found: list[Part] = [
         script(hook, in_spec=True),
         script(runner(places), in_spec=True),
@@ -51,26 +55,27 @@ def parts(places: Places, choices: Choices) -> list[Part]:
         skill(skills, "memory-lint", in_spec=True),
         skill(skills, "memory-wrap"),
         *(File(places.memory_dir / "_templates" / name, fill(f"templates/{name}")) for name in templates),
-        Section(claude / "CLAUDE.md", fill("claude-section.md", **values)),
-        Settings(
-            claude / "settings.json",
-            _hooks(hook),
-            _allow_rules(places, agent) if choices.permissions else (),
-            _from_home(places.memory_dir, places.home),
-        ),
+        Settings(claude / "settings.json", _hooks(hook), rules, _from_home(places.memory_dir, places.home)),
     ]
-    on_path = places.home / ".local/bin/memvet"
-    # pipx and uv put their own link here.
-    if not on_path.is_symlink():
+    # pipx and uv put their own link under this name.
+    if not (on_path := places.home / ".local/bin/memvet").is_symlink():
         found.append(File(on_path, fill("scripts/memvet-on-path", **values), "script"))
-    if "codex" in choices.agents:
-        found += [
-            script(print_index),
-            skill(places.codex_home / "skills", "memory-search"),
-            Section(_codex_instructions(places.codex_home), fill("codex-section.md", **values)),
-            Settings(places.codex_home / "hooks.json", (Hook("SessionStart", print_index),)),
-        ]
-    return found
+    claude_md = claude / "CLAUDE.md"
+    if "codex" not in choices.agents:
+        return [*found, section(claude_md, "claude")]
+
+    # People often link the two agents' skills or instructions, and one file can take only one text.
+    codex, print_index = places.codex_home, claude / "memvet/print-index"
+    found += [script(print_index), Settings(codex / "hooks.json", (Hook("SessionStart", print_index),))]
+    if not _is_same(codex / "skills/memory-search/SKILL.md", skills / "memory-search/SKILL.md"):
+        found.append(skill(codex / "skills", "memory-search"))
+    if _is_same(agents_md := _codex_instructions(codex), claude_md):
+        return [*found, section(claude_md, "claude", "proposing")]
+    return [*found, section(claude_md, "claude"), section(agents_md, "codex", "proposing")]
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)
 
 
 def _hooks(script: Path) -> tuple[Hook, ...]:

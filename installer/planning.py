@@ -1,6 +1,7 @@
 """Work out everything that an install or an uninstall would do. Nothing here writes."""
 
 import json
+import os
 from argparse import Namespace
 from datetime import date
 from pathlib import Path
@@ -26,32 +27,26 @@ def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
 
     known = record.get("owned", {})
     placed = {str(part.path): ownership.place(part, known.get(str(part.path)), places, args.force) for part in parts}
-    retired = [ownership.retire(Path(path), owned, places) for path, owned in known.items() if path not in placed]
-    additions = _needed(
-        *memory.changes(places.memory_dir, args.today or date.today(), choices.seed_memories),
-        *(outcome.change for outcome in placed.values()),
-        *schedulers.crontab_changes(choices.scheduler, None, places),
-    )
-    removals = _needed(*(outcome.change for outcome in retired))
-    if choices.scheduler != "cron":
-        removals += _needed(*schedulers.crontab_changes(choices.scheduler, record.get("scheduler"), places))
-    wanted = [
-        places.dev_dir,
-        *(places.memory_dir / name for name in memory.FOLDERS),
-        record_path(places.claude_dir).parent,
-    ]
-    wanted += [change.path.parent for change in additions if change.medium != "crontab"]
-    plan.folders = sorted({missing for folder in wanted for missing in disk.missing_folders(folder)})
+    in_use = {os.path.realpath(path) for path in placed}
+    retired = [ownership.retire(Path(old), known[old], places) for old in known if os.path.realpath(old) not in in_use]
+    removals = [outcome.change for outcome in retired]
+    additions = memory.changes(places.memory_dir, args.today or date.today(), choices.seed_memories)
+    additions += [outcome.change for outcome in placed.values()]
+    plan.folders = _new_folders(places, additions)
+    if choices.scheduler == "cron":
+        additions.append(schedulers.with_cron_line(places))
+    elif record.get("scheduler") == "cron":
+        removals += schedulers.without_cron_line(places)
 
     new_record = _record(places, choices, record) | {
         "folders": sorted({*record.get("folders", []), *map(str, plan.folders)}),
         "owned": {path: outcome.ownership for path, outcome in placed.items() if outcome.ownership},
     }
     # The record changes between the two, so that after a kill it still covers everything of ours on disk.
-    plan.changes = [*removals, *_needed(_record_change(places, new_record)), *additions]
+    plan.changes = _needed(*removals, _record_change(places, new_record), *additions)
     plan.stop, plan.start = schedulers.commands(choices.scheduler, plan.changes, places)
     plan.notes = [note for outcome in [*retired, *placed.values()] for note in outcome.notes]
-    if "codex" in choices.agents:
+    if any(change.path == places.codex_home / "hooks.json" for change in _needed(*additions)):
         plan.notes.append(_CODEX_APPROVAL)
     return plan
 
@@ -62,10 +57,8 @@ def plan_uninstall(places: Places, record: Record) -> Plan:
     # Backwards, so that a hook is unregistered before its script goes.
     retired = [ownership.retire(Path(path), owned, places) for path, owned in reversed(record["owned"].items())]
     plan = Plan(notes=[note for outcome in retired for note in outcome.notes])
-    plan.changes = _needed(
-        *schedulers.crontab_changes("none", record["scheduler"], places), *(outcome.change for outcome in retired)
-    )
-    plan.changes.append(_record_change(places, None))
+    crontab = schedulers.without_cron_line(places) if record["scheduler"] == "cron" else []
+    plan.changes = _needed(*crontab, *(outcome.change for outcome in retired), _record_change(places, None))
     plan.stop, plan.start = schedulers.commands("none", plan.changes, places)
     claim = _environment_claim(places)
     if set(claim.parent.glob("*")) <= {claim}:
@@ -85,6 +78,12 @@ def _choose(args: Namespace, places: Places, record: Record) -> Choices:
         permissions=record.get("permissions", True) if args.permissions is None else args.permissions,
         seed_memories=record.get("seed_memories", True) if args.seed_memories is None else args.seed_memories,
     )
+
+
+def _new_folders(places: Places, additions: list[Change]) -> list[Path]:
+    wanted = [places.dev_dir, *(places.memory_dir / name for name in memory.FOLDERS)]
+    wanted += [change.path.parent for change in additions]
+    return sorted({missing for folder in wanted for missing in disk.missing_folders(folder)})
 
 
 def _record(places: Places, choices: Choices, last: Record) -> Record:

@@ -88,21 +88,26 @@ def _exec_start(places: Places) -> str:
     return f'/bin/sh "{escaped}"'
 
 
-def crontab_changes(scheduler: str, previous: str | None, places: Places) -> list[Change]:
-    """Our one line. A line that was added by hand from the spec is commented out for as long as ours is there."""
-    if "cron" not in (scheduler, previous) or not places.is_account_home or not shutil.which("crontab"):
-        return []
+def with_cron_line(places: Places) -> Change:
+    """A line that was added by hand from the spec is commented out for as long as ours is there."""
     before = disk.read(disk.CRONTAB, "crontab") or ""
     command = shlex.quote(str(runner(places))).replace("%", r"\%")
     ours = f"0 3 * * 0 {command} >/dev/null 2>&1 {_CRON_MARK}\n"
-    rows = lines.split(before)[1]
-    if scheduler == "cron" and ours in rows:
+    by_hand = re.compile(r"[^#]*skills/memory-lint/run\.sh")
+    others = "".join(_CRON_REPLACED + row if by_hand.match(row) else row for row in _their_jobs(before))
+    after = before if ours in lines.split(before)[1] else lines.append(others, ours, blank_line=False)
+    return Change(disk.CRONTAB, before, after, "crontab")
+
+
+def without_cron_line(places: Places) -> list[Change]:
+    if not places.is_account_home or not shutil.which("crontab"):
         return []
-    rows = [row.removeprefix(_CRON_REPLACED) for row in rows if not row.rstrip().endswith(_CRON_MARK)]
-    if scheduler != "cron":
-        return [Change(disk.CRONTAB, before, "".join(rows), "crontab")]
-    rows = [_CRON_REPLACED + row if re.match(r"[^#]*skills/memory-lint/run\.sh", row) else row for row in rows]
-    return [Change(disk.CRONTAB, before, lines.append("".join(rows), ours, blank_line=False), "crontab")]
+    before = disk.read(disk.CRONTAB, "crontab") or ""
+    return [Change(disk.CRONTAB, before, "".join(_their_jobs(before)), "crontab")]
+
+
+def _their_jobs(crontab: str) -> list[str]:
+    return [row.removeprefix(_CRON_REPLACED) for row in lines.split(crontab)[1] if _CRON_MARK not in row]
 
 
 def commands(scheduler: str, changes: list[Change], places: Places) -> tuple[list[Command], list[Command]]:

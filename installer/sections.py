@@ -71,10 +71,15 @@ def _by_hand(rows: list[str]) -> list[int]:
         is_inside = bool(is_specs) or (is_inside and rows[start].startswith("###"))
         if is_specs:
             found += range(start, stop)
-    # The spec's text ends with the rule on the log. Whatever follows it under the same heading is somebody else's.
-    while found and not re.search(r"log\.md|append-only|^#+ |^(```|~~~)", rows[found[-1]], re.IGNORECASE):
-        found.pop()
-    return found
+    # The spec's text ends with the log and its example. Whatever follows under the same heading is somebody else's.
+    end = len(found)
+    while end and not re.search(r"log\.md|append-only|^#+ ", rows[found[end - 1]], re.IGNORECASE):
+        end -= 1
+    fences = [place for place, number in enumerate(found) if rows[number].startswith(("```", "~~~"))]
+    for opening, closing in zip(fences[::2], fences[1::2], strict=False):
+        if opening < end <= closing:
+            return found[: closing + 1]
+    return found[:end]
 
 
 def headings(rows: list[str]) -> Iterator[int]:

@@ -43,6 +43,20 @@ def test_the_section_moves_to_a_new_override_and_goes_with_the_agent(home):
     }
 
 
+def test_instructions_and_skills_that_both_agents_share_get_one_text(home):
+    write(home, {".claude/CLAUDE.md": "For both.\n", ".claude/skills/other/SKILL.md": "", ".codex/config.toml": ""})
+    (home / ".codex/AGENTS.md").symlink_to("../.claude/CLAUDE.md")
+    (home / ".codex/skills").symlink_to("../.claude/skills")
+    before = files_of(home)
+    install(home, "--agent=claude,codex")
+    text = (home / ".codex/AGENTS.md").read_text()
+    assert [text.count(part) for part in ("## Memory system v2", "### Schema", "### Proposing changes")] == [1, 1, 1]
+    assert "Nothing to change" in install(home)
+    assert memvet("verify", home=home).returncode == 0
+    uninstall(home)
+    assert files_of(home) == before
+
+
 @pytest.fixture
 def desk(tmp_path):
     """Where a session runs: an odd home, a project and a temporary folder."""
@@ -60,7 +74,7 @@ def test_real_codex_gets_the_rules_the_skill_and_once_trusted_the_index(desk, ov
     install(desk["home"], "--agent=claude,codex", env=desk["env"])
     with offline_client("codex") as client:
         shown, _ = codex.session(client, **desk)
-        for text in (loaded, "### Proposing changes", "memory-search: Search the user's long-term memory"):
+        for text in (loaded, "### Proposing changes", "memory-search/SKILL.md"):
             assert text in shown
         assert SEED not in shown, "the installer must not approve its own hook"
         codex.trust_hooks(client, folder / "config.toml", **desk)
@@ -87,7 +101,7 @@ def test_real_codex_reads_searches_and_proposes_from_its_sandbox(desk):
     assert SEED in found
     assert "exited with code 0" in proposed
 
-    assert SEED in memvet("inbox", home=home, env=desk["env"]).stdout
+    assert SEED in memvet("inbox", **desk).stdout
     (note,) = (folder / "memory-contributions").glob("*.md")
     assert memvet("inbox", "apply", note.name, home=home).returncode == 0
     assert "The text as it should read." in (folder / SEED).read_text()

@@ -50,7 +50,8 @@ def assert_harness_works(home):
     assert list(memory_dir_of(home).glob("lint-reports/*.md"))
 
 
-def test_the_script_makes_upgrades_and_removes_an_environment_that_outlives_the_clone(tmp_path, clone):
+def test_the_script_makes_upgrades_and_removes_an_environment_that_outlives_the_clone(tmp_path, clone, monkeypatch):
+    monkeypatch.setenv("PATH", os.defpath)  # pip asks any rustc for its version, and rustup then writes to the home
     (home := tmp_path / "J. O'Néil 50%").mkdir()
     script = (os.path.realpath(sys.executable), clone / "installer/install.py", "--scheduler=none")
     data = home / ".local/share/memvet"
@@ -72,7 +73,7 @@ def test_the_script_makes_upgrades_and_removes_an_environment_that_outlives_the_
     succeed(home / ".local/bin/memvet", "install", home=home, env=offline)
     assert contents(home) == before
 
-    for name in ("memvet/errors.py", "installer/payload/claude-section.md", "installer/payload/scripts/run.sh"):
+    for name in ("memvet/errors.py", "installer/payload/sections/claude.md", "installer/payload/scripts/run.sh"):
         (clone / name).write_text((clone / name).read_text() + "# Upgraded\n")
     assert run(*script, home=home, env=offline).returncode == 2
     assert contents(home) == before

@@ -58,7 +58,7 @@ def test_a_second_run_writes_nothing(home):
 def test_a_dry_run_shows_the_diff_but_no_secret_and_writes_nothing(home):
     write(home, {".claude/settings.json": '{"apiKeyHelper": "echo hunter2"}', ".claude/CLAUDE.md": "Key: hunter2"})
     before = contents(home)
-    done = run(sys.executable, SCRIPT, "--dry-run", home=home)
+    done = run(sys.executable, SCRIPT, "--dry-run", home=home, env={"PYTHONIOENCODING": "ascii"})
     assert (done.returncode, contents(home)) == (0, before)
     for line in ("build   ", "+## Memory system v2", '+  "autoMemoryDirectory"', "allow Bash(", "allow Read("):
         assert line in done.stdout

@@ -21,7 +21,7 @@ MEDDLE = """
 import os, sys
 path = os.path.expanduser("~/.claude/settings.json")
 def watch(event, args):
-    if event == "os.rename" and str(args[1]).endswith("CLAUDE.md"):
+    if event == "os.rename" and str(args[1]).endswith("run.sh"):
         with open(path, "w") as file:
             file.write('{"model": "new"}')
 sys.addaudithook(watch)

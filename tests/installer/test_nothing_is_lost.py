@@ -131,13 +131,13 @@ def test_a_harness_installed_by_hand_is_upgraded_in_place_and_restored(tmp_path)
     folder = by_hand.build(home)
     instructions = home / ".claude/CLAUDE.md"
     edit(instructions, "### Write timing", "### My own rule\n\nNo emoji.\n\n### Write timing")
-    instructions.write_text(instructions.read_text() + "@other.md\n\n## Later\n\nStays.\n")
+    instructions.write_text(instructions.read_text() + "@other.md\n```\nmake\n```\n## Later\n\nStays.\n")
     before, memories = files_of(home), {path: path.read_bytes() for path in folder.glob("[fM]*.md")}
     assert "installed by hand" in install(home, "--scheduler=systemd")
 
     text = instructions.read_text()
     assert [text.count(part) for part in ("## Memory system v2", "### Log", "## YYYY", "<dev-slug>")] == [1, 1, 1, 0]
-    assert text.endswith("-->\n### My own rule\n\nNo emoji.\n\n@other.md\n\n## Later\n\nStays.\n")
+    assert text.endswith("-->\n### My own rule\n\nNo emoji.\n\n@other.md\n```\nmake\n```\n## Later\n\nStays.\n")
     assert [len(commands(home, event)) for event in settings_of(home)["hooks"]] == [1] * 5
     assert {path: path.read_bytes() for path in memories} == memories
     assert memvet("verify", f"--today={TODAY}", home=home).returncode == 0
