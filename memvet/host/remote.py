@@ -42,6 +42,8 @@ def connect(hosts: list[str], *, ssh_config: str | None, ansible_inventory: str 
 
     A bare name is a host or group of the inventory if there is one, and an ssh host if not. No name means all of it.
     """
+    if not hosts and not ansible_inventory:
+        raise Refused("--hosts names no host")
     if not 0 < timeout < math.inf:
         raise Refused("--host-timeout must be a number of seconds above 0")
     defaults = {
@@ -49,8 +51,7 @@ def connect(hosts: list[str], *, ssh_config: str | None, ansible_inventory: str 
         "ssh_config": _existing(ssh_config, "--ssh-config"),
         "ansible_inventory": _existing(ansible_inventory, "--ansible-inventory"),
     }
-    addresses = hosts or ["ansible://all" if ansible_inventory else "local://"]
-    found = (host for address in addresses for host in _hosts_at(address, defaults, timeout))
+    found = (host for address in hosts or ["all"] for host in _hosts_at(address, defaults, timeout))
     return list({host.name: host for host in found}.values())
 
 

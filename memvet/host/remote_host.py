@@ -53,22 +53,26 @@ class RemoteHost(Host):
         return value
 
     def close(self) -> None:
-        connection, self._connection = self._connection, None
-        if connection:
-            connection.close()
+        self._failure = self._failure or f"{self.name} was hung up on"
+        if self._connection and self._turn.locked():
+            self._connection.abort()  # after Ctrl-C, a thread may still be waiting for an answer
+        with self._turn:
+            if self._connection:
+                self._connection.close()
 
     def _ask(self, request: object) -> dict[str, Any]:
         with self._turn:
             if self._failure:
                 raise CannotCheck(self._failure)
             try:
-                if not (connection := self._connection):
-                    connection = self._connection = _Connection(self.command, self._timeout)
-                    connection.exchange(_program(math.ceil(self._timeout) + _GRACE_SECONDS))
-                return connection.exchange(request)
+                if not self._connection:
+                    self._connection = _Connection(self.command, self._timeout)
+                    self._connection.exchange(_program(math.ceil(self._timeout) + _GRACE_SECONDS))
+                return self._connection.exchange(request)
             except CannotCheck as error:
                 self._failure = f"{self.name} {error}"
-                self.close()
+                if self._connection:
+                    self._connection.close()
                 raise CannotCheck(self._failure) from None
 
 
@@ -99,7 +103,7 @@ class _Connection:
             self._socket.sendall(line)
             reply = self._next_reply(deadline)
         except TimeoutError:
-            self._kill()
+            self.abort()
             raise CannotCheck(f"did not answer within {self._timeout:g} seconds (see --host-timeout)") from None
         except (OSError, EOFError):
             raise CannotCheck(self._why_it_ended()) from None
@@ -109,10 +113,17 @@ class _Connection:
         raise CannotCheck("sent a garbled reply: something that the login starts keeps writing to its output")
 
     def close(self) -> None:
-        with self._stderr, self._socket:
+        """The server ends when its input does."""
+        self._socket.close()
+        self._wait()
+        self._stderr.close()
+
+    def abort(self) -> None:
+        with contextlib.suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+        if self._process.poll() is None:
             with contextlib.suppress(OSError):
-                self._socket.shutdown(socket.SHUT_RDWR)  # also wakes a thread that waits for a reply
-            self._wait()
+                os.killpg(self._process.pid, signal.SIGKILL)  # the group has ssh's proxy commands too
 
     def _next_reply(self, deadline: float) -> bytes:
         received = bytearray()
@@ -140,12 +151,8 @@ class _Connection:
         try:
             return self._process.wait(_GRACE_SECONDS)
         except subprocess.TimeoutExpired:
-            self._kill()
+            self.abort()
             return self._process.wait()
-
-    def _kill(self) -> None:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, signal.SIGKILL)  # the group has ssh's proxy commands too
 
 
 @cache

@@ -68,6 +68,11 @@ def test_a_password_is_refused_without_being_repeated(address):
     assert "hunter2" not in str(refusal.value)
 
 
+def test_no_host_is_not_taken_for_this_one():
+    with pytest.raises(Refused, match="names no host"):
+        hosts()
+
+
 def test_an_inventory_needs_ansible(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(Refused, match="install ansible-core"):

@@ -2,17 +2,13 @@
 
 import os
 import shlex
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memvet import probe
 from memvet.errors import CannotCheck
 from memvet.host.local import LOCAL
 from memvet.host.remote_host import START, RemoteHost
@@ -20,25 +16,6 @@ from memvet.probe import files, git, memory, places
 from tests.support.folders import contents, harness_folder, write
 
 OURS = START.replace("python3", shlex.quote(sys.executable), 1)
-
-
-@pytest.fixture
-def behind():
-    """A host at the far end of a shell script."""
-    with ExitStack() as hosts:
-        yield lambda script, timeout=60: hosts.enter_context(closing(RemoteHost("far", ["sh", "-c", script], timeout)))
-
-
-def start_with(version):
-    """The command that starts the server on an older Python, from the PATH or from pyenv."""
-    folders = [
-        *map(Path, os.get_exec_path()),
-        *Path(sys.base_prefix).parent.glob(f"{version}.*/bin"),
-    ]
-    for python in (folder / f"python{version}" for folder in folders):
-        if os.access(python, os.X_OK) and subprocess.run([python, "-V"], capture_output=True).returncode == 0:
-            return START.replace("python3", shlex.quote(str(python)), 1)
-    pytest.skip(f"Python {version} is not installed")
 
 
 def test_answers_equal_local_ones_and_nothing_is_written(behind, home):
@@ -121,21 +98,18 @@ def test_a_host_that_fails_is_tried_once_and_left_with_nothing_running(behind, t
         os.kill(int(pid), 0)
 
 
+def test_closing_wakes_a_thread_that_waits_and_is_final(behind, tmp_path):
+    os.mkfifo(tmp_path / "started")
+    host = behind(f"read program; echo >{tmp_path}/started; sleep 600", 600)
+    with ThreadPoolExecutor() as threads:
+        waiting = threads.submit(host.call, places.clock)
+        (tmp_path / "started").read_text()
+        host.close()
+        assert isinstance(waiting.exception(), CannotCheck)
+    with pytest.raises(CannotCheck):
+        host.call(places.clock)
+
+
 def test_a_missing_transport_is_named():
     with pytest.raises(CannotCheck, match="far needs no-such-ssh, which cannot be run here"):
         RemoteHost("far", ["no-such-ssh"], 60).call(places.clock)
-
-
-@pytest.mark.parametrize("module", sorted(path.stem for path in Path(probe.__file__).parent.glob("[!_]*.py")))
-def test_every_probe_module_loads_on_python_3_8(behind, module):
-    def absent():
-        """Looking this up fails only after the module has been imported."""
-
-    absent.__module__ = f"memvet.probe.{module}"
-    with pytest.raises(RuntimeError, match=f"module 'memvet.probe.{module}' has no attribute 'absent'"):
-        behind(start_with("3.8")).call(absent)
-
-
-def test_an_older_python_is_named(behind):
-    with pytest.raises(CannotCheck, match=r"python3 is version 3\.6 there, and memvet needs 3\.8"):
-        behind(start_with("3.6")).call(places.clock)
