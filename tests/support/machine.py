@@ -8,11 +8,12 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.support.folders import write
 from tests.support.network import loopback_only
 from tests.support.processes import ROOT
 
@@ -49,13 +50,17 @@ class Machine:
         assert done.returncode == 0, f"{script}\nexit status {done.returncode}\n{done.stdout}{done.stderr}"
         return done.stdout.strip()
 
-    def path(self, inside: str) -> Path:
+    def path(self, inside: str | Path) -> Path:
         """Where this process sees one of the machine's files."""
         return Path(f"/proc/{self.pid}/root{inside}")
 
-    def add_user(self, name: str) -> Path:
+    def add_user(self, name: str) -> None:
         self.sh('useradd --create-home --shell /bin/bash --password "*" "$1"', name)
-        return self.path(f"/home/{name}")
+
+    def write(self, user: str, files: Mapping[str, str | bytes], below: str | Path = "") -> None:
+        """Give a user files, in their home or `below` another folder of it."""
+        write(self.path(Path("/home", user, below)), files)  # type: ignore[no-untyped-call]
+        self.sh('chown -R "$1:" "/home/$1"', user)
 
     def start_sshd(self) -> None:
         """On port 22 of every loopback address. The user `admin` can log in as anyone."""
@@ -65,7 +70,7 @@ class Machine:
             cp /home/admin/.ssh/id_ed25519.pub /etc/ssh/admin.pub
             echo "* $(cat /etc/ssh/ssh_host_ed25519_key.pub)" >/etc/ssh/ssh_known_hosts
             mkdir /run/sshd
-            /usr/sbin/sshd -o AuthorizedKeysFile=/etc/ssh/admin.pub -o MaxStartups=100 -o PermitUserEnvironment=yes
+            /usr/sbin/sshd -o AuthorizedKeysFile=/etc/ssh/admin.pub -o MaxStartups=100
         """)
         wait_for(self.path("/run/sshd.pid").exists, "sshd to listen")
 
@@ -99,7 +104,9 @@ def fill_opt(opt: Path) -> None:
     """Lay out /opt, once for any number of machines. memvet is installed from a wheel, as a user would have it."""
     opt.chmod(0o755)
     shutil.copytree(WHEELS, opt / "wheels")
-    listing = subprocess.check_output(["git", "ls-files", "-zco", "--exclude-standard"], cwd=ROOT, text=True)
+    listing = subprocess.check_output(
+        ["git", "-c", "safe.directory=*", "ls-files", "-zco", "--exclude-standard"], cwd=ROOT, text=True
+    )
     for name in listing.split("\0"):
         if (ROOT / name).is_file():
             (opt / "src" / name).parent.mkdir(parents=True, exist_ok=True)
