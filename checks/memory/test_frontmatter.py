@@ -36,7 +36,10 @@ def test_frontmatter_follows_the_schema(store: Store, places: Places, profile: s
 
 @rule("unreadable-file", spec="1", severity="error", on_write=True)
 def test_files_can_be_read(store: Store, flag: Flag) -> None:
-    """Every file is UTF-8 text of at most 1 MiB: what cannot be read is neither recalled nor checked."""
+    """Every file can be read: one that cannot is neither recalled nor checked.
+
+    That takes a regular file, UTF-8 in its text and its name, and at most 1 MiB (32 MiB for MEMORY.md and log.md).
+    """
     for document in flag.each(store.documents):
         if document.problem:
             fix = "Make it a readable UTF-8 file with a UTF-8 name, under 1 MiB, or move it out of the folder."

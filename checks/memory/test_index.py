@@ -2,7 +2,7 @@
 
 import re
 
-from memvet.engine import Flag, Spot, rule
+from memvet.engine import Flag, NotVerified, Spot, rule
 from memvet.probe.memory import INDEX
 from memvet.store.config import Config
 from memvet.store.document import Document
@@ -27,8 +27,9 @@ def test_the_index_and_the_files_agree(store: Store, flag: Flag) -> None:
     if index.root is None and live:
         message = f"is missing, so no session learns of the {plural(len(live), 'memory', 'memories')} here"
         flag(INDEX, message, fix="Run `memvet fix` to list them.", severity="error")
-    if index.root is None or any(document.problem and not document.text for document in index.documents):
+    if index.root is None:
         return
+    _require_readable(index.documents)
     superseded = successors(supersessions(store))
     for memory in live:
         if memory.path not in index.listed and memory not in superseded and not memory.problem:
@@ -51,7 +52,7 @@ def test_the_whole_index_is_loaded(store: Store, flag: Flag) -> None:
     Blank lines count; frontmatter and block comments do not. From 90% of either limit there is a note.
     """
     load = store.index.load
-    flag.each(store.index.documents[:1])
+    _require_readable(flag.each(store.index.documents[:1]))
     size = f"{load.lines:,} of {MAX_LINES} lines and {load.units:,} of {MAX_UNITS:,} characters"
     fix = "Shorten lines, archive finished topics, or move a topic's lines to a linked MEMORY-<topic>.md."
     if cut := load.first_lost_line:
@@ -124,6 +125,12 @@ def test_the_index_holds_no_fact_of_its_own(store: Store, flag: Flag) -> None:
             if memories and not any(memory.problem or _words(span.text) <= _words(memory.text) for memory in memories):
                 message = f"mentions `{span.text}`, which `{memories[0].path}` does not"
                 flag(Spot(index.path, span.line), message, fix=fix, subject=memories[0].path)
+
+
+def _require_readable(indexes: list[Document]) -> None:
+    for index in indexes:
+        if index.problem and (not index.text or "\0" in index.text):
+            raise NotVerified(f"{index.path} {index.problem}")
 
 
 def _states_something(line: str) -> bool:

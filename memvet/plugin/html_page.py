@@ -5,8 +5,9 @@ from typing import Any
 
 import pytest
 
+from memvet.model.run import Result
 from memvet.plugin.recorder import Recorder
-from memvet.report.outline import title
+from memvet.report.outline import STATUS_WORDS, title
 from memvet.report.templates import render_template
 from memvet.resources import resource
 
@@ -22,8 +23,21 @@ class HtmlPage:
         self.page = report
         report.set_data("environment", {})  # it would describe the runner, not the target
 
+    def pytest_html_results_table_header(self, cells: list[str]) -> None:
+        cells[-1] = "<th>Details</th>"
+
     def pytest_html_results_table_row(self, report: pytest.TestReport, cells: list[str]) -> None:
         cells[1] = f'<td class="col-testId">{escape(report.nodeid.rpartition("::")[2])}</td>'
+        if sent := getattr(report, "memvet", None):
+            result = Result.from_plain(sent["result"])
+            details = (
+                f"{STATUS_WORDS[result.status]}: {result.reason}" if report.skipped else f"{result.examined} examined"
+            )
+            cells[-1] = f"<td>{escape(details)}</td>"
+
+    def pytest_html_results_table_html(self, report: pytest.TestReport, data: list[str]) -> None:
+        if not report.failed:
+            data.clear()  # the details say it all, and a skip's log names the runner's own files
 
     def pytest_html_results_summary(self, prefix: list[str]) -> None:
         if run := self.recorder.run:

@@ -16,7 +16,7 @@ REPORTS = "lint-reports"
 INBOX = "memory-contributions"
 
 TYPES = ("user", "feedback", "project", "reference")
-MAX_LOG_BYTES = 32 * MAX_BYTES  # the log only ever grows
+MAX_LOG_BYTES = 32 * MAX_BYTES  # the log and the index grow with the whole folder
 
 
 class Snapshot(TypedDict):
@@ -69,7 +69,7 @@ def snapshot(folder: str, confined: bool = False) -> Snapshot | None:
         closed = entry.is_dir(follow_symlinks=False) and not os.access(entry.path, os.R_OK | os.X_OK)
         if closed:
             found["files"][path] = {"text": "", "problem": "is a folder that cannot be read", "mtime": 0.0}
-        elif wanted and (file := read(entry.path, MAX_LOG_BYTES if path == LOG else MAX_BYTES)):
+        elif wanted and (file := read(entry.path, MAX_LOG_BYTES if path in (LOG, INDEX) else MAX_BYTES)):
             found["files"][path] = file
         else:
             found["others"].append(path)
