@@ -71,9 +71,7 @@ def test_case(path, home, monkeypatch):
 
     result = evaluate(RULES[path.parent.name], Target(Options(today=date.fromisoformat(TODAY))))
 
-    expected = [
-        line.replace(" [] ", " ").replace("{slug}", str(home).replace("/", "-")) for line in case.get("findings", [])
-    ]
+    expected = [line.replace("{slug}", str(home).replace("/", "-")) for line in case.get("findings", [])]
     found = [f"{f.location} {f.severity} {f'[{f.subject}] ' if f.subject else ''}{f.message}" for f in result.findings]
     assert sorted(found) == sorted(expected), result.reason
     implied = "failed" if any(finding.fails for finding in result.findings) else "passed"

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
+from memvet.engine.catalogue import SPEC_RULES
 from memvet.model.finding import SEVERITIES, Finding
 from memvet.model.run import Evidence, Result, Run, Status
 from memvet.text.display import plural
@@ -64,14 +65,23 @@ def title(run: Run) -> str:
 
 
 def sections(run: Run) -> list[Section]:
+    """In the order of the run, but that after the spec's five the lint's gravest findings come first."""
     by_rule: dict[str, list[Result]] = {}
     for result in run.results:
         by_rule.setdefault(result.rule, []).append(result)
-    return [
-        Section(rule, results[0].title, results[0].spec, results[0].mark, results, findings)
-        for rule, results in by_rule.items()
-        for findings in [sorted((f for r in results for f in r.findings), key=lambda f: SEVERITIES.index(f.severity))]
-    ]
+    return sorted(map(_section, by_rule.values()), key=_urgency)
+
+
+def _section(results: list[Result]) -> Section:
+    first, findings = results[0], [finding for result in results for finding in result.findings]
+    findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
+    return Section(first.rule, first.title, first.spec, first.mark, results, findings)
+
+
+def _urgency(section: Section) -> int:
+    if section.mark == "install" or section.rule in SPEC_RULES:
+        return -1
+    return SEVERITIES.index(section.findings[0].severity) if section.findings else len(SEVERITIES)
 
 
 def rows(findings: list[Finding], limit: int = MAX_ROWS) -> tuple[list[Row], int]:

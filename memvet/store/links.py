@@ -50,15 +50,22 @@ class Resolver:
         name = unquote(target.partition("#")[0]).removesuffix(".md")
         for folder in (posixpath.dirname(source), "", ARCHIVE):
             yield self.file(posixpath.normpath(posixpath.join(folder, f"{name}.md")))
-        for spelling in (_loose(target), _loose(posixpath.basename(name))):
-            yield self._by_spelling.get(spelling)
-            yield self._by_spelling.get(_without_type(spelling))
+        stem = _loose(posixpath.basename(name))
+        yield self._by_stem.get(stem)
+        # A file name that is gone, as an expired one is, must not fall on some other memory with a similar `name`.
+        if not target.endswith(".md"):
+            for spelling in (_loose(target), stem, _without_type(stem)):
+                yield self._by_name.get(spelling)
 
     @cached_property
-    def _by_spelling(self) -> dict[str, str]:
+    def _by_stem(self) -> dict[str, str]:
+        stems = ((_loose(memory.stem), memory.path) for memory in reversed(self._memories))
+        return {stem: path for stem, path in stems if stem}
+
+    @cached_property
+    def _by_name(self) -> dict[str, str]:
         """Stems come before names, and both before their forms with no `feedback_` or like prefix."""
-        spellings = [(_loose(memory.stem), memory.path) for memory in self._memories]
-        spellings += [(_loose(memory.name), memory.path) for memory in self._memories]
+        spellings = [*self._by_stem.items(), *((_loose(memory.name), memory.path) for memory in self._memories)]
         spellings += [(_without_type(spelling), path) for spelling, path in spellings]
         return {spelling: path for spelling, path in reversed(spellings) if spelling}
 
