@@ -25,6 +25,9 @@ class Document:
             self.text = self.text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
         elif "\0" in self.text:
             self.problem = "is not UTF-8 text: it holds NUL bytes"
+        elif "\n" not in self.text and "\r" in self.text:
+            self.problem = "ends its lines with a bare CR, not with LF or CRLF"
+            self.text = self.text.replace("\r", "\n")
         if not _is_utf8(path):
             self.problem = "has a name that is not valid UTF-8"
 

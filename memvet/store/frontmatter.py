@@ -14,6 +14,7 @@ _OPENING = re.compile(r"(?:[ \t]*\n)*---[ \t]*\n")
 _CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
 _KEY_LINE = re.compile(r"( *)([\w-]+):[ \t]+(\S.{0,4000})")  # a longer value is not prose that lacks its quotes
 _NOT_IN_YAML = r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"  # JSON leaves these bare; YAML refuses or folds them
+_NO_BREAK = re.compile(r"(?m)^ *(?:[\w-]+:)?\xa0")
 _CUT_SHORT = re.compile(r"(?:^|[ \t])#\S|\S #")  # two spaces, a # and a space is how people write a real comment
 
 
@@ -78,7 +79,8 @@ def _read_leniently(source: str, first_line: int) -> tuple[dict[str, Field], lis
             repair = _quoting_repair(lines, first_line, error) if len(faults) < _MAX_REPAIRS else None
             if repair is None:
                 fix = "Write each line as `key: value`, indented with spaces."
-                fault = Fault(error.lines[0], "", f"has invalid YAML: {error}", fix)
+                cause = "a no-break space stands where a space should" if _NO_BREAK.search(source) else error
+                fault = Fault(error.lines[0], "", f"has invalid YAML: {cause}", fix)
                 break
             faults.append(repair)
             lines[repair.line - first_line] = repair.quoted_line

@@ -1,13 +1,14 @@
 """Find memories that say nearly the same thing, in time that grows with their number and not with its square."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import compress
+from operator import eq
 from string import punctuation
 from zlib import crc32
 
 _SKETCH_SIZE = 16
-_MIN_SHARED = 3  # two texts that are 60% alike share about 10 of 16, so hardly any pair is missed
+_MIN_SHARED = 4  # two texts that are 60% alike share about 11 of 16, so hardly any pair is missed
 _BUCKET_SIZE = 8  # a phrase that many texts have tells nothing, and would make the work quadratic
 _MIN_PAIRS = 7  # shorter texts are alike by chance
 
@@ -42,9 +43,9 @@ def near_duplicates(texts: Sequence[str], threshold: float) -> Iterator[tuple[in
             neighbours += bucket
             if len(bucket) < _BUCKET_SIZE:
                 bucket.append(position)
-        if len(neighbours) - len(set(neighbours)) < _MIN_SHARED - 1:
-            continue
-        for earlier, shared in Counter(neighbours).most_common(3):
-            if shared >= _MIN_SHARED and (alike := similarity(pairs, word_pairs(texts[earlier]))) >= threshold:
+        neighbours.sort()
+        often = compress(neighbours, map(eq, neighbours, neighbours[_MIN_SHARED - 1 :]))
+        for earlier in dict.fromkeys(often):
+            if (alike := similarity(pairs, word_pairs(texts[earlier]))) >= threshold:
                 yield position, earlier, alike
                 break

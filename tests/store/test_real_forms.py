@@ -125,6 +125,8 @@ def test_every_spelling_of_updates_finds_the_old_memory(lint, updates):
         (memory("a", "café").encode("latin-1"), "UTF-8"),
         (memory("a").encode("utf-16"), "UTF-8"),
         (memory("a").replace("type:", "name: again\ntype:"), "duplicate key `name`"),
+        (memory("a").replace("\n", "\r"), "bare CR"),
+        (memory("a").replace("type: ", "type:\xa0"), "no-break space"),
         ("Just a fact.\n", "no frontmatter"),
         ("", "no frontmatter"),
     ],
