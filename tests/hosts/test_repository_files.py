@@ -44,3 +44,5 @@ def test_pre_commit_stops_a_commit_that_breaks_the_memory_folder(machine):
         sed -i 's/id: memvet/&, args: [--memory-dir=memory]/' .pre-commit-config.yaml
         git commit -am 'Move to a folder'
     """)
+    user.sh("sed -i 's/args: ./&--select=stale-project, /' notes/.pre-commit-config.yaml")
+    assert "days old" in user.run("git -C notes commit -am 'Choose the rules'").stderr
