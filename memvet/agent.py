@@ -29,13 +29,13 @@ JOBS = {
     "propose": Job("inbox", "add_proposal_arguments", "propose", "leave a contribution for the owner to review"),
 }
 _PROGRAM = "memvet-agent"
-_IGNORED_VARIABLES = ("XDG_", "AILI_", "CLAUDE_CONFIG_DIR", "SQLITE_")
+_PLACE_VARIABLES = ("XDG_", "AILI_", "CLAUDE_CONFIG_DIR", "SQLITE_", "TMPDIR")  # by prefix
 
 
 def main() -> NoReturn:
     """The launcher puts the home, the client's folder and the memory folder before the caller's arguments."""
     home, claude_dir, memory_dir, *arguments = sys.argv[1:]
-    for name in [name for name in os.environ if name.startswith(_IGNORED_VARIABLES)]:
+    for name in [name for name in os.environ if name.startswith(_PLACE_VARIABLES)]:
         del os.environ[name]
     os.environ["HOME"] = home
     sys.exit(guarded(_PROGRAM, lambda: _run(Where(home, claude_dir, None, memory_dir), arguments)))

@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     _show(plan, findings, skipped)
     if plan.changes:
         choice = " ".join(["--delete-expired"] * args.delete_expired + (args.ids or ["--all"]))
-        say(f"\nNothing has been changed. To apply exactly this: memvet fix {choice} --as-shown={preview_code(plan)}")
+        print(f"\nNothing has been changed. To apply exactly this: memvet fix {choice} --as-shown={preview_code(plan)}")
     return 1
 
 

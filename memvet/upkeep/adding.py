@@ -7,9 +7,10 @@ from memvet.errors import Refused
 from memvet.probe.files import MAX_BYTES
 from memvet.store.memory import Memory
 from memvet.store.similarity import similarity, word_pairs
+from memvet.store.store import Store
 from memvet.text.secrets import find_secrets
 from memvet.upkeep.keys import written
-from memvet.upkeep.listing import add_entry
+from memvet.upkeep.listing import add_entries
 from memvet.upkeep.naming import identities, identity, unused
 from memvet.upkeep.plan import Plan
 from memvet.upkeep.superseding import supersede
@@ -37,13 +38,13 @@ def add(plan: Plan, path: str, text: str, force: bool = False) -> Added:
     else:
         if not force:
             _require_distinct(memory, others, plan.config.duplicate_similarity)
-        added = Added(unused(path, identities([*store.by_path, *store.others])), is_new=True)
+        added = Added(unused(path, _names_in_use(store, memory.stem)), is_new=True)
         plan.create(added.path, text)
         plan.log(f"added {added.path} — {memory.description}")
     for old_path in sorted(replaced):
         supersede(plan, old_path, added.path)
     if added.is_new and not replaced:
-        add_entry(plan, plan.memory(added.path))
+        add_entries(plan, [plan.memory(added.path)])
     return added
 
 
@@ -64,6 +65,12 @@ def same_fact(memory: Memory, others: Iterable[Memory]) -> Memory | None:
             if words and (is_telling or shares_label):
                 return other
     return None
+
+
+def _names_in_use(store: Store, stem: str) -> set[str]:
+    """A file that was deleted by hand is still named by its successor, which would then supersede a namesake."""
+    retired = (name for other in store.memories if stem in other.text for name in other.names("updates"))
+    return identities([*store.by_path, *store.others, *(f"{name.removesuffix('.md')}.md" for name in retired)])
 
 
 def _require_storable(memory: Memory) -> None:

@@ -2,23 +2,30 @@
 
 import json
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from memvet.probe.memory import INDEX, is_index
+from memvet.errors import Refused
+from memvet.probe.memory import ARCHIVE, INDEX, is_index
 from memvet.probe.projects import ADOPTED
 from memvet.store.document import Document
 from memvet.store.memory import Memory
 from memvet.store.store import Store, load_store
 from memvet.upkeep.adding import same_fact
 from memvet.upkeep.entries import entry, inserted
-from memvet.upkeep.listing import OVERFLOW, add_lines, entry_for, index_at
+from memvet.upkeep.lines import BOM, split
+from memvet.upkeep.listing import OVERFLOW, add_lines, entries_by_type, index_at
 from memvet.upkeep.naming import identities, identity, slug, unused
 from memvet.upkeep.plan import Plan
 from memvet.upkeep.provenance import Project, first_commits, stamped
 from memvet.upkeep.relinking import Moves, links_kept, references_kept, words_replaced
+
+_LINK_TARGET = re.compile(r"(\]\([^()\s]*\)|\[\[[^\]|]*|\]: +\S+)")
 
 
 @dataclass
@@ -34,7 +41,7 @@ class Adoption:
 
 
 def adopt(plan: Plan, projects: Sequence[Project], home: Path, with_secrets: bool = False) -> list[Adoption]:
-    ledger = json.loads(plan.read(ADOPTED) or '{"format": 1, "folders": {}}')
+    ledger = _ledger(plan)
     adoptions = [
         Adoption(project, load_store(project.folder), ledger["folders"].setdefault(project.slug, {}))
         for project in projects
@@ -47,11 +54,11 @@ def adopt(plan: Plan, projects: Sequence[Project], home: Path, with_secrets: boo
     for adoption in adoptions:
         _copy(plan, adoption, taken, by_body, home, with_secrets)
 
-    after = plan.store.resolver
+    after = plan.store
     for adoption in adoptions:
-        _relink(plan, adoption, Moves(_destinations(adoption), adoption.source.resolver, after))
+        _relink(plan, adoption, Moves(_destinations(adoption, after), adoption.source.resolver, after.resolver))
     # A newcomer's name can fit a link that meant another memory.
-    unmoved = Moves({memory.path: memory.path for memory in before.memories}, before.resolver, after)
+    unmoved = Moves({memory.path: memory.path for memory in before.memories}, before.resolver, after.resolver)
     for memory in before.live:
         if not memory.problem:
             plan.write(memory.path, references_kept(memory, memory.path, unmoved))
@@ -59,6 +66,16 @@ def adopt(plan: Plan, projects: Sequence[Project], home: Path, with_secrets: boo
     if any(adoption.copied or adoption.merged for adoption in adoptions):
         plan.write(ADOPTED, json.dumps(ledger, indent=2, sort_keys=True) + "\n")
     return adoptions
+
+
+def _ledger(plan: Plan) -> dict[str, Any]:
+    """Taking a damaged one for empty would copy everything a second time."""
+    text = plan.read(ADOPTED)
+    with suppress(ValueError):
+        ledger = {"format": 1, "folders": {}} if text is None else json.loads(text.removeprefix(BOM))
+        if isinstance(ledger, dict) and isinstance(ledger.get("folders"), dict):
+            return ledger
+    raise Refused(f"{ADOPTED}, the record of what has been adopted, is damaged. Repair or restore it.")
 
 
 def _copy(
@@ -75,8 +92,7 @@ def _copy(
         path, text = _free_path(document.path, adoption, taken), document.raw
         if isinstance(document, Memory):
             twins = [] if document.is_archived else by_body["".join(document.body.split())]
-            # The same words about two projects are two facts.
-            if document.type != "project" and (same := same_fact(document, twins)):
+            if (same := same_fact(document, twins)) and _is_one_fact(document, same, project, home):
                 adoption.paths[document.path] = same.path
                 adoption.merged.append(document.path)
                 continue
@@ -87,6 +103,12 @@ def _copy(
         taken.add(identity(path))
         adoption.paths[document.path] = path
         adoption.copied.append(document.path)
+
+
+def _is_one_fact(memory: Memory, twin: Memory, project: Project, home: Path) -> bool:
+    """The same words about two projects are two facts, unless the projects share the file through a symlink."""
+    original = home / twin.value("adopted_from").removeprefix("~/")
+    return memory.type != "project" or original.resolve() == (project.folder / memory.path).resolve()
 
 
 def _reason_to_hold(document: Document, with_secrets: bool) -> str:
@@ -110,9 +132,12 @@ def _free_path(path: str, adoption: Adoption, taken: set[str]) -> str:
     return unused(path, taken | identities(adoption.source.by_path))
 
 
-def _destinations(adoption: Adoption) -> dict[str, str]:
-    """Links to an attachment, which is not copied, lead back to the original."""
-    return {path: str(adoption.project.folder / path) for path in adoption.source.others} | adoption.paths
+def _destinations(adoption: Adoption, store: Store) -> dict[str, str]:
+    """Where links to each file must lead: to its copy, which may since have been archived, or else to the original."""
+    found = {path: str(adoption.project.folder / path) for path in (*adoption.source.others, *adoption.paths)}
+    for original, copy in adoption.paths.items():
+        found[original] = store.resolver.file(copy) or store.resolver.file(f"{ARCHIVE}/{copy}") or found[original]
+    return found
 
 
 def _relink(plan: Plan, adoption: Adoption, moves: Moves) -> None:
@@ -121,7 +146,15 @@ def _relink(plan: Plan, adoption: Adoption, moves: Moves) -> None:
         path = adoption.paths[original]
         copy = Memory.from_text(original, plan.existing(path))
         text = links_kept(copy, path, moves) if is_index(path) else references_kept(copy, path, moves)
-        plan.write(path, words_replaced(text, renamed))  # a bare file name is a link too, to an agent
+        plan.write(path, _with_bare_names(text, renamed))
+
+
+def _with_bare_names(text: str, renamed: dict[str, str]) -> str:
+    """To an agent, a file name in prose is a link too. Real links and keys have been seen to already."""
+    lines, start = split(text), Document.from_text("", text).body_line - 1
+    pieces = _LINK_TARGET.split("".join(lines[start:]))
+    pieces[::2] = [words_replaced(piece, renamed) for piece in pieces[::2]]
+    return "".join(lines[:start] + pieces)
 
 
 def _list(plan: Plan, adoptions: Sequence[Adoption], taken: set[str]) -> None:
@@ -141,6 +174,6 @@ def _list(plan: Plan, adoptions: Sequence[Adoption], taken: set[str]) -> None:
     listed = plan.store.index.listed
     for adoption, path in sub_indexes:
         copies = [adoption.paths[each.path] for each in adoption.source.live if each.path in adoption.copied]
-        for memory in (plan.memory(copy) for copy in copies if copy not in listed):
-            line = entry_for(plan, memory, path)
-            plan.write(path, inserted(index_at(plan, path), memory.type, [line], add_cluster=False))
+        unlisted = [plan.memory(copy) for copy in copies if copy not in listed]
+        for type, lines in entries_by_type(plan, unlisted, path).items():
+            plan.write(path, inserted(index_at(plan, path), type, lines, add_cluster=False))

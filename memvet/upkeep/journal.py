@@ -46,7 +46,7 @@ def stage(staged: Path, text: str, target: Path, like: str = "") -> None:
             os.chmod(descriptor, stat.S_IMODE(model.st_mode))
         if model and like:
             os.utime(descriptor, ns=(model.st_atime_ns, model.st_mtime_ns))
-        with suppress(PermissionError):  # only root can give a file away, and only root needs to
+        with suppress(OSError):  # only root can give a file away, and only root needs to
             owner = model or staged.parent.stat()
             os.chown(descriptor, owner.st_uid, owner.st_gid)
 

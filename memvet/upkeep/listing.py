@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from memvet.errors import Refused
@@ -22,8 +22,11 @@ _OVERFLOW_LINE = f"- [More memories]({OVERFLOW}) — the rest of this index, whi
 _FULL = 0.98  # of the load limit; what is left is room for that line
 
 
-def entry_for(plan: Plan, memory: Memory, index_path: str = INDEX) -> str:
-    return entry(memory.name, seen_from(index_path, memory.path), memory.description, plan.config.index_line_characters)
+def entries_by_type(plan: Plan, memories: Iterable[Memory], index_path: str = INDEX) -> dict[str, list[str]]:
+    lines: dict[str, list[str]] = {}
+    for memory in memories:
+        lines.setdefault(memory.type, []).append(_entry_for(plan, memory, index_path))
+    return lines
 
 
 def index_at(plan: Plan, path: str) -> Document:
@@ -43,8 +46,9 @@ def add_lines(plan: Plan, type: str, lines: Sequence[str]) -> None:
         plan.write(INDEX, longer)
 
 
-def add_entry(plan: Plan, memory: Memory) -> None:
-    add_lines(plan, memory.type, [entry_for(plan, memory)])
+def add_entries(plan: Plan, memories: Iterable[Memory]) -> None:
+    for type, lines in entries_by_type(plan, memories).items():
+        add_lines(plan, type, lines)
 
 
 def hand_over(plan: Plan, index: Index, old: str, new: Memory) -> None:
@@ -63,14 +67,18 @@ def hand_over(plan: Plan, index: Index, old: str, new: Memory) -> None:
             continue
         raw = splice(document.raw, number, item_end(document, number), [])
         bullet = BULLET.match(line_at(raw, number))
-        taken = bullet and with_line(raw, number, bullet[0] + entry_for(plan, new, path).removeprefix("- "))
-        if taken and not is_listed and mention.cluster in ("", new.type) and _fits(path, taken):
+        taken = bullet and with_line(raw, number, bullet[0] + _entry_for(plan, new, path).removeprefix("- "))
+        if taken and not is_listed and mention.cluster in ("", new.type) and _fits(path, taken, _share(document)):
             plan.write(path, taken)
             is_listed = True
         else:
             plan.write(path, splice(raw, number - 1, number, []))
     if not is_listed and new.path not in plan.store.index.listed:
-        add_entry(plan, new)
+        add_entries(plan, [new])
+
+
+def _entry_for(plan: Plan, memory: Memory, index_path: str) -> str:
+    return entry(memory.name, seen_from(index_path, memory.path), memory.description, plan.config.index_line_characters)
 
 
 @lru_cache(maxsize=8)
@@ -78,8 +86,14 @@ def _parsed(path: str, raw: str) -> Document:
     return Document.from_text(path, raw)
 
 
-def _fits(path: str, raw: str) -> bool:
-    return path != INDEX or measure_load(_parsed(path, raw)).share <= _FULL
+def _fits(path: str, raw: str, already: float = 0.0) -> bool:
+    """`already` is the share of the load limit that the file has now, which an edit may keep."""
+    return _share(_parsed(path, raw)) <= max(_FULL, already)
+
+
+def _share(index: Document) -> float:
+    """Sub-indexes are read on demand, and have no limit."""
+    return measure_load(index).share if index.path == INDEX else 0.0
 
 
 def _overflow(plan: Plan, type: str, lines: Sequence[str]) -> None:
@@ -88,10 +102,10 @@ def _overflow(plan: Plan, type: str, lines: Sequence[str]) -> None:
     if any(linked_path(each.target, INDEX) == OVERFLOW for each in root.markup.links):
         return
     # The link goes near the top, where it always loads. In a file that was filled by hand, the last entries give way.
-    allowed = max(1.0, measure_load(root).share)
+    allowed = max(1.0, _share(root))
     top = next((heading.line for heading in root.markup.headings[:1] if heading.level == 1), root.body_line - 1)
     plan.write(INDEX, splice(root.raw, top, top, ["", _OVERFLOW_LINE] if top else [_OVERFLOW_LINE, ""]))
-    while measure_load(root := index_at(plan, INDEX)).share > allowed:
+    while _share(root := index_at(plan, INDEX)) > allowed:
         entries = Index({INDEX: root}, Resolver([], [])).entries
         movable = [each for each in entries if BULLET.match(root.lines[(each.spot.line or 0) - 1])]
         if not movable or movable[-1].target == OVERFLOW:

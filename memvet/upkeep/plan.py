@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from memvet.errors import Refused
 from memvet.probe import files
-from memvet.probe.memory import LOG, MAX_LOG_BYTES, TEMPLATES, Snapshot, snapshot, walk
+from memvet.probe.memory import LOG, MAX_LOG_BYTES, TEMPLATES, Snapshot, snapshot
 from memvet.store.config import CONFIG, Config, load_config
 from memvet.store.memory import Memory
 from memvet.store.store import Store
@@ -39,13 +39,9 @@ class Folder(NamedTuple):
         return file["text"] if file else None
 
     def snapshot(self) -> Snapshot:
-        found = snapshot(str(self.root))
+        found = snapshot(str(self.root), self.confined)
         if found is None:
             raise Refused(f"{self.root} is not a folder that can be read.")
-        links = [path for path, entry in walk(str(self.root)) if entry.is_symlink()] if self.confined else []
-        for link in filter(self._leads_out, links):
-            for path in [path for path in found["files"] if path == link or path.startswith(f"{link}/")]:
-                found["files"][path] = {"text": "", "problem": "leads out of the memory folder", "mtime": 0.0}
         return found
 
     def _leads_out(self, path: str) -> bool:
@@ -112,6 +108,8 @@ class Plan:
 
     def write(self, path: str, text: str | None) -> None:
         if text != self.read(path):
+            if text is not None:
+                self._require_text(path)
             self._files[path] = self._files[path]._replace(after=text)
             self._store = None
 
@@ -134,6 +132,7 @@ class Plan:
     def log(self, entry: str) -> None:
         """One bullet under today's heading. The client's native folders have no log, and are not given one."""
         if self.is_harness:
+            self._require_text(LOG)
             self.entries.append(displayable(" ".join(entry.split())))
 
     def copy(self) -> "Plan":
@@ -151,3 +150,8 @@ class Plan:
             log = self.read(LOG)
             changes.append(Change(LOG, log, appended(log, self.entries, self.today)))
         return changes
+
+    def _require_text(self, path: str) -> None:
+        """A line of UTF-8 would ruin a file that was saved as UTF-16."""
+        if "\0" in (self._files[path].before or ""):
+            raise Refused(f"{path} holds NUL bytes. Save it as UTF-8 first.")

@@ -1,7 +1,6 @@
 """The repairs that findings call for. A finding says what to repair; the edit rests on the file as it is now."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from memvet.engine.catalogue import load_rules
 from memvet.engine.evaluate import evaluate
@@ -13,7 +12,7 @@ from memvet.probe.memory import INDEX, is_memory
 from memvet.store.supersession import successors, supersessions
 from memvet.upkeep.expiry import delete_expired
 from memvet.upkeep.lines import split, with_line
-from memvet.upkeep.listing import add_lines, entry_for
+from memvet.upkeep.listing import add_entries
 from memvet.upkeep.plan import Plan
 from memvet.upkeep.relinking import words_replaced
 from memvet.upkeep.superseding import supersede
@@ -84,7 +83,7 @@ def _repair(plan: Plan, findings: Sequence[Finding], moved: dict[str, str]) -> N
 
 
 def _quote(plan: Plan, path: str, key: str) -> None:
-    """The finding's own copy of the line will not do: it has secrets masked and the home written as ~."""
+    """The finding's own copy of the line will not do: it has the home written as ~."""
     memory = plan.memory(path)
     fault = next((fault for fault in memory.front.faults if fault.key == key and fault.quoted_line), None)
     if fault is None or memory.problem:
@@ -112,7 +111,6 @@ def _list(plan: Plan, paths: Sequence[str]) -> None:
         superseded = successors(supersessions(store))
         paths = [memory.path for memory in store.live if memory not in superseded and not memory.problem]
     unlisted = [plan.memory(path) for path in paths if is_memory(path) and path not in store.index.listed]
-    for type, memories in groupby(sorted(unlisted, key=lambda each: each.type), lambda each: each.type):
-        add_lines(plan, type, [entry_for(plan, memory) for memory in memories])
+    add_entries(plan, unlisted)
     for memory in unlisted:
         plan.log(f"updated {INDEX} — listed {memory.path}")

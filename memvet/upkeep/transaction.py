@@ -11,6 +11,7 @@
 3. Each staged file is renamed into place. One that is still there marks a step that is still to do.
 """
 
+import errno
 import fcntl
 import os
 import sys
@@ -154,7 +155,11 @@ def _sync(folder: Folder, journal: Journal) -> None:
     for parent in {folder.root, *(staged.parent for _, staged in journal.steps(folder))}:
         if parent.is_dir():
             with opened(parent) as descriptor:
-                os.fsync(descriptor)
+                try:
+                    os.fsync(descriptor)
+                except OSError as error:
+                    if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # shared drives cannot sync a folder
+                        raise
 
 
 def _tell(message: str) -> None:
