@@ -38,7 +38,7 @@ def removed_symbols(root: str, symbols: list[str], patches: int) -> dict[str, Re
                 is_definition = _defines(lines, symbol.rpartition(" ")[2].encode())
                 if is_definition or symbol not in found:
                     found[symbol] = {
-                        "path": os.fsdecode(path),
+                        "path": path,
                         "commit": commit.id,
                         "time": commit.time,
                         "renamed_to": "",
@@ -47,18 +47,17 @@ def removed_symbols(root: str, symbols: list[str], patches: int) -> dict[str, Re
                         "is_certain": is_definition,
                     }
                 if is_definition:
-                    wanted.discard(symbol)
+                    wanted.settle(symbol)
         budget -= len(commit.change)
         if not wanted or budget < 0:
             break
     return found
 
 
-def _removed_lines(commit: Commit) -> Iterator[tuple[bytes, bytes]]:
+def _removed_lines(commit: Commit) -> Iterator[tuple[str, bytes]]:
     for patch in (b"\n" + commit.change).split(b"\ndiff --git ")[1:]:
-        path, _, hunks = patch.partition(b"\n--- ")[2].partition(b"\n")
-        path = path.strip(b'\t"')
-        if not os.fsdecode(path).endswith(DOCUMENTS):
+        name, _, hunks = patch.partition(b"\n--- ")[2].partition(b"\n")
+        if not (path := os.fsdecode(name).strip('\t"')).endswith(DOCUMENTS):
             yield path, b"\n".join(_REMOVED_LINE.findall(hunks))
 
 

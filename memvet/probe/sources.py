@@ -47,7 +47,7 @@ class Located(TypedDict):
 
 
 def locate(roots: list[str], memory_dir: str, bases: list[str], paths: list[str], symbols: list[str]) -> Located | None:
-    """None when there is no dev folder, which is the first root. `bases` are other folders that a relative path may start from."""
+    """None when the first root, the dev folder, is missing. A relative path may also start from one of `bases`."""
     if not (checkouts := checkouts_in(*roots)):
         return None
     groups = [group for checkout in checkouts for group in _code_and_documents(checkout, memory_dir)] if symbols else []

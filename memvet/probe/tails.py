@@ -11,25 +11,23 @@ class Tails:
     def __init__(self, tails: Iterable[str]) -> None:
         self.tails = set(tails)
         self._names = {tail.rpartition("/")[2] for tail in self.tails}
-        self._any_absolute = any(tail.startswith("/") for tail in self.tails)
+        self._firsts = {tail.partition("/")[0] for tail in self.tails}  # "" for an absolute one
 
     def matches(self, root: str, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
         """Each tail with each relative path that ends in it. A tail may start above the root, or at "/"."""
         tails, names = self.tails, self._names
-        above = [root[cut:] + "/" for cut in range(len(root)) if "/" in root[max(0, cut - 1) : cut + 1]]
-        above = [start for start in above if any(tail.startswith(start) for tail in tails)]
-        for path in paths:
-            if path.rpartition("/")[2] in names:
-                tail = path
-                while tail:
-                    if tail in tails:
-                        yield tail, path
-                    if self._any_absolute and "/" + tail in tails:
-                        yield "/" + tail, path
-                    tail = tail.partition("/")[2]
-                for start in above:
-                    if start + path in tails:
-                        yield start + path, path
+        parts = root.split("/")
+        above = ["/".join([*parts[cut:], ""]) for cut, part in enumerate(parts) if part in self._firsts]
+        starts = [*above, "/"] if "" in self._firsts else above  # some write the project's root as "/"
+        for path in [path for path in paths if path.rpartition("/")[2] in names]:
+            for start in starts:
+                if start + path in tails:
+                    yield start + path, path
+            tail = path
+            while tail:
+                if tail in tails:
+                    yield tail, path
+                tail = tail.partition("/")[2]
 
 
 def folders_of(files: Iterable[str]) -> set[str]:

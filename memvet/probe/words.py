@@ -26,31 +26,35 @@ class Symbols:
     """The symbols that are still to be found."""
 
     def __init__(self, symbols: Iterable[str]) -> None:
-        self._owners: dict[bytes, dict[bytes, str]] = {}  # by member, and then by owner or b""
+        self._owned: dict[bytes, list[tuple[bytes, str]]] = {}  # by member; b"" stands for no owner
         for symbol in symbols:
             owner, _, member = symbol.encode().rpartition(b" ")
-            self._owners.setdefault(member, {})[owner] = symbol
-        self._members = set(self._owners)
+            self._owned.setdefault(member, []).append((owner, symbol))
+        self.start_again()
 
     def __bool__(self) -> bool:
         return bool(self._members)
 
-    def found_in(self, data: bytes, path: bytes) -> list[str]:
+    def start_again(self) -> None:
+        self._members = set(self._owned)
+        self.found: set[str] = set()
+
+    def found_in(self, data: bytes, path: str) -> list[str]:
         """A file's path can stand for an owner, as user_store.ex does for UserStore."""
         if len(self._members) <= _FEW and not any(member in data for member in self._members):
             return []
         words = data.translate(_SPACED).split()
         if not (members := self._members.intersection(words)):
             return []
-        near, squashed_path = {b"", *words}, path.translate(None, b"_-").lower()
-        owned = (pair for member in members for pair in self._owners[member].items())
+        near, squashed_path = {b"", *words}, os.fsencode(path).translate(None, b"_-").lower()
+        owned = (pair for member in members for pair in self._owned[member] if pair[1] not in self.found)
         return [symbol for owner, symbol in owned if owner in near or owner.lower() in squashed_path]
 
-    def discard(self, symbol: str) -> None:
-        owner, _, member = symbol.encode().rpartition(b" ")
-        del self._owners[member][owner]
-        if not self._owners[member]:
-            self._members.remove(member)
+    def settle(self, symbol: str) -> None:
+        self.found.add(symbol)
+        member = symbol.encode().rpartition(b" ")[2]
+        if all(other in self.found for _, other in self._owned[member]):
+            self._members.discard(member)
 
 
 def start_search(symbols: list[str], groups: list[tuple[str, list[str]]]) -> Callable[[], list[set[str]]]:
@@ -61,17 +65,16 @@ def start_search(symbols: list[str], groups: list[tuple[str, list[str]]]) -> Cal
     return lambda: [set().union(*found) for found in zip(*(wait() for wait in waits))]
 
 
-def _search(symbols: list[str], groups: list[tuple[str, list[str]]], share: int, shares: int) -> list[list[str]]:
-    found: list[list[str]] = []
+def _search(symbols: list[str], groups: list[tuple[str, list[str]]], share: int, shares: int) -> list[set[str]]:
+    wanted, found = Symbols(symbols), []
     for root, files in groups:
-        found.append([])
-        wanted = Symbols(symbols if files else [])
+        wanted.start_again()
         for path in files[share::shares]:
             if not wanted:
                 break
-            for symbol in wanted.found_in(_text_of(f"{root}/{path}"), os.fsencode(path)):
-                found[-1].append(symbol)
-                wanted.discard(symbol)
+            for symbol in wanted.found_in(_text_of(f"{root}/{path}"), path):
+                wanted.settle(symbol)
+        found.append(wanted.found)
     return found
 
 

@@ -1,5 +1,6 @@
 """A memory's `cites`: the paths and globs that it depends on."""
 
+import os
 import time
 from collections.abc import Iterable
 
@@ -78,7 +79,8 @@ def _line_of(memory: Memory, name: str) -> int:
 
 
 def _changed(memory: Memory, name: str, match: Match, verified: float) -> Dead:
-    what = "which" if match["changed"].endswith(tail_of(name).lstrip("~")) else f"of which {match['changed']}"
+    is_itself = fixed_part(name) == name and os.path.basename(match["changed"]) == os.path.basename(name)
+    what = "which" if is_itself else f"of which `{match['changed']}`"
     since = "verified" if memory.date("verified_at") else "last written"
     changed, then = (time.strftime("%Y-%m-%d", time.gmtime(seconds)) for seconds in (match["time"], verified))
     message = f"cites `{name}`, {what} changed on {changed}; the memory was {since} on {then}"
@@ -89,12 +91,13 @@ def _dead(unmatched: dict[Document, list[Mention]], host: Host, places: Places) 
     """A plain path may yet be an ignored file or lie outside the dev folder. A glob is dead either way."""
     references = {memory: [m.reference for m in own if m.reference.key] for memory, own in unmatched.items()}
     missing = find_missing(references, unmatched.__getitem__, host, places).evidence
-    found = [described(each, "warning", "cites") for each in missing if each.removal or not each.is_elsewhere]
-    told = {(dead.at.path, dead.subject) for dead in found}
+    dead = [each for each in missing if each.removal or (each.mention.reference.is_whole and not each.is_elsewhere)]
+    found = [described(each, "warning", "cites") for each in dead]
+    told = {(each.at.path, each.subject) for each in found}
     for memory, own in unmatched.items():
         for reference, line, *_ in own:
             if not reference.is_whole and (memory.path, reference.subject) not in told:
-                message = f"cites `{reference.subject}`, which matches no file in {places.dev_dir}"
+                message = f"cites `{reference.subject}`, which matches no file in `{places.dev_dir}`"
                 found.append(
                     Dead(Spot(memory.path, line), message, "Correct or remove it.", reference.subject, "warning")
                 )

@@ -40,7 +40,7 @@ def dead_references(documents: Iterable[Document], host: Host, places: Places, *
 
 def homeless(document: Document, places: Places) -> Dead:
     repository = document.value("repository")
-    message = f"is about {repository}, which is not in {places.dev_dir}, so its references were not checked"
+    message = f"is about `{repository}`, which is not in `{places.dev_dir}`, so its references were not checked"
     return Dead(document.at("repository"), message, "Clone it there, or correct `repository`.", repository, "note")
 
 
@@ -50,7 +50,7 @@ def described(evidence: Evidence, severity: Severity, verb: str = "mentions") ->
     if replacement:
         fix = f"Write `{replacement}` instead."
     elif len(evidence.namesakes) == 1:
-        fix = f"If it means {evidence.namesakes[0]}, write that. Otherwise update or supersede the text."
+        fix = f"If it means `{evidence.namesakes[0]}`, write that. Otherwise update or supersede the text."
     else:
         fix = "Update the text, or supersede it if it no longer holds."
     message = f"{verb} `{subject}`, {_fate(evidence, removal) if removal else _absence(evidence)}"
@@ -61,7 +61,7 @@ def described(evidence: Evidence, severity: Severity, verb: str = "mentions") ->
 
 
 def _absence(evidence: Evidence) -> str:
-    absence = "which does not exist" if evidence.key.startswith("/") else f"which is not in {evidence.where}"
+    absence = "which does not exist" if evidence.key.startswith("/") else f"which is not in `{evidence.where}`"
     return (
         f"{absence}, though its folder {'does' if evidence.key[0] == '/' else 'is'}" if evidence.has_folder else absence
     )
@@ -73,17 +73,17 @@ def _fate(evidence: Evidence, removal: Removal) -> str:
     if removal["commit"]:
         when += time.strftime(" on %Y-%m-%d", time.gmtime(removal["time"]))
     if not reference.is_path:
-        return f"which was removed from {removal['path']} {when}"
+        return f"which was removed from `{removal['path']}` {when}"
     which = "which" if reference.is_whole else "whose folder"
     if not removal["renamed_to"]:
         return f"{which} was deleted {when}"
     later = "" if removal["deleted_in"] is None else f", and deleted {_in_commit(removal['deleted_in'], evidence.root)}"
-    return f"{which} was renamed to {removal['renamed_to']} {when}{later}"
+    return f"{which} was renamed to `{removal['renamed_to']}` {when}{later}"
 
 
 def _in_commit(commit: str, root: str) -> str:
     project = os.path.basename(root)
-    return f"in commit {commit} of {project}" if commit else f"in {project}'s uncommitted changes"
+    return f"in commit {commit} of `{project}`" if commit else f"in the uncommitted changes of `{project}`"
 
 
 def _replacement(evidence: Evidence, removal: Removal) -> str:

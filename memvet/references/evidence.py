@@ -64,8 +64,8 @@ def find_missing(
         scope = inquiry.projects.scope(document, holders) if own else Scope(EVERYWHERE)
         if scope is None:
             homeless.append(document)
-        elif not reduce(and_, holders, scope.projects):
-            lacking = {reference for reference in own if not inquiry.holders[reference] & scope.projects}
+        elif scope.lacks(reduce(and_, holders, EVERYWHERE)):
+            lacking = {reference for reference in own if scope.lacks(inquiry.holders[reference])}
             found = mentions(document) if lacking else ()
             doubts += [_Doubt(document, mention, scope) for mention in found if mention.reference in lacking]
     return Missing(inquiry.evidence(doubts), homeless)
@@ -107,7 +107,7 @@ class _Inquiry:
 
     def _roots_to_ask(self, reference: Reference, scope: Scope) -> list[str]:
         """Its own projects first. The text may have been tied to the wrong one, so a path is sought in the others."""
-        roots = self.projects.repositories(scope.projects)
+        roots = self.projects.repositories(scope.projects & ~self.holders[reference])
         if not reference.is_path:
             return roots
         if not (scope.is_declared or self.holders[reference]):
@@ -147,7 +147,7 @@ class _Inquiry:
             is_own_history=root in own and not scope.is_guess,
             committed=None,
             has_history=is_outside or any(history[root]["is_whole"] for root in roots if root in own),
-            has_folder=bool(with_folder),
+            has_folder=bool(with_folder) or (reference.subject == f"./{key}" and "/" not in key),
             is_elsewhere=bool(self.holders[reference] and not scope.is_declared) or key in self._documented,
             is_ignored=bool(would_hold) and not would_hold & ~gap["ignored"],
             is_shortened=gap["is_shortened"],

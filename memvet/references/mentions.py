@@ -9,8 +9,10 @@ from memvet.references.shapes import Reference, read_path, read_span
 from memvet.store.document import Document
 
 _MAX_LENGTH = 300
-_BETWEEN_BACKTICKS = re.compile(r"` ?([^`\s][^`\n]{1,300}?)(?= ?`)")
-# Starting from the dot is what makes this quick. A path that ends a code span is left to the span.
+_TIGHT_SPAN = re.compile(r"`([^`\s]{1,300}+)`")
+# After a span that is wrapped over two lines, a pattern cannot tell which backticks open, so it takes each in turn.
+_BETWEEN_BACKTICKS = re.compile(r"`([^`\n]{1,300}+)(?=`)")
+# Starting from the dot is what makes this quick.
 _FILE_ENDING = re.compile(r"\.[a-z][a-z0-9]{0,9}+(?![A-Za-z0-9_/(-]|\.\w)")
 _NOT_OF_A_PATH = re.compile(r"[^A-Za-z0-9À-ɏЀ-ӿ_.~@+/\[\]()*{}<>$…:\\-]|\]\(|\*\*(?!/)|(?<!\w):(?!/)")
 
@@ -24,8 +26,15 @@ class Mention(NamedTuple):
 
 def candidates(text: str) -> set[Reference]:
     """At least the references that `mentions` would find, for a fraction of the work."""
-    found = {*map(_span, _BETWEEN_BACKTICKS.findall(text)), *(_word(word) for _, word in _file_words(text))}
-    return found - {None}  # type: ignore[return-value]
+    pieces = _TIGHT_SPAN.split(text)
+    found = set(map(_span, pieces[1::2]))
+    rest = " ".join(pieces[::2])
+    if None in found:  # `--config=etc/app.toml` is no path, and has one in it
+        rest = " ".join([rest, *(span for span in pieces[1::2] if not _span(span))])
+    if "`" in rest:
+        found.update(_span(span.strip()) for span in _BETWEEN_BACKTICKS.findall(text))
+    found.update(_word(word) for _, word in _file_words(rest))
+    return set(filter(None, found))
 
 
 def mentions(document: Document) -> Iterator[Mention]:
@@ -49,9 +58,7 @@ def _file_words(text: str) -> Iterator[tuple[int, str]]:
     """Whatever stands between a space and the end of an extension."""
     for match in _FILE_ENDING.finditer(text):
         end = match.end()
-        word = text[max(0, end - _MAX_LENGTH) : end].rpartition(" ")[2]
-        if not (word[0] == "`" and text[end : end + 1] == "`"):
-            yield end, word
+        yield end, text[max(0, end - _MAX_LENGTH) : end].rpartition(" ")[2]
 
 
 _span = cache(read_span)

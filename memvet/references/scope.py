@@ -2,8 +2,10 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 from memvet.host.places import Places
@@ -17,6 +19,10 @@ class Scope(NamedTuple):
     projects: int  # one bit for each, as in the probe's answers
     is_declared: bool = False  # by the `repository` key, so other projects do not count at all
     is_guess: bool = False  # nothing ties the text to one of several repositories
+    rivals: int = 0  # the projects that hold equally many of its references, so that it may be about any one of them
+
+    def lacks(self, holders: int) -> bool:
+        return not holders & self.projects or bool(self.rivals & ~holders)
 
 
 def roots_for(documents: Iterable[Document], places: Places) -> list[str]:
@@ -64,8 +70,11 @@ class Projects:
             return Scope(projects, is_declared=True) if projects else None
         if len(self.all) == 1:
             return Scope(1)
-        if tied := self._named(document.text) or self._most_held(holders):
-            return Scope(tied)
+        if named := self._named(document.text):
+            return Scope(named)
+        if likely := self._most_held(holders):
+            families = reduce(or_, (self._families[number] for number in likely))
+            return Scope(families, rivals=sum(1 << number for number in likely) if len(likely) > 1 else 0)
         return Scope(self.usual, is_guess=(self.usual & self.in_git).bit_count() > 1)
 
     def _with_nested(self, root: str) -> int:
@@ -97,12 +106,10 @@ class Projects:
                     break
         return named
 
-    def _most_held(self, holders: list[int]) -> int:
-        """The projects that have the most of the text's other references, unless that is all of them."""
-        telling = [projects for projects in holders if projects not in (0, EVERYWHERE)]
-        votes = {n: sum(projects >> n & 1 for projects in telling) for n in self.numbers(self.usual if telling else 0)}
-        most, tied = max(votes.values(), default=0), 0
-        for number, count in votes.items():
-            if count == most > 0:
-                tied |= self._families[number]
-        return tied
+    def _most_held(self, holders: list[int]) -> list[int]:
+        """The projects that have the most of the text's other references."""
+        votes = Counter(
+            number for projects in holders if projects != EVERYWHERE for number in self.numbers(projects & self.usual)
+        )
+        most = max(votes.values(), default=0)
+        return [number for number, count in votes.items() if count == most]

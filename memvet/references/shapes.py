@@ -32,10 +32,15 @@ _AGENT = _words(
 
 _PATH = re.compile(r"[\w.~/\[(*{<$…][\w.~@+/\[\]()*{},<>$… -]*")
 _SUFFIX = re.compile(r"(?::\d[\d:,+–-]*|#[\w-]+|::?[A-Za-z_][\w:.]*(?:\(\))?)\Z")
-_PLAIN = re.compile(r"(?:[a-z_][\w-]*/)+[A-Za-z_][\w-]*\.([a-z]+)")
+# Most code spans are one of these two, and need none of the slower tests.
+_PLAIN = re.compile(
+    r"(?P<path>(?:[\w-]++/)++[A-Za-z_][\w-]*+\.(?P<extension>[a-z]++))(?::\d++)?"
+    r"|(?P<name>[a-z]++(?:_[a-z]++|_\d{1,5}+|[A-Z][a-z]{2,}+)++)(?:\(\))?"
+)
 _EXTENSION = re.compile(r"[^./]\.([a-z][a-z0-9]{0,9})$")
 _WILDCARD = re.compile(r"[*{}<>$]|[xX]xx|XXX|YYYY|NNN|(?:^|/)path/to/")
-_HOST = re.compile(r"(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|co|edu|gov|me)/|localhost|[\d.]+/")
+_UNUSUAL = re.compile(r"xx|XXX|YYYY|NNN|path/to/|^localhost|^-|[A-Za-z]{20}")
+_HOST = re.compile(r"(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|co|edu|gov|me)/|localhost|\d+(?:\.\d+){3}/")
 _SYMBOL = re.compile(
     r"[&:@]?(?P<name>[A-Za-z_]\w*(?:(?:\.|::|#|->)[A-Za-z_]\w*)*)[?!]?(?P<call>/\d{1,2}|\(.*\))?;?", re.ASCII
 )
@@ -71,10 +76,8 @@ def spelt_out(tail: str, home: str) -> str:
 
 
 def read_path(text: str) -> Reference | None:
-    if (plain := _PLAIN.fullmatch(text)) and plain[1] in EXTENSIONS and not _WILDCARD.search(text):
-        return Reference(text, text, True, True)
     subject = without_suffix(text)
-    if not _PATH.fullmatch(subject) or "//" in subject or _HOST.match(subject) or _PRODUCTS.fullmatch(subject):
+    if not _PATH.fullmatch(subject) or re.search("//|/:", text) or _HOST.match(subject) or _PRODUCTS.fullmatch(subject):
         return None
     key = tail_of(subject)
     if " " in key and not _has_spaced_name(key):
@@ -131,6 +134,9 @@ def _looks_like_a_credential(name: str) -> bool:
 
 def read_span(text: str) -> Reference | None:
     """What a whole code span refers to."""
-    if "/" in text and not text.rpartition("/")[2].isdigit():
-        return read_path(text)
-    return ("." in text and "/" not in text and read_path(text)) or read_symbol(text)
+    if (plain := _PLAIN.fullmatch(text)) and not _UNUSUAL.search(text):
+        if plain["extension"] in EXTENSIONS:
+            return Reference(plain["path"], plain["path"], True, True)
+        if plain["name"] and plain["name"] not in _AGENT:
+            return Reference(text, plain["name"], False)
+    return (read_path(text) if "/" in text or "." in text else None) or read_symbol(text)

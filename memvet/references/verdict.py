@@ -78,7 +78,7 @@ def _is_clearly_claimed(evidence: Evidence) -> bool:
 
 
 def _is_specific(evidence: Evidence) -> bool:
-    return evidence.mention.reference.is_file and "/" in evidence.key
+    return evidence.mention.reference.is_file and "/" in evidence.mention.reference.subject
 
 
 def _is_stranger(evidence: Evidence) -> bool:

@@ -1,0 +1,176 @@
+"""Dev folders as people have them."""
+
+import os
+import sys
+
+import pytest
+
+from memvet.host.local import Host
+from memvet.host.remote_host import START, RemoteHost
+from tests.support.folders import contents, write
+from tests.support.processes import git
+
+PLANTED = "`src/gone.py`, `elsewhere/gone.py`, `do_thing()`, `Mod.fun/2` and `src/here.py`"
+WITH_HISTORY = {"src/gone.py": "warning", "elsewhere/gone.py": "note", "do_thing()": "note", "Mod.fun/2": "note"}
+WITHOUT_HISTORY = WITH_HISTORY | {"elsewhere/gone.py": "warning"}
+
+
+@pytest.mark.parametrize("project", ["app", ".", "work/client/app"])
+def test_in_git_a_clear_path_needs_its_folder(place, project):
+    place.commit(project, ["src/here.py"])
+    assert place.severities(PLANTED) == WITH_HISTORY
+
+
+def test_outside_git_a_clear_path_is_enough(place):
+    place.commit("other", ["README.md"])
+    write(place.dev, {"app/src/here.py": "", "app/node_modules/x/src/gone.py": "do_thing"})
+    assert place.severities(PLANTED) == WITHOUT_HISTORY
+
+
+def test_a_shallow_clone_has_no_history_to_ask(place):
+    place.commit("../origin", ["src/here.py", "elsewhere/gone.py"])
+    place.commit("../origin", delete=["elsewhere"])
+    git("clone", "-q", "--depth=1", (place.home / "origin").as_uri(), "app", cwd=place.dev)
+    assert place.severities(PLANTED) == WITHOUT_HISTORY
+
+
+def test_nor_has_a_repository_without_commits(place):
+    write(place.dev, {"src/here.py": ""})
+    git("init", "-q", cwd=place.dev)
+    assert place.severities(PLANTED) == WITHOUT_HISTORY
+
+
+def test_nor_has_a_machine_without_git(place, monkeypatch):
+    place.commit("app", ["src/here.py"])
+    monkeypatch.setenv("PATH", "/nowhere")
+    assert place.severities(PLANTED) == WITHOUT_HISTORY
+
+
+def test_a_missing_dev_folder_matters_only_when_there_is_something_to_check(place):
+    place.dev.rmdir()
+    assert place.findings("Nothing to look up.") == {}
+    place.remember(PLANTED)
+    result = place.result()
+    assert (result.status, result.findings) == ("could-not-check", [])
+    assert "--dev-dir" in result.reason
+
+
+@pytest.mark.parametrize(
+    ("body", "keys", "is_dead"),
+    [
+        ("`src/config.py`", {"repository": "billing"}, True),
+        ("`src/config.py`", {"repository": "~/Development/billing"}, True),
+        ("`src/config.py`", {"repository": "git@example.com:team/billing.git"}, True),
+        ("In Billing, see `src/config.py`.", {}, True),
+        ("`src/invoice.py` reads `src/config.py`.", {}, True),
+        ("In the shop, see `src/config.py`.", {}, False),
+        ("`src/config.py`", {}, False),
+    ],
+)
+def test_a_namesake_in_another_repository_hides_nothing(place, body, keys, is_dead):
+    place.commit("shop", ["src/config.py"])
+    place.commit("billing", ["src/config.py", "src/invoice.py"])
+    place.commit("billing", delete=["src/config.py"], date="2026-03-01")
+    assert place.severities(body, **keys) == ({"src/config.py": "warning"} if is_dead else {})
+
+
+def test_a_declared_repository_may_be_outside_the_dev_folder_or_absent(place):
+    place.commit("../code/app", ["src/here.py"])
+    assert place.severities(PLANTED, repository="~/code/app") == WITH_HISTORY
+    assert place.severities(PLANTED, repository="~/code/lost") == {"~/code/lost": "note"}
+
+
+def test_a_stale_worktree_hides_nothing_and_its_new_files_exist(place):
+    place.commit("app", ["src/a.py", "src/b.py"])
+    git("worktree", "add", "-q", "../app-feature", cwd=place.dev / "app")
+    place.commit("app-feature", ["src/new.py"])
+    place.commit("app", delete=["src/a.py"], date="2026-03-01")
+    assert place.severities("`src/a.py` and `src/new.py`") == {"src/a.py": "warning"}
+
+
+def test_submodules_have_files_and_history_of_their_own(place):
+    place.commit("../library", {"src/a.c": "int do_thing;", "src/b.c": ""})
+    commit = place.commit("../library", delete=["src/b.c"], date="2026-03-01")
+    place.commit("app", ["README.md"])
+    git("-c", "protocol.file.allow=always", "submodule", "add", place.home / "library", "vendor", cwd=place.dev / "app")
+    place.commit("app")
+    [finding] = place.findings("`vendor/src/a.c`, `vendor/src/b.c`, `do_thing`").values()
+    assert f"`vendor/src/b.c`, which was deleted in commit {commit}" in finding.message
+    git("submodule", "deinit", "-q", "vendor", cwd=place.dev / "app")
+    assert place.findings("`vendor/src/a.c`") == {}
+
+
+def test_ignored_files_are_neither_dead_nor_searched(place):
+    place.commit("app", {".gitignore": "out/\n*.local.json\n", "web/conf/base.json": ""})
+    write(place.dev, {"app/out/built.js": "do_thing", "app/web/conf/a.local.json": ""})
+    body = "`out/built.js`, `out/unbuilt.js`, `conf/a.local.json`, `conf/b.local.json`, `do_thing`"
+    assert place.severities(body) == {"do_thing": "note"}
+
+
+def test_paths_outside_the_dev_folder(place):
+    write(place.home, {".config/tool/here.toml": "", ".claude/settings.json": "{}"})
+    body = "`~/.config/tool/here.toml`, `~/.config/tool/gone.toml`, `/Users/other/a.py`, `settings.json`, `log.md`"
+    assert place.severities(body) == {"~/.config/tool/gone.toml": "warning", "/Users/other/a.py": "note"}
+
+
+def test_a_memory_in_the_repository_does_not_vouch_for_itself(place):
+    place.commit(".", {".claude/memory/a.md": "`do_thing()`", ".claude/memory/.last-run.json": "do_thing"})
+    [finding] = place.result(memory_dir=str(place.dev / ".claude/memory")).findings
+    assert finding.subject == "do_thing()"
+
+
+def test_odd_files_do_not_stop_the_search(place):
+    write(place.dev, {"app/src/here.py": " " * 100_000 + "found_late", os.fsdecode(b"app/\xff.py"): "in_odd_name"})
+    os.mkfifo(place.dev / "app/pipe.py")
+    (place.dev / "app/loop").symlink_to("loop")
+    (place.dev / "up").symlink_to(".")
+    assert place.severities(f"{PLANTED}, `found_late`, `in_odd_name`") == WITHOUT_HISTORY
+
+
+def test_a_search_that_is_shared_among_cores_reads_every_file(place):
+    write(place.dev, {f"app/{number}.py": f"name_{number}" for number in range(1200)})
+    assert place.severities(" ".join(f"`name_{number}`" for number in range(1201))) == {"name_1200": "note"}
+
+
+def test_linting_runs_no_configured_program_and_writes_nothing(place):
+    place.commit("app", {"src/a.py": "def do_thing(): ...\n", "src/b.py": "", ".gitattributes": "* filter=x diff=x\n"})
+    write(place.dev, {"app/src/a.py": "changed\n"})
+    for key in ("core.fsmonitor", "filter.x.clean", "diff.x.textconv", "diff.external", "core.pager"):
+        git("config", key, f"touch {place.home}/ran; false", cwd=place.dev / "app")
+    place.remember("`do_thing()` and `src/c.py`", cites="[src/*.py]")
+    before = contents(place.home)
+    assert place.severities() == {"do_thing()": "warning", "src/c.py": "warning"}
+    assert place.severities(rule="stale-citation") == {"src/*.py": "warning"}
+    assert contents(place.home) == before
+
+
+def test_the_number_of_questions_does_not_grow_with_the_memories(place):
+    class Counting(Host):
+        calls = 0
+
+        def call(self, question, /, *args, **kwargs):
+            self.calls += 1
+            return question(*args, **kwargs)
+
+    place.commit("app", ["keep.py", *(f"src/{number}a.py" for number in range(20))])
+    place.commit("app", delete=["src"], date="2026-03-01")
+    counts = []
+    for memories in (1, 20):
+        for number in range(memories):
+            place.remember(f"`src/{number}a.py` has `name_{number}`.", name=f"m{number}")
+        host = Counting()
+        assert len(place.result(host=host).findings) == 2 * memories
+        counts.append(host.calls)
+    assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize("rule", ["dead-reference", "stale-citation"])
+def test_a_remote_host_gives_the_same_findings(place, rule):
+    place.commit("app", ["src/here.py", "src/a.py"])
+    place.commit("app", move={"src/a.py": "src/b.py"}, date="2026-03-01")
+    place.remember(f"{PLANTED}, `src/a.py`", cites="[src/a.py, src/**]")
+    host = RemoteHost("local", ["sh", "-c", START.replace("python3", sys.executable)], timeout=60)
+    try:
+        assert place.result(rule, host).findings == place.result(rule).findings != []
+    finally:
+        host.close()

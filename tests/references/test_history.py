@@ -1,0 +1,125 @@
+"""A warning says what happened."""
+
+import pytest
+
+from tests.support.folders import write
+from tests.support.processes import git
+
+LATER = "2026-03-01"
+
+
+def test_a_deletion_names_its_commit(place):
+    place.commit("app", ["src/a.py", "src/b.py"])
+    commit = place.commit("app", delete=["src/a.py"], date=LATER)
+    finding = place.findings("See `src/a.py:12`.")["src/a.py"]
+    assert finding.message == f"mentions `src/a.py`, which was deleted in commit {commit} of `app` on 2026-03-01"
+    assert (finding.severity, finding.line, finding.replacement) == ("warning", 8, "")
+
+
+@pytest.mark.parametrize(
+    ("written", "replacement"),
+    [
+        ("pkg/src/a.py", "pkg/src/c.py"),
+        ("./src/a.py", "./src/c.py"),
+        ("a.py", "c.py"),
+        ("app/pkg/src/a.py", "app/pkg/src/c.py"),
+        ("~/Development/app/pkg/src/a.py", "~/Development/app/pkg/src/c.py"),
+        ("{dev}/app/pkg/src/a.py", "{dev}/app/pkg/src/c.py"),
+    ],
+)
+def test_a_chain_of_renames_ends_in_a_path_of_the_same_form(place, written, replacement):
+    place.commit("app", ["pkg/src/a.py"])
+    place.commit("app", move={"pkg/src/a.py": "b.py"}, date=LATER)
+    place.commit("app", move={"b.py": "pkg/src/c.py"}, date=LATER)
+    [finding] = place.findings(f"See `{written.format(dev=place.dev)}`.").values()
+    assert "was renamed to `pkg/src/c.py`" in finding.message
+    assert finding.replacement == replacement.format(dev="~/Development")
+
+
+def test_a_chain_that_ends_in_a_deletion_has_no_replacement(place):
+    place.commit("app", ["src/a.py", "keep.py"])
+    place.commit("app", move={"src/a.py": "src/b.py"}, date=LATER)
+    last = place.commit("app", delete=["src/b.py"], date=LATER)
+    finding = place.findings("See `src/a.py`.")["src/a.py"]
+    assert finding.message.endswith(f"and deleted in commit {last} of `app`")
+    assert not finding.replacement
+
+
+def test_a_tail_that_fitted_two_files_has_no_replacement(place):
+    place.commit("app", ["x/src/a.py", "y/src/a.py"])
+    place.commit("app", move={"x/src/a.py": "x/src/b.py", "y/src/a.py": "y/src/c.py"}, date=LATER)
+    finding = place.findings("See `src/a.py`.")["src/a.py"]
+    assert (finding.severity, finding.replacement) == ("warning", "")
+
+
+def test_the_hits_of_a_moved_folder_share_a_group(place):
+    place.commit("app", ["lib/old/a.py", "lib/old/deep/b.py"])
+    place.commit("app", move={"lib/old": "lib/new"}, date=LATER)
+    findings = place.findings("`lib/old/a.py`, `lib/old/deep/b.py`, `lib/old/` and `lib/old/*.py`").values()
+    assert {finding.group for finding in findings} == {"lib/old/ moved to lib/new/"}
+    assert {f.replacement for f in findings} == {"lib/new/a.py", "lib/new/deep/b.py", "lib/new/", "lib/new/*.py"}
+
+
+def test_changes_that_are_not_committed_count(place):
+    place.commit("app", ["src/a.py", "src/b.py"])
+    git("mv", "src/a.py", "src/c.py", cwd=place.dev / "app")
+    (place.dev / "app/src/b.py").unlink()
+    write(place.dev, {"app/src/new.py": ""})
+    findings = place.findings("`src/a.py`, `src/b.py` and `src/new.py`")
+    assert set(findings) == {"src/a.py", "src/b.py"}
+    assert findings["src/a.py"].replacement == "src/c.py"
+    assert findings["src/b.py"].message.endswith("was deleted in the uncommitted changes of `app`")
+
+
+@pytest.mark.parametrize(
+    ("body", "keys", "expected"),
+    [
+        ("See `a.py`.", {}, ["warning"]),
+        ("See `a.py`.", {"written": "2026-04-01"}, ["note"]),
+        ("See `a.py`.", {"written": "2026-04-01", "created": "2026-02-01"}, ["warning"]),
+        ("See `a.py`.", {"written": "2026-04-01", "modified": "2026-02-01T10:00:00.000Z"}, ["warning"]),
+        ("See `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
+        ("We removed `src/a.py`.", {"written": "2026-04-01"}, []),
+        ("`src/a.py` was\ndeleted.", {"written": "2026-04-01"}, []),
+        ("We removed the cache. See `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
+        ("We removed the cache from `src/a.py`.", {}, ["warning"]),
+    ],
+)
+def test_dates_and_wording_decide_the_severity(place, body, keys, expected):
+    place.commit("app", ["src/a.py", "src/b.py"])
+    place.commit("app", delete=["src/a.py"], date=LATER)
+    assert list(place.severities(body, **keys).values()) == expected
+
+
+def test_git_dates_each_line_of_a_memory_that_it_keeps(place):
+    place.commit("app", {"a.py": "def first_one(): ...\ndef second_one(): ...\n"})
+    place.commit("app", {"a.py": ""}, date=LATER)
+    for body, day in ("`first_one`", "2026-02-01"), ("`first_one`\n\n`second_one`", "2026-04-01"):
+        place.remember(body, written="2026-05-01")
+        place.commit(place.memory, date=day)
+    assert place.severities() == {"first_one": "warning", "second_one": "note"}
+
+
+def test_a_symbol_is_a_warning_only_when_its_definition_went(place):
+    place.commit("app", {"a.js": "function startClock() {\n  setInterval(tick, 5);\n}\n", "b.js": "startClock();\n"})
+    commit = place.commit("app", {"a.js": "", "CHANGELOG.md": "startClock"}, date=LATER)
+    place.commit("app", {"b.js": ""}, date="2026-03-02")
+    findings = place.findings("`startClock()` uses `setInterval` and `neverHere`.")
+    assert f"removed from `a.js` in commit {commit}" in findings["startClock()"].message
+    assert [finding.severity for finding in findings.values()] == ["warning", "note", "note"]
+
+
+def test_an_elixir_function_belongs_to_its_module(place):
+    module = "defmodule Shop.{} do\n  def total(a, b), do: a\n  def empty?(a), do: a\nend\n"
+    place.commit("app", {"lib/cart.ex": module.format("Cart"), "lib/order.ex": module.format("Order")})
+    place.commit("app", {"lib/cart.ex": "defmodule Shop.Cart do\n  def empty?(a), do: a\nend\n"}, date=LATER)
+    body = "`Shop.Cart.total/2`, `Cart.empty?/1`, `Shop.Order.total/2`, `Shop.Tax.total/2`"
+    assert place.severities(body) == {"Shop.Cart.total/2": "warning", "Shop.Tax.total/2": "note"}
+
+
+def test_a_partial_clone_still_shows_a_plain_rename(place):
+    place.commit("../origin", ["src/a.py", "src/b.py"])
+    place.commit("../origin", ["src/d.py"], move={"src/a.py": "src/c.py"}, delete=["src/b.py"], date=LATER)
+    git("config", "uploadpack.allowFilter", "true", cwd=place.home / "origin")
+    git("clone", "-q", "--filter=blob:none", (place.home / "origin").as_uri(), "app", cwd=place.dev)
+    assert place.findings("`src/a.py`")["src/a.py"].replacement == "src/c.py"
