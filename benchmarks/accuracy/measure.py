@@ -11,6 +11,8 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
+from sample import memory_folders
+
 from memvet.engine.catalogue import load_rules
 from memvet.engine.evaluate import evaluate
 from memvet.engine.target import Options, Target
@@ -20,12 +22,6 @@ from memvet.probe import git
 from memvet.references.shapes import read_span
 
 LINE_SUFFIX = re.compile(r":[\d,:-]+$")
-
-
-def memory_folders(checkout: Path) -> list[Path]:
-    return [
-        folder for folder in (checkout / ".claude/memory", *checkout.glob(".claude/agent-memory/*")) if folder.is_dir()
-    ]
 
 
 def findings_in(checkout: Path) -> dict[str, list[Finding]]:
