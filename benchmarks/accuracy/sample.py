@@ -1,4 +1,4 @@
-"""Draw the held-out sample, and print it as a labels file for measure.py.
+"""Draw the held-out sample, and print it as a labels file for score.py.
 
 It shares no extraction or resolution with the rule. held-out.tsv has each repository's labels in the order of the
 sample, so that no text of theirs is kept here: d is dead, a is alive, n is not a reference (or says that it is gone).

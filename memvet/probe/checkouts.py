@@ -1,4 +1,7 @@
-"""The projects in a dev folder, in git or not, and the files that each one has."""
+"""The projects in a dev folder, in git or not, and the files that each one has.
+
+A set of projects travels as an integer, with bit N set for project N.
+"""
 
 from __future__ import annotations
 
@@ -9,6 +12,8 @@ from typing import NamedTuple
 from memvet.probe import git
 from memvet.probe.files import names_in
 from memvet.probe.parallel import in_threads
+
+EVERYWHERE = -1  # the set of all projects
 
 # Never entered, even where no .gitignore says so.
 DEPENDENCIES = {"node_modules", ".venv", "venv", "site-packages", "__pycache__", "_build", ".tox", ".gradle", ".cache"}

@@ -12,6 +12,7 @@ from memvet.probe.parallel import in_threads
 from memvet.probe.sources import Project, described
 from memvet.probe.tails import Tails, folders_of
 
+MAX_WILDCARDS = 6  # matching takes exponential time, so a glob with more is taken for a plain path
 _GLOB = {"**/": "(?:[^/]+/)*", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
@@ -39,8 +40,8 @@ def cited(roots: list[str], patterns: list[str], since: float) -> Cited | None:
 
 def fixed_part(pattern: str) -> str:
     """All of a plain path, or the folders of a glob that come before its first wildcard."""
-    wildcard = re.search(r"[*?{]", pattern)
-    return pattern[: wildcard.start()].rpartition("/")[0] if wildcard else pattern
+    wildcards = [match.start() for match in re.finditer(r"\*+|[?{]", pattern)]
+    return pattern[: wildcards[0]].rpartition("/")[0] if 0 < len(wildcards) <= MAX_WILDCARDS else pattern
 
 
 def _last_changes(checkout: Checkout, patterns: list[str], since: float) -> dict[str, tuple[float, str]]:

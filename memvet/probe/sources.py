@@ -1,7 +1,4 @@
-"""Which projects of a dev folder have some paths and symbols today.
-
-A set of projects travels as an integer, with bit N set for project N.
-"""
+"""Which projects of a dev folder have some paths and symbols today. Sets of projects are as in `checkouts`."""
 
 from __future__ import annotations
 
@@ -10,16 +7,13 @@ import re
 from collections import defaultdict
 from typing import TypedDict
 
-from memvet.probe import git
-from memvet.probe.checkouts import Checkout, checkouts_in
+from memvet.probe.checkouts import EVERYWHERE, Checkout, checkouts_in
 from memvet.probe.files import names_in
-from memvet.probe.parallel import in_threads
+from memvet.probe.gaps import Gap, gaps_for
 from memvet.probe.projects import project_root
 from memvet.probe.tails import Tails, folders_of
 from memvet.probe.words import DOCUMENTS, start_search
 
-EVERYWHERE = -1
-_MAX_NAMESAKES = 50
 _MEMORY_FOLDERS = re.compile(r"(?:^|/)\.claude/(?:projects|memory|agent-memory[^/]*)/")
 
 
@@ -27,15 +21,6 @@ class Project(TypedDict):
     root: str
     is_git: bool
     is_copy: bool  # a linked worktree of another project in the list
-
-
-class Gap(TypedDict):
-    """What there is in place of a path that some project lacks."""
-
-    folder: int  # the projects that have its folder
-    ignored: int  # the projects whose git would ignore it
-    namesakes: list[str]  # up to two files of the same name
-    is_shortened: bool  # one of those has all its parts, in order, with others between them
 
 
 class Located(TypedDict):
@@ -56,7 +41,8 @@ def locate(roots: list[str], memory_dir: str, bases: list[str], paths: list[str]
     folders = [folders_of(checkout.files) for checkout in checkouts]
     found = _listed(paths, checkouts, folders)
     found.update(_on_disk([path for path in paths if path not in found], checkouts, [memory_dir, *bases]))
-    gaps = _gaps([path for path in paths if path not in found], checkouts, folders, found)
+    gaps = gaps_for(missing := [path for path in paths if path not in found], checkouts, folders)
+    found.update({path: EVERYWHERE for path in missing if path not in gaps})
 
     searched = wait_for_symbols()
     in_code: dict[str, int] = defaultdict(int)
@@ -124,63 +110,3 @@ def _may_exist(path: str) -> bool:
     except OSError as error:
         return isinstance(error, PermissionError)
     return True
-
-
-def _gaps(
-    paths: list[str], checkouts: list[Checkout], folders: list[set[str]], found: dict[str, int]
-) -> dict[str, Gap]:
-    """A path that turns out to be an ignored file of a sub-package is added to `found` instead."""
-    gaps: dict[str, Gap] = {p: {"folder": 0, "ignored": 0, "namesakes": [], "is_shortened": False} for p in paths}
-    in_folder = defaultdict(list)
-    for path in paths:
-        in_folder[os.path.dirname(path)].append(path)
-    parents = Tails(in_folder)
-
-    def survey(number: int) -> tuple[list[str], list[str]]:
-        root, _, _, is_git = checkouts[number]
-        homes = dict(parents.matches(root, sorted(folders[number], key=lambda folder: (-len(folder), folder))))
-        own_names = [folder for folder in in_folder if folder and f"{root}".endswith("/" + folder.lstrip("/"))]
-        homes.update(dict.fromkeys(own_names, ""))
-        places = {path: path for path in paths if not path.startswith("/")}
-        near = {p: os.path.join(homes[folder], os.path.basename(p)) for folder in homes for p in in_folder[folder]}
-        places.update(near)
-        for path, place in near.items():
-            if os.path.lexists(os.path.join(root, place)):
-                found[path] = EVERYWHERE
-        ignored = _ignored(root, list(places.values())) if is_git else set()
-        return list(near), [path for path, place in places.items() if place in ignored]
-
-    for number, (near, ignored) in enumerate(in_threads(survey, range(len(checkouts)) if paths else [])):
-        for path in near:
-            gaps[path]["folder"] |= 1 << number
-        for path in ignored:
-            gaps[path]["ignored"] |= 1 << number
-    for path in paths:
-        if path.startswith("/"):
-            gaps[path]["folder"] = EVERYWHERE if path.rfind("/") and os.path.isdir(os.path.dirname(path)) else 0
-    _add_namesakes(gaps, checkouts)
-    return {path: gap for path, gap in gaps.items() if path not in found}
-
-
-def _ignored(root: str, paths: list[str]) -> set[str]:
-    """A pattern such as `dist/` fits a missing folder only when the question ends in a slash too."""
-    question = "".join(f"{path}\0{path}/\0" for path in paths)
-    answer = git.run(root, ["check-ignore", "--no-index", "--stdin", "-z"], question)["output"]
-    return {path.rstrip("/") for path in answer.split("\0")}
-
-
-def _add_namesakes(gaps: dict[str, Gap], checkouts: list[Checkout]) -> None:
-    by_name: dict[str, list[str]] = {os.path.basename(path): [] for path in gaps}
-    for root, files, _, _ in checkouts if gaps else []:
-        for path in files:
-            if (name := path.rpartition("/")[2]) in by_name:
-                by_name[name].append(f"{root}/{path}")
-    for path, gap in gaps.items():
-        namesakes = by_name[os.path.basename(path)][:_MAX_NAMESAKES]
-        longer = [other for other in namesakes if _has_in_order(other.split("/"), path.split("/"))]
-        gap["namesakes"], gap["is_shortened"] = (longer or namesakes)[:2], bool(longer)
-
-
-def _has_in_order(parts: list[str], wanted: list[str]) -> bool:
-    remaining = iter(parts)
-    return all(part in remaining for part in wanted)

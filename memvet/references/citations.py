@@ -18,13 +18,15 @@ from memvet.references.times import end_of_day, last_written
 from memvet.store.document import Document
 from memvet.store.memory import Memory
 
+_MAX_PATH = 1024
 _RECHECK = "Check that the memory still holds, and then set `verified_at` to today."
 
 
 def citations(memory: Memory) -> list[str]:
     """URLs, and the `slug | description | fingerprint` entries of other tools, name no path."""
     names = memory.names("cites") if "cites" in memory.text else []
-    return [without_suffix(name) for name in names if "://" not in name and " | " not in name and tail_of(name)]
+    paths = (without_suffix(name) for name in names if len(name) <= _MAX_PATH and name.isprintable())
+    return [path for path in paths if "://" not in path and " | " not in path and tail_of(path)]
 
 
 def stale_citations(memories: Iterable[Memory], host: Host, places: Places) -> list[Dead]:

@@ -9,10 +9,12 @@ from memvet.errors import CannotCheck
 from memvet.host.local import Host
 from memvet.host.places import Places
 from memvet.probe.changes import first_committed
+from memvet.probe.checkouts import EVERYWHERE
 from memvet.probe.commits import Removal
+from memvet.probe.gaps import Gap
 from memvet.probe.history import History, Question, histories
-from memvet.probe.sources import EVERYWHERE, Gap, locate
-from memvet.references.mentions import Mention
+from memvet.probe.sources import locate
+from memvet.references.mentions import MAX_LINE, Mention
 from memvet.references.scope import Projects, Scope, roots_for
 from memvet.references.shapes import Reference, spelt_out
 from memvet.store.document import Document
@@ -66,7 +68,7 @@ def find_missing(
             homeless.append(document)
         elif scope.lacks(reduce(and_, holders, EVERYWHERE)):
             lacking = {reference for reference in own if scope.lacks(inquiry.holders[reference])}
-            found = mentions(document) if lacking else ()
+            found = dict.fromkeys(mentions(document)) if lacking else {}
             doubts += [_Doubt(document, mention, scope) for mention in found if mention.reference in lacking]
     return Missing(inquiry.evidence(doubts), homeless)
 
@@ -144,7 +146,7 @@ class _Inquiry:
             where=self.projects.place(scope.projects),
             removal=removal,
             root=root,
-            is_own_history=root in own and not scope.is_guess,
+            is_own_history=root in own and not (scope.is_guess or self.holders[reference] & scope.projects),
             committed=None,
             has_history=is_outside or any(history[root]["is_whole"] for root in roots if root in own),
             has_folder=bool(with_folder) or (reference.subject == f"./{key}" and "/" not in key),
@@ -156,4 +158,4 @@ class _Inquiry:
 
 
 def _line(evidence: Evidence) -> str:
-    return evidence.document.lines[evidence.mention.line - 1].strip()
+    return evidence.document.lines[evidence.mention.line - 1][:MAX_LINE].strip()

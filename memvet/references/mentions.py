@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memvet.references.shapes import Reference, read_path, read_span
 from memvet.store.document import Document
 
+MAX_LINE = 10_000  # characters that are read for context, so that one huge line does not take quadratic time
 _MAX_LENGTH = 300
 _TIGHT_SPAN = re.compile(r"`([^`\s]{1,300}+)`")
 # After a span that is wrapped over two lines, a pattern cannot tell which backticks open, so it takes each in turn.

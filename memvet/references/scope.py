@@ -9,10 +9,13 @@ from operator import or_
 from typing import NamedTuple
 
 from memvet.host.places import Places
+from memvet.probe.checkouts import EVERYWHERE
 from memvet.probe.projects import client_slug
-from memvet.probe.sources import EVERYWHERE, Project
+from memvet.probe.sources import Project
 from memvet.references.shapes import spelt_out
 from memvet.store.document import Document
+
+_MAX_RIVALS = 3  # every project has a README.md
 
 
 class Scope(NamedTuple):
@@ -42,6 +45,7 @@ class Projects:
         self._home = home
         self.usual = sum(1 << n for n, project in enumerate(projects) if not project["is_copy"])
         self.in_git = sum(1 << n for n, project in enumerate(projects) if project["is_git"])
+        self._voters = self.usual if projects[0]["is_git"] else self.usual & ~1  # loose files are no project
         self._slugs = {project["root"]: client_slug(project["root"]).lower() for project in projects}
         self._declared = cache(self._find_declared)
         self.numbers = cache(self._numbers)
@@ -74,7 +78,8 @@ class Projects:
             return Scope(named)
         if likely := self._most_held(holders):
             families = reduce(or_, (self._families[number] for number in likely))
-            return Scope(families, rivals=sum(1 << number for number in likely) if len(likely) > 1 else 0)
+            rivals = sum(1 << number for number in likely) if len(likely) > 1 else 0
+            return Scope(families, is_guess=len(likely) > _MAX_RIVALS, rivals=rivals)
         return Scope(self.usual, is_guess=(self.usual & self.in_git).bit_count() > 1)
 
     def _with_nested(self, root: str) -> int:
@@ -109,7 +114,7 @@ class Projects:
     def _most_held(self, holders: list[int]) -> list[int]:
         """The projects that have the most of the text's other references."""
         votes = Counter(
-            number for projects in holders if projects != EVERYWHERE for number in self.numbers(projects & self.usual)
+            number for projects in holders if projects != EVERYWHERE for number in self.numbers(projects & self._voters)
         )
         most = max(votes.values(), default=0)
         return [number for number, count in votes.items() if count == most]

@@ -47,6 +47,8 @@ def _with_history(evidence: Evidence, removal: Removal) -> Severity | None:
         return "note"
     if _is_specific(evidence):
         return "warning"
+    if mention.reference.is_path and not (mention.reference.is_file or _names_a_folder(evidence, removal)):
+        return "note"
     # Only git can date a line. Without it, a text that is older than the removal is taken to have had the line.
     written = latest if evidence.committed else min(latest, end_of_day(document, "created") or math.inf)
     return "warning" if removal["time"] > written and evidence.is_own_history else "note"
@@ -79,6 +81,12 @@ def _is_clearly_claimed(evidence: Evidence) -> bool:
 
 def _is_specific(evidence: Evidence) -> bool:
     return evidence.mention.reference.is_file and "/" in evidence.mention.reference.subject
+
+
+def _names_a_folder(evidence: Evidence, removal: Removal) -> bool:
+    """`svelte/store` is a package and `admin/users` a route, whatever folders of those names there once were."""
+    reference = evidence.mention.reference
+    return reference.subject.endswith("/") or not reference.is_whole or evidence.key.endswith(removal["path"])
 
 
 def _is_stranger(evidence: Evidence) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from memvet.references.mentions import Mention
+from memvet.references.mentions import MAX_LINE, Mention
 from memvet.store.document import Document
 
 _REACH = 100  # characters on either side, within the sentence
@@ -10,7 +10,7 @@ _SENTENCE_END = re.compile(r"[.!?]\**\s|\n\s*(?:\n|[-*+|#]|\d+\.)|。")
 _OTHER_CODE = re.compile(r"`[^`]*`|\S*[/_]\S*")
 
 _GONE = re.compile(
-    r"\b(?:remov(?:ed|al|ing)|delet(?:ed|ion|ing)|dropped|renamed|moved|replace[ds]|retired|supersede[ds]|gone"
+    r"\b(?:remov(?:ed|al|ing)|delet(?:ed|ion|ing)|dropped|renamed|moved|replace[ds]|retire(?:d|ment)|supersede[ds]|gone"
     r"|former(?:ly)?|previously|no longer|used to|obsolete|eliminated|refactored|merged into|extracted from|was split"
     r"|(?<!-)split (?:into|from)|(?:does|did|do)(?: not|n't) exist|never existed|no such|non-?existent)\b"
     r"|~~|删|移除|废弃|退役|并入|旧|удал[её]н",
@@ -24,7 +24,10 @@ _HYPOTHETICAL = re.compile(
     r"|upstream|bundled|(?:(?:an)?other|separate|sibling) repo\w*)\b",
     re.IGNORECASE,
 )
-_TO_MAKE = re.compile(r"\b(?:create|adds?|adding|like)(?: an?)?(?: new)?\W{1,6}$", re.IGNORECASE)
+_TO_MAKE = re.compile(
+    r"\b(?:(?:create|adds?|adding|like)(?: an?)?(?: new)?|(?:promote|extract|move)(?: it)? (?:in)?to)\W{1,6}$",
+    re.IGNORECASE,
+)
 
 
 def says_it_is_gone(document: Document, mention: Mention) -> bool:
@@ -45,9 +48,9 @@ def _words(before: str, after: str) -> str:
 def _around(document: Document, mention: Mention) -> tuple[str, str]:
     """The rest of its sentence, which may be wrapped over the neighbouring lines."""
     lines, at = document.lines, mention.line - 1
-    before, _, after = lines[at].partition(mention.written)
+    before, _, after = lines[at][:MAX_LINE].partition(mention.written)
     if mention.line > document.body_line and not lines[at - 1].startswith("#"):
-        before = f"{lines[at - 1]}\n{before}"
-    after = "\n".join([after, *lines[at + 1 : at + 2]])
+        before = f"{lines[at - 1][-_REACH:]}\n{before}"
+    after = "\n".join([after, *(line[:_REACH] for line in lines[at + 1 : at + 2])])
     before = _SENTENCE_END.split(before[-_REACH:].replace("e.g.", "e.g"))[-1]
     return before, _SENTENCE_END.split(after[:_REACH])[0]

@@ -174,3 +174,32 @@ def test_a_remote_host_gives_the_same_findings(place, rule):
         assert place.result(rule, host).findings == place.result(rule).findings != []
     finally:
         host.close()
+
+
+def test_a_loose_file_of_the_dev_folder_ties_a_memory_to_nothing(place):
+    place.commit("app", ["src/here.py"])
+    write(place.dev, {"CLAUDE.md": ""})
+    assert place.severities("`CLAUDE.md` and `elsewhere/gone.py`") == {"elsewhere/gone.py": "note"}
+
+
+def test_a_symlink_or_a_crlf_gitignore_does_not_change_what_is_ignored(place):
+    (place.dev / "link").symlink_to("src")
+    place.commit(".", {".gitignore": "*.tmp.py\r\n\r\n", "src/here.py": ""})
+    body = " ".join(f"`link/a{number}.py` `src/b{number}.tmp.py`\n\n" for number in range(2)) + "`src/gone.py`"
+    assert place.severities(body) == {"link/a0.py": "note", "link/a1.py": "note", "src/gone.py": "warning"}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Create `src/new.py` next.",
+        "There is no `src/new.py`.",
+        "One for each story, as `src/storyN.py`.",
+        "It is in src/new.py.",
+        "The server has `ui/a.ts`, `db/b.ts`, `cli/c.ts` and `src/new.py`.",
+        "See `src/cart.py`.",
+    ],
+)
+def test_a_path_that_git_never_had_is_only_a_note_when_it_may_be_meant_otherwise(place, body):
+    place.commit("app", ["src/shop/cart.py"])
+    assert set(place.severities(body).values()) == {"note"}

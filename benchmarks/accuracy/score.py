@@ -6,7 +6,9 @@ that commit while the memory does not say so. CHECKOUTS has a clone of each repo
 
 import argparse
 import csv
+import os
 import re
+import shutil
 import tempfile
 from collections import defaultdict
 from pathlib import Path
@@ -19,18 +21,29 @@ from memvet.engine.target import Options, Target
 from memvet.host.places import Where
 from memvet.model.finding import Finding
 from memvet.probe import git
+from memvet.probe.changes import last_changed
 from memvet.references.shapes import read_span
 
 LINE_SUFFIX = re.compile(r":[\d,:-]+$")
 
 
-def findings_in(checkout: Path) -> dict[str, list[Finding]]:
+def copy_outside_git(folder: Path, copy: Path) -> Path:
+    """As most people keep memories, with nothing to date them but their stamps and mtimes."""
+    shutil.copytree(folder, copy)
+    paths = [str(path.relative_to(folder)) for path in folder.rglob("*.md")]
+    for path, seconds in last_changed(str(folder), paths).items():
+        os.utime(copy / path, (seconds, seconds))
+    return copy
+
+
+def findings_in(checkout: Path, outside_git: bool) -> dict[str, list[Finding]]:
     """By the memory's path in the repository."""
     [rule] = (rule for rule in load_rules("memory") if rule.id == "dead-reference")
     found = defaultdict(list)
     for folder in memory_folders(checkout):
         with tempfile.TemporaryDirectory() as home:
-            result = evaluate(rule, Target(Options(Where(home=home, dev_dir=str(checkout), memory_dir=str(folder)))))
+            linted = copy_outside_git(folder, Path(home, "memory")) if outside_git else folder
+            result = evaluate(rule, Target(Options(Where(home=home, dev_dir=str(checkout), memory_dir=str(linted)))))
         if result.status not in ("passed", "failed"):
             raise SystemExit(f"{folder}: {result.reason}")
         for finding in result.findings:
@@ -54,6 +67,7 @@ def main() -> None:
     parser.add_argument("labels", type=Path)
     parser.add_argument("checkouts", type=Path)
     parser.add_argument("--misses", action="store_true", help="also list the references that the rule got wrong")
+    parser.add_argument("--outside-git", action="store_true", help="lint copies of the memory folders")
     args = parser.parse_args()
     with args.labels.open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
@@ -63,7 +77,7 @@ def main() -> None:
         checkout = args.checkouts.resolve() / repository.replace("/", "+")
         if git.output(str(checkout), "rev-parse", "HEAD") != f"{commit}\n":
             raise SystemExit(f"{checkout} is not a checkout of {commit}")
-        found[repository] = findings_in(checkout)
+        found[repository] = findings_in(checkout, args.outside_git)
 
     verdicts = []
     for row in rows:

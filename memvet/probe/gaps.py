@@ -1,0 +1,84 @@
+"""What a dev folder has in place of a missing path: its folder, a namesake, or a rule that ignores it."""
+
+from __future__ import annotations
+
+import os
+from typing import TypedDict
+
+from memvet.probe import git
+from memvet.probe.checkouts import EVERYWHERE, Checkout
+from memvet.probe.parallel import in_threads
+from memvet.probe.tails import Tails, folders_of
+
+_MAX_NAMESAKES = 50
+
+
+class Gap(TypedDict):
+    folder: int  # the projects that have its folder
+    ignored: int  # the projects whose git would ignore it
+    namesakes: list[str]  # up to two files of the same name
+    is_shortened: bool  # one of those has all its parts, in order, with others between them
+
+
+def gaps_for(paths: list[str], checkouts: list[Checkout], folders: list[set[str]]) -> dict[str, Gap]:
+    """Leaves out a path that turns out to be there, as an ignored file of a sub-package is."""
+    if not paths:
+        return {}
+    gaps: dict[str, Gap] = {p: {"folder": 0, "ignored": 0, "namesakes": [], "is_shortened": False} for p in paths}
+    parents = Tails(os.path.dirname(path) for path in paths if not path.startswith("/"))
+
+    def survey(number: int) -> tuple[dict[str, str], list[str]]:
+        places = _places(paths, parents, checkouts[number].root, folders[number])
+        return places, _ignored(checkouts[number], {path: places.get(path, path) for path in paths})
+
+    present = set()
+    for number, (places, ignored) in enumerate(in_threads(survey, range(len(checkouts)))):
+        for path, place in places.items():
+            gaps[path]["folder"] |= 1 << number
+            if os.path.lexists(os.path.join(checkouts[number].root, place)):
+                present.add(path)
+        for path in ignored:
+            gaps[path]["ignored"] |= 1 << number
+    for path in paths:
+        if path.startswith("/") and path.rfind("/") and os.path.isdir(os.path.dirname(path)):
+            gaps[path]["folder"] = EVERYWHERE
+    _add_namesakes(gaps, checkouts)
+    return {path: gap for path, gap in gaps.items() if path not in present}
+
+
+def _places(paths: list[str], parents: Tails, root: str, folders: set[str]) -> dict[str, str]:
+    """Where in a project each path would be whose folder it has. Of several folders that fit, the highest."""
+    homes = dict(parents.matches(root, sorted(folders, key=lambda folder: (-len(folder), folder))))
+    homes.update({folder: "" for folder in parents.tails if folder and root.endswith(f"/{folder}")})
+    parts = (path.rpartition("/") for path in paths)
+    return {f"{folder}/{name}": os.path.join(homes[folder], name) for folder, _, name in parts if folder in homes}
+
+
+def _ignored(checkout: Checkout, places: dict[str, str]) -> list[str]:
+    if not checkout.is_git:
+        return []
+    # Git gives up at the first path that leaves the project or leads through a symlink, which it lists as a file.
+    files = set(checkout.files)
+    inside = [p for p in places.values() if not p.startswith(("/", ":")) and files.isdisjoint(folders_of([p]))]
+    # A pattern such as `dist/` fits a missing folder only when the question ends in a slash too.
+    question = "".join(f"{p}\0" if "." in os.path.basename(p)[1:] else f"{p}\0{p}/\0" for p in inside)
+    answer = git.run(checkout.root, ["check-ignore", "--no-index", "--stdin", "-z"], question)["output"]
+    ignored = {place.rstrip("/") for place in answer.split("\0")}
+    return [path for path, place in places.items() if place in ignored]
+
+
+def _add_namesakes(gaps: dict[str, Gap], checkouts: list[Checkout]) -> None:
+    by_name: dict[str, list[str]] = {os.path.basename(path): [] for path in gaps}
+    for root, files, _, _ in checkouts:
+        for path in files:
+            if (name := path.rpartition("/")[2]) in by_name:
+                by_name[name].append(f"{root}/{path}")
+    for path, gap in gaps.items():
+        namesakes = by_name[os.path.basename(path)][:_MAX_NAMESAKES]
+        longer = [other for other in namesakes if _has_in_order(other.split("/"), path.split("/"))]
+        gap["namesakes"], gap["is_shortened"] = (longer or namesakes)[:2], bool(longer)
+
+
+def _has_in_order(parts: list[str], wanted: list[str]) -> bool:
+    remaining = iter(parts)
+    return all(part in remaining for part in wanted)
