@@ -8,7 +8,7 @@ from memvet.references.dead import dead_references
 from memvet.store.store import Store
 
 
-@rule("dead-reference", spec="6.5", marks=["lint"], severity="warning")
+@rule("dead-reference", spec="6.5", heavy=True, marks=["lint"], severity="warning")
 def test_paths_and_symbols_exist(store: Store, host: Host, places: Places, flag: Flag) -> None:
     """Paths and symbols in memories still exist: an agent goes looking for a deleted file, or writes it anew.
 

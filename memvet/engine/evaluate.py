@@ -31,6 +31,7 @@ def evaluate(rule: Rule, target: Target) -> Result:
         places = target.get(facts.places)
         home = str(places.home)
         result.folder = shown(str(places.memory_dir), home)
+        target.get(facts.today)  # reports are dated by the target's clock
         _require_applicable(rule, target)
         try:
             target.call(rule.check, flag=flag)

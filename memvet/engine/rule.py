@@ -23,6 +23,7 @@ class Rule:
     severity: Severity
     harness_only: bool
     on_write: bool
+    heavy: bool
 
     @property
     def doc(self) -> str:
@@ -42,14 +43,16 @@ def rule(
     severity: Severity = "warning",
     harness_only: bool = False,
     on_write: bool = False,
+    heavy: bool = False,
 ) -> Callable[[Callable[..., None]], Rule]:
     """Make a function a rule. Its parameters name the facts that it needs, and its docstring is its documentation.
 
     `spec` is the clause or clauses that it enforces ("6.5", "2, 6.7"). A `harness_only` rule stays silent on the
     client's native folders. An `on_write` rule also runs on a single memory as soon as it has been written.
+    A `heavy` one is given a core of its own, where there is one to spare.
     """
     DEFINED.add(id)
-    return lambda check: Rule(id, check, spec, tuple(marks), severity, harness_only, on_write)
+    return lambda check: Rule(id, check, spec, tuple(marks), severity, harness_only, on_write, heavy)
 
 
 class Flagged(NamedTuple):

@@ -91,6 +91,8 @@ def commands(
         return job(command, places, stdin=_event(event, places), **variables)
 
     jobs = {name: job(line, places) for name, line in _inspections(places, layout, scheduler).items()}
+    if disk.problem(layout.settings):  # opening a FIFO would wait for ever
+        jobs["settings"] = job(f"ls -l {_quoted(layout.settings)}", places)
     if not why_not_run(layout.runner, disk) and starts_memvet(disk.raw(layout.runner)):
         jobs["runner"] = job(f"{_quoted(layout.runner)} --check", places, inherited=(), PATH=_SCHEDULERS_PATH)
     if not why_not_run(layout.hook, disk):

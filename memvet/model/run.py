@@ -41,7 +41,7 @@ class Result:
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> "Result":
         """Rebuild a result that came from a pytest-xdist worker as lists and dicts."""
-        rows = {
+        rows: dict[str, Any] = {
             "findings": [Finding(*row) for row in plain["findings"]],
             "evidence": [Evidence(*row) for row in plain["evidence"]],
         }

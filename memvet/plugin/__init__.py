@@ -3,6 +3,7 @@
 import pytest
 
 from memvet import options
+from memvet.plugin import ahead
 from memvet.plugin.collector import Collector
 from memvet.plugin.recorder import Recorder
 
@@ -28,6 +29,7 @@ def pytest_configure(config: pytest.Config) -> None:
         config.addinivalue_line("markers", f"{name}: {meaning}")
     recorder = Recorder(config)
     config.pluginmanager.register(Collector(config), "memvet-collector")
+    config.pluginmanager.register(ahead, "memvet-ahead")
     config.pluginmanager.register(recorder, "memvet-recorder")
     if config.getoption("htmlpath", None):
         from memvet.plugin.html_page import HtmlPage

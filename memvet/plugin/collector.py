@@ -1,9 +1,8 @@
-"""Turn rules into items, choose among them, and keep many hosts busy at once."""
+"""Turn rules into items, and choose among them."""
 
 import gc
 import re
-from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, partial
+from functools import cached_property
 
 import pytest
 
@@ -62,18 +61,9 @@ class Collector:
         left_out = [item for item in items if isinstance(item, RuleItem) and selected and item.rule.id not in selected]
         self.config.hook.pytest_deselected(items=left_out)
         items[:] = sorted((item for item in items if item not in left_out), key=_position)
-
-    def pytest_collection_finish(self, session: pytest.Session) -> None:
-        """Hosts mostly keep us waiting, so each gets a thread. Under xdist, the workers share them out instead."""
-        items = [item for item in session.items if isinstance(item, RuleItem)]
-        hosts = {item.target.host for item in items}
-        if len(hosts) < 2 or hasattr(self.config, "workerinput") or self.config.option.collectonly:
-            return
-        threads = {host: ThreadPoolExecutor(max_workers=1) for host in hosts}
-        for item in items:
-            item.ahead = threads[item.target.host].submit(item.evaluate)
-        for thread in threads.values():
-            self.config.add_cleanup(partial(thread.shutdown, wait=False, cancel_futures=True))
+        for position, item in enumerate(items):
+            if isinstance(item, RuleItem):
+                item.position = position
 
 
 def _position(item: pytest.Item) -> tuple[bool, int]:

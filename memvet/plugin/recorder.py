@@ -33,7 +33,7 @@ class Recorder:
             wants_census = bool(self.config.getoption("htmlpath", None))
             # Attributes of a report are all that reaches the controller from an xdist worker.
             report.memvet = {  # type: ignore[attr-defined]
-                "position": item.session.items.index(item),
+                "position": item.position,
                 "result": item.result.to_plain(),
                 "overview": None if known else overview(item.target, with_census=wants_census),
             }
@@ -56,6 +56,8 @@ class Recorder:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if self.interruption:
+            session.exitstatus = 2  # xdist would make it 1, which means findings
         if not self.results or self.interruption or hasattr(self.config, "workerinput"):
             return
         options = self.config.option

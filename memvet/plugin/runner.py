@@ -1,5 +1,6 @@
 """Run the checks through pytest from any folder, untouched by the pytest settings that happen to be there."""
 
+import gc
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -34,6 +35,7 @@ def run_checks(mark: str, arguments: Sequence[str], own_rules: Sequence[Path] = 
     paths = [*(checks / area for area in _AREAS[mark]), *own_rules]
     watcher = _Watcher(paths)
     pytest.main([*command, *arguments], plugins=[watcher])
+    gc.freeze()  # or the interpreter takes every parsed file apart on its way out
     if watcher.recorder and watcher.recorder.run:
         return watcher.recorder.run
     reason = watcher.recorder.interruption if watcher.recorder else "pytest did not start"

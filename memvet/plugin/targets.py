@@ -1,14 +1,13 @@
 """Which folders on which hosts a run is about."""
 
 from argparse import Namespace
-from concurrent.futures import ThreadPoolExecutor
-from itertools import repeat
 
 from memvet.engine.target import Options, Target
 from memvet.errors import CannotCheck, Refused
 from memvet.host.local import LOCAL, Host
 from memvet.host.places import find_places
 from memvet.options import where_from
+from memvet.probe.parallel import in_threads
 from memvet.probe.projects import memory_folders
 
 
@@ -18,8 +17,8 @@ def find_targets(args: Namespace) -> list[Target]:
     options = Options(where_from(args), args.today, args.profile, args.since)
     if args.all_projects:
         hosts = _hosts(args)
-        with ThreadPoolExecutor(len(hosts)) as threads:
-            return [target for found in threads.map(_every_folder, hosts, repeat(options)) for target in found]
+        by_host = in_threads(lambda host: _every_folder(host, options), hosts, at_once=len(hosts))
+        return [target for targets in by_host for target in targets]
     return [Target(options, host) for host in _hosts(args)]
 
 

@@ -11,10 +11,10 @@ import shutil
 import signal
 import stat
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypedDict
 
 from memvet.probe.files import File, Status, names_in, read, status
+from memvet.probe.parallel import in_threads
 from memvet.probe.projects import folders_with_slug, unadopted
 
 
@@ -93,8 +93,7 @@ def hidden_memory(claude_dir: str, memory_dir: str) -> list[Hidden]:
 
 def run_all(jobs: dict[str, Job], timeout: float) -> dict[str, Outcome]:
     """Run shell commands side by side."""
-    with ThreadPoolExecutor(len(jobs) or 1) as pool:
-        return dict(zip(jobs, pool.map(lambda job: _run(job, timeout), jobs.values())))  # noqa: B905 (Python 3.8)
+    return dict(zip(jobs, in_threads(lambda job: _run(job, timeout), list(jobs.values()), at_once=len(jobs))))
 
 
 def _run(job: Job, timeout: float) -> Outcome:
