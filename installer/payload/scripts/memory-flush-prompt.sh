@@ -3,13 +3,14 @@
 python={{python|sh}}
 state={{state_dir|sh}}
 
-if [ ! -x "$python" ]; then
-    # A hook must never get in the way. `memvet verify` shows this log.
-    log=$state/hook-errors.log
-    problem="$python is gone; run the installer again"
-    if [ -z "$MEMVET_CHECK" ] && ! grep -qsF -- "$problem" "$log"; then
-        { mkdir -p "$state" && printf '%s %s %s\n' "$(date +%Y-%m-%dT%H:%M:%S)" "$1" "$problem" >>"$log"; } 2>/dev/null
-    fi
-    exit 0
+"$python" -I -c 'from memvet.hooks import main; main()' {{home|sh}} {{claude_dir|sh}} {{memory_dir|sh}} "$state" "$@"
+status=$?
+[ "$status" = 0 ] || [ "$status" = 2 ] && exit "$status" # 2 is a usage message, never given to the client
+
+# The environment is broken. A hook must never get in the way, and `memvet verify` shows this log.
+log=$state/hook-errors.log
+problem="$python is gone, or cannot run memvet; run the installer again"
+if [ -z "$MEMVET_CHECK" ] && ! grep -qsF -- "$problem" "$log"; then
+    { mkdir -p "$state" && printf '%s %s %s\n' "$(date +%Y-%m-%dT%H:%M:%S)" "$1" "$problem" >>"$log"; } 2>/dev/null
 fi
-exec "$python" -I -c 'from memvet.hooks import main; main()' {{home|sh}} {{claude_dir|sh}} {{memory_dir|sh}} "$state" "$@"
+exit 0
