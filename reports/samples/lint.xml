@@ -8,7 +8,7 @@
       <failure message="The index and the files agree">warning: reference_dashboard.md is not in the index [1fae048ed54d] Add its line to MEMORY.md, or run `memvet fix`.</failure>
     </testcase>
     <testcase classname="memvet.lint" name="dead-reference" file="~/.claude/memory">
-      <failure message="Paths and symbols in memories still exist">warning: project_invoices.md:9 mentions `shop/jobs/invoices.py`, which was renamed to shop/billing/invoices.py in commit 02f49d8 of shop on 2027-02-09 [4c2a8d6a08bb] Write `shop/billing/invoices.py` instead.</failure>
+      <failure message="Paths and symbols in memories still exist">warning: project_invoices.md:9 mentions `shop/jobs/invoices.py`, which was renamed to `shop/billing/invoices.py` in commit 02f49d8 of `shop` on 2027-02-09 [4c2a8d6a08bb] Write `shop/billing/invoices.py` instead.</failure>
     </testcase>
     <testcase classname="memvet.lint" name="supersession-chain" file="~/.claude/memory" />
     <testcase classname="memvet.lint" name="archive-expired" file="~/.claude/memory" />
