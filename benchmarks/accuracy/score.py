@@ -13,8 +13,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from sample import memory_folders
-
+from benchmarks.accuracy.sample import memory_folders
 from memvet.engine.catalogue import load_rules
 from memvet.engine.evaluate import evaluate
 from memvet.engine.target import Options, Target

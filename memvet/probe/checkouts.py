@@ -26,6 +26,7 @@ class Checkout(NamedTuple):
     files: list[str]  # relative to the root; neither ignored nor deleted
     nested: list[str]  # the roots of the submodules and other projects inside it
     is_git: bool
+    has_deleted: bool = False  # the index has files that the work tree lacks
 
 
 def checkouts_in(dev_dir: str, *others: str) -> list[Checkout]:
@@ -78,7 +79,9 @@ def _listed_by_git(root: str) -> Checkout | None:
     untracked = re.findall("\0\\? ([^\0]+)", listing)
     files = [path for path in tracked if path not in deleted] + [path for path in untracked if path[-1] != "/"]
     nested = submodules + [path[:-1] for path in untracked if path[-1] == "/"]
-    return Checkout(root, files, [os.path.join(root, path) for path in nested if path not in deleted], True)
+    return Checkout(
+        root, files, [os.path.join(root, path) for path in nested if path not in deleted], True, bool(deleted)
+    )
 
 
 def _walked(root: str) -> Checkout:

@@ -69,7 +69,7 @@ def _ignored(checkout: Checkout, places: dict[str, str]) -> list[str]:
 
 def _add_namesakes(gaps: dict[str, Gap], checkouts: list[Checkout]) -> None:
     by_name: dict[str, list[str]] = {os.path.basename(path): [] for path in gaps}
-    for root, files, _, _ in checkouts:
+    for root, files, *_ in checkouts:
         for path in files:
             if (name := path.rpartition("/")[2]) in by_name:
                 by_name[name].append(f"{root}/{path}")

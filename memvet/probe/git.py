@@ -40,7 +40,7 @@ _OPTIONS = {
     "show": ["--no-ext-diff", "--no-textconv"],
     "status": ["--ignore-submodules=dirty"],
 }
-_NEVER_FILTERS = {"cat-file", "check-ignore", "config", "diff-tree", "log", "ls-tree", "rev-list", "rev-parse", "show"}
+_NEVER_FILTERS = {"cat-file", "check-ignore", "config", "log", "ls-tree", "rev-list", "rev-parse", "show"}
 
 
 class Done(TypedDict):

@@ -19,6 +19,7 @@ PATCHES_AT_LEAST = 200
 class Question(TypedDict):
     paths: list[str]
     symbols: list[str]
+    has_deleted: bool  # as the listing found
 
 
 class History(TypedDict):
@@ -35,7 +36,7 @@ def histories(questions: dict[str, Question]) -> dict[str, History]:
     jobs = []
     for root, asked in questions.items():
         jobs += [
-            partial(removed_paths, root, asked["paths"]),
+            partial(removed_paths, root, asked["paths"], asked["has_deleted"]),
             partial(removed_symbols, root, asked["symbols"], patches),
         ]
     answers = in_threads(lambda job: job(), jobs)

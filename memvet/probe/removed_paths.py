@@ -13,15 +13,17 @@ from itertools import chain
 from memvet.probe.commits import UNCOMMITTED, Commit, Removal, commits, uncommitted
 from memvet.probe.tails import Tails, folders_of
 
+MAX_COMMITS = 50_000
+
 _DELETIONS = ["--no-renames", "--diff-filter=D", "--name-only", "-z"]
 _RENAMES = ["--diff-filter=DR", "--name-status", "-z", "-l5000"]
 _COMMITS_A_CALL = 2000  # their ids have to fit on a command line
 
 
-def removed_paths(root: str, tails: list[str]) -> dict[str, Removal]:
+def removed_paths(root: str, tails: list[str], has_deleted: bool) -> dict[str, Removal]:
     if not tails:
         return {}
-    deletions, folders = _deletions(root)
+    deletions, folders = _deletions(root, has_deleted)
     exists = partial(_exists, root)
     gone: dict[str, list[str]] = {}
     for tail, path in Tails(tails).matches(root, deletions):
@@ -49,11 +51,13 @@ def _exists(root: str, path: str) -> bool:
     return os.path.lexists(os.path.join(root, path))
 
 
-def _deletions(root: str) -> tuple[dict[str, Commit], set[str]]:
+def _deletions(root: str, has_deleted: bool) -> tuple[dict[str, Commit], set[str]]:
     """The latest commit to delete each file, or a file of each folder; and which of those are folders."""
     deletions: dict[str, Commit] = {}
     folders: set[str] = set()
-    for commit in chain([uncommitted(root, _DELETIONS)], commits(root, [*_DELETIONS, "HEAD", "--"])):
+    pending = uncommitted(root, _DELETIONS if has_deleted else ["--cached", *_DELETIONS])  # spares a stat of every file
+    log = commits(root, [*_DELETIONS, "--min-parents=1", "--ignore-missing", "HEAD", f"^HEAD~{MAX_COMMITS}", "--"])
+    for commit in chain([pending], log):
         files = os.fsdecode(commit.change).split("\0")[:-1]
         their_folders = folders_of(files)
         folders |= their_folders

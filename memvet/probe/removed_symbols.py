@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from itertools import chain
 
-from memvet.probe.commits import Commit, Removal, commits, uncommitted
+from memvet.probe.commits import Commit, Removal, commits
 from memvet.probe.words import DOCUMENTS, Symbols
 
 MAX_BYTES = 128 * 1024 * 1024  # of patches, in one repository
@@ -31,8 +30,7 @@ def removed_symbols(root: str, symbols: list[str], patches: int) -> dict[str, Re
         return {}
     found: dict[str, Removal] = {}
     wanted, budget = Symbols(symbols), MAX_BYTES
-    log = commits(root, [*_PATCHES, f"--max-count={patches}", "HEAD", "--"])
-    for commit in chain([uncommitted(root, _PATCHES)], log):
+    for commit in commits(root, [*_PATCHES, "--min-parents=1", f"--max-count={patches}", "HEAD", "--"]):
         for path, lines in _removed_lines(commit):
             for symbol in wanted.found_in(lines, path):
                 is_definition = _defines(lines, symbol.rpartition(" ")[2].encode())

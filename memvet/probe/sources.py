@@ -21,6 +21,7 @@ class Project(TypedDict):
     root: str
     is_git: bool
     is_copy: bool  # a linked worktree of another project in the list
+    has_deleted: bool
 
 
 class Located(TypedDict):
@@ -61,8 +62,13 @@ def locate(roots: list[str], memory_dir: str, bases: list[str], paths: list[str]
 def described(checkouts: list[Checkout]) -> list[Project]:
     real = [os.path.realpath(checkout.root) for checkout in checkouts]
     return [
-        {"root": root, "is_git": is_git, "is_copy": is_git and own != project_root(root) in real}
-        for (root, _, _, is_git), own in zip(checkouts, real)
+        {
+            "root": checkout.root,
+            "is_git": checkout.is_git,
+            "is_copy": checkout.is_git and project_root(checkout.root) in set(real) - {own},
+            "has_deleted": checkout.has_deleted,
+        }
+        for checkout, own in zip(checkouts, real)
     ]
 
 
@@ -78,7 +84,7 @@ def _listed(paths: list[str], checkouts: list[Checkout], folders: list[set[str]]
     found: dict[str, int] = {}
     tails = Tails(paths)
     modules = Tails(path for path in paths if "." not in path)  # `ui/Button` is a way to write ui/Button.tsx
-    for number, (root, files, _, _) in enumerate(checkouts):
+    for number, (root, files, *_) in enumerate(checkouts):
         stems = [path.rpartition(".")[0] for path in files] if modules.tails else []
         for tail, _ in (*tails.matches(root, [*files, *folders[number]]), *modules.matches(root, stems)):
             found[tail] = found.get(tail, 0) | 1 << number

@@ -46,8 +46,9 @@ class Symbols:
         words = data.translate(_SPACED).split()
         if not (members := self._members.intersection(words)):
             return []
-        near, squashed_path = {b"", *words}, os.fsencode(path).translate(None, b"_-").lower()
-        owned = (pair for member in members for pair in self._owned[member] if pair[1] not in self.found)
+        owned = [pair for member in members for pair in self._owned[member] if pair[1] not in self.found]
+        near = {b"", *words} if any(owner for owner, _ in owned) else {b""}
+        squashed_path = os.fsencode(path).translate(None, b"_-").lower()
         return [symbol for owner, symbol in owned if owner in near or owner.lower() in squashed_path]
 
     def settle(self, symbol: str) -> None:

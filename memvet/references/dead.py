@@ -27,13 +27,9 @@ class Dead(NamedTuple):
     replacement: str = ""
 
 
-def dead_references(documents: Iterable[Document], host: Host, places: Places, *, symbols: bool = True) -> list[Dead]:
-    """The paths, and the symbols if wanted, that some documents mention and `places.dev_dir` no longer has."""
-    references = {
-        document: candidates(document.text) if symbols else [r for r in candidates(document.text) if r.is_path]
-        for document in documents
-    }
-    missing = find_missing(references, mentions, host, places)
+def dead_references(documents: Iterable[Document], host: Host, places: Places) -> list[Dead]:
+    """The paths and symbols that some documents mention, and that the dev folder does not have."""
+    missing = find_missing({document: candidates(document.text) for document in documents}, mentions, host, places)
     found = [described(evidence, severity) for evidence, severity in verdicts(missing.evidence)]
     return found + [homeless(document, places) for document in missing.homeless]
 
@@ -47,24 +43,22 @@ def homeless(document: Document, places: Places) -> Dead:
 def described(evidence: Evidence, severity: Severity, verb: str = "mentions") -> Dead:
     subject, removal = evidence.mention.reference.subject, evidence.removal
     replacement = _replacement(evidence, removal) if removal else ""
+    group = _group(removal) if removal else ""
     if replacement:
-        fix = f"Write `{replacement}` instead."
+        fix = f"Write the new paths, such as `{replacement}`." if group else f"Write `{replacement}` instead."
     elif len(evidence.namesakes) == 1:
         fix = f"If it means `{evidence.namesakes[0]}`, write that. Otherwise update or supersede the text."
     else:
         fix = "Update the text, or supersede it if it no longer holds."
     message = f"{verb} `{subject}`, {_fate(evidence, removal) if removal else _absence(evidence)}"
-    group = _group(removal) if removal else ""
-    return Dead(
-        Spot(evidence.document.path, evidence.mention.line), message, fix, subject, severity, group, replacement
-    )
+    at = Spot(evidence.document.path, evidence.mention.line)
+    return Dead(at, message, fix, subject, severity, group, replacement)
 
 
 def _absence(evidence: Evidence) -> str:
-    absence = "which does not exist" if evidence.key.startswith("/") else f"which is not in `{evidence.where}`"
-    return (
-        f"{absence}, though its folder {'does' if evidence.key[0] == '/' else 'is'}" if evidence.has_folder else absence
-    )
+    if evidence.key.startswith("/"):
+        return "which does not exist" + (", though its folder does" if evidence.has_folder else "")
+    return f"which is not in `{evidence.where}`" + (", though its folder is" if evidence.has_folder else "")
 
 
 def _fate(evidence: Evidence, removal: Removal) -> str:

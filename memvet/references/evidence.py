@@ -57,7 +57,8 @@ def find_missing(
     places: Places,
 ) -> Missing:
     """`mentions` is called only for the documents in which some of `references` is in doubt."""
-    if not any(references.values()):
+    # `references` may be a guess, and it takes a real mention for a missing dev folder to matter.
+    if not any(own and any(mentions(document)) for document, own in references.items()):
         return Missing([], [])
     inquiry = _Inquiry(set().union(*references.values()), roots_for(references, places), host, places)
     doubts, homeless = [], []
@@ -68,7 +69,7 @@ def find_missing(
             homeless.append(document)
         elif scope.lacks(reduce(and_, holders, EVERYWHERE)):
             lacking = {reference for reference in own if scope.lacks(inquiry.holders[reference])}
-            found = dict.fromkeys(mentions(document)) if lacking else {}
+            found = dict.fromkeys(mentions(document) if lacking else ())
             doubts += [_Doubt(document, mention, scope) for mention in found if mention.reference in lacking]
     return Missing(inquiry.evidence(doubts), homeless)
 
@@ -119,9 +120,10 @@ class _Inquiry:
 
     def _history(self, doubts: list[_Doubt]) -> dict[str, History]:
         questions: dict[str, Question] = {}
+        with_deleted = {project["root"] for project in self.projects.all if project["has_deleted"]}
         for reference, scope in {(doubt.mention.reference, doubt.scope) for doubt in doubts}:
             for root in self._roots_to_ask(reference, scope):
-                asked = questions.setdefault(root, {"paths": [], "symbols": []})
+                asked = questions.setdefault(root, {"paths": [], "symbols": [], "has_deleted": root in with_deleted})
                 asked["paths" if reference.is_path else "symbols"].append(self._key_in_history(reference))
         return self._host.call(histories, questions) if questions else {}
 
@@ -131,12 +133,13 @@ class _Inquiry:
         roots, own = self._roots_to_ask(reference, scope), self.projects.repositories(scope.projects)
         asked = self._key_in_history(reference)
         removals = ((root, history[root]["paths" if reference.is_path else "symbols"].get(asked)) for root in roots)
-        known = [(root, removal) for root, removal in removals if removal]
-        root, removal = known[0] if known else ("", None)
-        if removal and scope.is_guess and len(known) > 1:
-            removal = removal | {"is_certain": False}
         gap = self._gaps.get(key, _NO_GAP)
         with_folder = gap["folder"] & scope.projects
+        # Where its own projects have the folder, what another one once had there is a coincidence.
+        known = [(root, removal) for root, removal in removals if removal and (root in own or not with_folder)]
+        root, removal = known[0] if known else ("", None)
+        if removal and reference.is_path and (root not in own or sum(other in own for other, _ in known) > 1):
+            removal = removal | {"is_certain": False}
         would_hold = (with_folder or scope.projects) & self.projects.in_git
         is_outside = key.startswith("/") and not key.startswith(f"{self._places.dev_dir}/")
         return Evidence(

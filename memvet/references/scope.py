@@ -74,10 +74,13 @@ class Projects:
             return Scope(projects, is_declared=True) if projects else None
         if len(self.all) == 1:
             return Scope(1)
-        if named := self._named(document.text):
-            return Scope(named)
-        if likely := self._most_held(holders):
-            families = reduce(or_, (self._families[number] for number in likely))
+        named, (votes, likely) = self._named(document.text), self._most_held(holders)
+        families = reduce(or_, (self._families[number] for number in likely), 0)
+        if named:
+            # A project may be called `notes`. When the references point elsewhere, the name may be just a word.
+            is_doubtful = votes > 1 and not families & named
+            return Scope(named | families, rivals=named) if is_doubtful else Scope(named)
+        if likely:
             rivals = sum(1 << number for number in likely) if len(likely) > 1 else 0
             return Scope(families, is_guess=len(likely) > _MAX_RIVALS, rivals=rivals)
         return Scope(self.usual, is_guess=(self.usual & self.in_git).bit_count() > 1)
@@ -111,10 +114,10 @@ class Projects:
                     break
         return named
 
-    def _most_held(self, holders: list[int]) -> list[int]:
-        """The projects that have the most of the text's other references."""
+    def _most_held(self, holders: list[int]) -> tuple[int, list[int]]:
+        """How many of the text's references one project has at most, and the projects that have so many."""
         votes = Counter(
             number for projects in holders if projects != EVERYWHERE for number in self.numbers(projects & self._voters)
         )
         most = max(votes.values(), default=0)
-        return [number for number, count in votes.items() if count == most]
+        return most, [number for number, count in votes.items() if count == most]

@@ -39,7 +39,7 @@ _PLAIN = re.compile(
 )
 _EXTENSION = re.compile(r"[^./]\.([a-z][a-z0-9]{0,9})$")
 _WILDCARD = re.compile(r"[*{}<>$]|[xX]xx|XXX|YYYY|NNN|(?:^|/)path/to/")
-_UNUSUAL = re.compile(r"xx|XXX|YYYY|NNN|path/to/|^localhost|^-|[A-Za-z]{20}")
+_UNUSUAL = re.compile(r"xx|XXX|YYYY|NNN|path/to/|^localhost|^-|[A-Za-z]{16}")
 _HOST = re.compile(r"(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|co|edu|gov|me)/|localhost|\d+(?:\.\d+){3}/")
 _SYMBOL = re.compile(
     r"[&:@]?(?P<name>[A-Za-z_]\w*(?:(?:\.|::|#|->)[A-Za-z_]\w*)*)[?!]?(?P<call>/\d{1,2}|\(.*\))?;?", re.ASCII
@@ -125,9 +125,11 @@ def read_symbol(text: str) -> Reference | None:
 
 def _looks_like_a_credential(name: str) -> bool:
     """A name is made of words. A key has a long run that keeps changing between digits, capitals and small letters."""
-    for run in re.findall(r"[A-Za-z0-9]{10,}", name):
+    for run in re.findall(r"[A-Za-z0-9]{8,}", name):
         pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", run)
-        if len(pieces) >= 4 and len(run) < 3 * len(pieces):
+        numbers, is_long = sum(piece.isdigit() for piece in pieces), len(run) >= 16
+        is_choppy = len(pieces) >= 4 and len(run) < (3.6 if is_long else 3) * len(pieces)
+        if (is_choppy and (numbers or is_long)) or (is_long and numbers > 1):
             return True
     return len(name) >= 20 and bool(re.search(r"[A-Z0-9]{20}|\d{8}|(?i:[a-f\d]{20})", name) or find_secrets(name))
 

@@ -48,7 +48,7 @@ def test_nor_has_a_machine_without_git(place, monkeypatch):
 
 def test_a_missing_dev_folder_matters_only_when_there_is_something_to_check(place):
     place.dev.rmdir()
-    assert place.findings("Nothing to look up.") == {}
+    assert place.findings("Nothing to look up.\n\n```\nsrc/example.py\n```") == {}
     place.remember(PLANTED)
     result = place.result()
     assert (result.status, result.findings) == ("could-not-check", [])
@@ -135,11 +135,12 @@ def test_a_search_that_is_shared_among_cores_reads_every_file(place):
 def test_linting_runs_no_configured_program_and_writes_nothing(place):
     place.commit("app", {"src/a.py": "def do_thing(): ...\n", "src/b.py": "", ".gitattributes": "* filter=x diff=x\n"})
     write(place.dev, {"app/src/a.py": "changed\n"})
+    (place.dev / "app/src/b.py").unlink()
     for key in ("core.fsmonitor", "filter.x.clean", "diff.x.textconv", "diff.external", "core.pager"):
         git("config", key, f"touch {place.home}/ran; false", cwd=place.dev / "app")
-    place.remember("`do_thing()` and `src/c.py`", cites="[src/*.py]")
+    place.remember("`do_thing()` and `src/b.py`", cites="[src/*.py]")
     before = contents(place.home)
-    assert place.severities() == {"do_thing()": "warning", "src/c.py": "warning"}
+    assert place.severities() == {"do_thing()": "note", "src/b.py": "warning"}
     assert place.severities(rule="stale-citation") == {"src/*.py": "warning"}
     assert contents(place.home) == before
 
@@ -203,3 +204,19 @@ def test_a_symlink_or_a_crlf_gitignore_does_not_change_what_is_ignored(place):
 def test_a_path_that_git_never_had_is_only_a_note_when_it_may_be_meant_otherwise(place, body):
     place.commit("app", ["src/shop/cart.py"])
     assert set(place.severities(body).values()) == {"note"}
+
+
+def test_a_project_whose_name_is_a_word_does_not_capture_a_memory(place):
+    place.commit("app", ["src/a.py", "src/b.py"])
+    write(place.dev, {"notes/todo.txt": ""})
+    assert place.severities("Some notes: `src/a.py`, `src/b.py`, `elsewhere/c.py`") == {"elsewhere/c.py": "note"}
+
+
+def test_a_rename_in_another_repository_is_never_applied(place):
+    place.commit("shop", ["src/here.py"])
+    place.commit("billing", ["src/a.py", "lib/b.py"])
+    place.commit("billing", move={"src/a.py": "src/c.py", "lib/b.py": "lib/d.py"}, date="2026-03-01")
+    findings = place.findings("In the shop: `src/a.py`, `lib/b.py`")
+    assert "though its folder is" in findings["src/a.py"].message
+    assert "of `billing`" in findings["lib/b.py"].message
+    assert not any(finding.replacement for finding in findings.values())

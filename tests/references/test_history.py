@@ -60,6 +60,12 @@ def test_the_hits_of_a_moved_folder_share_a_group(place):
     assert {f.replacement for f in findings} == {"lib/new/a.py", "lib/new/deep/b.py", "lib/new/", "lib/new/*.py"}
 
 
+def test_a_staged_rename_counts(place):
+    place.commit("app", ["src/a.py"])
+    git("mv", "src/a.py", "src/c.py", cwd=place.dev / "app")
+    assert place.findings("`src/a.py`")["src/a.py"].replacement == "src/c.py"
+
+
 def test_changes_that_are_not_committed_count(place):
     place.commit("app", ["src/a.py", "src/b.py"])
     git("mv", "src/a.py", "src/c.py", cwd=place.dev / "app")

@@ -1,5 +1,8 @@
 """What counts as a reference."""
 
+import random
+import string
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -97,3 +100,11 @@ def test_any_text_gives_subjects_that_are_on_its_lines(text):
     for mention in mentions(document):
         assert mention.reference.key
         assert 1 <= mention.line <= len(document.lines)
+
+
+@pytest.mark.parametrize("alphabet", [string.ascii_letters + string.digits, string.hexdigits[:16]])
+@pytest.mark.parametrize("prefix", ["", "key_"])
+def test_a_random_key_is_never_a_symbol(alphabet, prefix):
+    chance = random.Random(0)
+    keys = (prefix + "".join(chance.choices(alphabet, k=32)) for _ in range(500))
+    assert [key for key in keys if read_span(key)] == []
