@@ -61,6 +61,7 @@ def readers(python: Path, home: Path) -> dict[str, Job]:
     (home / "empty/test_nothing.py").write_text("def test_nothing():\n    pass\n")
     return {
         "empty pytest": Job([*pytest, home / "empty"]),
+        "empty pytest, no plugins": Job([*pytest, "--disable-plugin-autoload", home / "empty"]),
         "verify": Job([*memvet, "verify"]),
         "lint --format=html": Job([*memvet, "lint", "--format=html"]),
         "pytest checks/": Job([*pytest, ROOT / "checks"]),

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import jobs
 from benchmarks.corpus import Shape, build
-from benchmarks.timing import Cost, Job, measure, run_once
+from benchmarks.timing import Job, measure, peak_megabytes, run_once
 from memvet.probe.projects import client_slug
 from memvet.text.progress import show_progress
 
@@ -17,7 +17,8 @@ SMALL, MEDIUM, WIDE = Shape(100, 2_000), Shape(1_000, 2_000), Shape(10_000, 2_00
 TENTH, LARGE = Shape(10_000, 5_000), Shape(10_000, 50_000)
 MANY = Shape(1_000, 50_000, repositories=30, ignored=2_000, commits=20_000)
 
-Costs = dict[str, Cost]
+Costs = dict[str, float]  # seconds, but for PEAK
+PEAK = "lint's peak memory, MB"
 
 
 def main() -> None:
@@ -51,11 +52,11 @@ def time_shape(shape: Shape, home: Path, python: Path, seed: int, rounds: int) -
     build(home, memory_dir, shape, seed)
     (memory_dir / "memvet.toml").write_text("flush_every_turns = 6\n")
     linters = jobs.linters(python, memory_dir, home / "Development")
-    run_once(linters["lint"], home)  # fills the system's file cache, for everybody
+    costs = {PEAK: peak_megabytes(linters["lint"], home)}  # this also fills the system's file cache, for everybody
     if shape == TENTH:
-        costs = measure({"lint": linters["lint"]}, home, rounds)
+        costs |= measure({"lint": linters["lint"]}, home, rounds)
     else:
-        costs = measure(linters | jobs.readers(python, home), home, rounds * (3 if shape == SMALL else 1))
+        costs |= measure(linters | jobs.readers(python, home), home, rounds * (3 if shape == SMALL else 1))
         if shape == MEDIUM:
             bash = Job([Path(__file__).with_name("spec_lint.sh"), memory_dir, home / "Development"])
             costs |= measure({"§6.5 in bash and grep": bash}, home, 1)
@@ -77,24 +78,24 @@ def time_real(repository: Path, scratch: Path, python: Path, rounds: int) -> Cos
 def table(columns: dict[str, Costs]) -> str:
     names = dict.fromkeys(name for costs in columns.values() for name in costs)
     rows = [["Seconds", *columns], ["---", *["--:"] * len(columns)]]
-    rows += [[name, *(f"{c[name].seconds:.3f}" if name in c else "" for c in columns.values())] for name in names]
+    rows += [[name, *(f"{c[name]:.3g}" if name in c else "" for c in columns.values())] for name in names]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
 def targets(costs: dict[Shape, Costs]) -> Iterator[str]:
     def faster(work: str, shape: Shape, ours: str, peer: str, goal: int) -> str:
-        ratio = costs[shape][peer].seconds / costs[shape][ours].seconds
+        ratio = costs[shape][peer] / costs[shape][ours]
         return _row(work, f"at least {goal}× as fast as {peer}", f"{ratio:.1f}×", ratio >= goal)
 
     def within(work: str, shape: Shape, ours: str, baseline: str, goal: int) -> str:
-        ratio = costs[shape][ours].seconds / costs[shape][baseline].seconds
+        ratio = costs[shape][ours] / costs[shape][baseline]
         return _row(work, f"at most {goal}× {baseline}", f"{ratio:.1f}×", ratio <= goal)
 
     def growth(work: str, small: Shape, large: Shape) -> str:
-        time, memory = (big / little for big, little in zip(costs[large]["lint"], costs[small]["lint"], strict=True))
+        time, memory = (costs[large][name] / costs[small][name] for name in ("lint", PEAK))
         return _row(work, "at most 11× the time and memory", f"{time:.1f}× and {memory:.1f}×", max(time, memory) <= 11)
 
-    megabytes = costs[LARGE]["lint"].megabytes
+    megabytes = costs[LARGE][PEAK]
     yield faster(f"Lint with all rules, {LARGE}", LARGE, "lint", "memory-lint", 2)
     yield _row("Its peak memory", "under 400 MB", f"{megabytes:.0f} MB", megabytes < 400)
     yield faster("Dead references only, the same corpus", LARGE, "lint --select=dead-reference", "ctxlint", 2)

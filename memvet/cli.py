@@ -1,6 +1,7 @@
 """The `memvet` command. Only the module of the command that was asked for is imported."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -36,6 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(name: str, arguments: list[str]) -> int:
+    gc.set_threshold(200_000)  # a command ends soon, and makes hardly any garbage on the way
     command = import_module(f"memvet.commands.{name}")
     parser = argparse.ArgumentParser(prog=f"memvet {name}", description=command.__doc__, allow_abbrev=False)
     command.add_arguments(parser)
