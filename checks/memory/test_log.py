@@ -14,19 +14,9 @@ from memvet.store.document import Document
 from memvet.store.last_run import fingerprints
 from memvet.store.store import Store
 
-VERBS = [
-    "added",
-    "updated",
-    "superseded",
-    "archived",
-    "deleted",
-    "adopted",
-    "applied",
-    "declined",
-    "initialized",
-    "seeded",
-]
-SUPERSEDED = re.compile(r"superseded \S.* (?:→|->) \S")
+VERBS = ("added", "updated", "superseded", "archived", "deleted", "adopted", "applied", "declined")
+FIRST_VERBS = ("initialized", "seeded")  # the install's
+SUPERSEDED = re.compile(r"superseded\S* \S.* (?:→|->) \S")
 
 
 @rule("log-format", spec="5", harness_only=True)
@@ -45,12 +35,12 @@ def test_the_log_is_dated_entries(store: Store, flag: Flag) -> None:
             elif day and previous and day < previous:
                 flag(spot, f"has {day} after {previous}", fix=fix, subject=text)
         elif line.startswith(("- ", "* ")):
-            verb = line[2:].strip().partition(" ")[0].rstrip(":").lower()
+            verb = line[2:].strip().partition(" ")[0].strip(":*")  # in its own case, or a secret would go unmasked
             if not is_dated:
                 flag(spot, "has an entry before the first date heading", fix=fix, subject="undated")
-            elif verb not in VERBS:
+            elif verb.lower() not in VERBS + FIRST_VERBS:
                 flag(spot, f"has an entry that starts with `{verb}`", fix=fix, subject=verb, severity="note")
-            elif verb == "superseded" and not SUPERSEDED.search(line.lower()):
+            elif verb.lower() == "superseded" and not SUPERSEDED.search(line.lower()):
                 flag(spot, "has a supersession that is not `OLD → NEW`", fix=fix, subject=verb, severity="note")
 
 
@@ -61,11 +51,14 @@ def test_the_log_only_grows(store: Store, host: Host, last_run: dict[str, Any], 
     It is compared with what the last weekly run saw and, in git, with the last commit; the last 50 commits to the
     log must only have added lines.
     """
-    lines = fingerprints(_readable_log(store).text)
     history = host.call(log_history, str(store.folder))
     earlier = {"a weekly run saw it": last_run["log"]} if "log" in last_run else {}
     if history:
         earlier["the last commit"] = list(fingerprints(history["committed"]).values())
+    if earlier and store.log is None:
+        flag(LOG, f"has been deleted since {next(iter(earlier))}", fix="Restore it.", subject="deleted")
+        return
+    lines = fingerprints(_readable_log(store).text)
     if not earlier:
         raise NotApplicable("the log is not in git, and no weekly run has seen it yet")
     fix = "Restore the earlier entries, and add the correction as a new one."

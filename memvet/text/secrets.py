@@ -1,7 +1,8 @@
 """Recognise credentials, so that they can be reported without ever being repeated."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from string import ascii_letters, digits
 from typing import NamedTuple
 
 MASK = "[redacted]"
@@ -13,42 +14,106 @@ class Secret(NamedTuple):
     end: int
 
 
-# Kind, lower-case hints, pattern. A substring search is far quicker than a pattern, so a hint has to be there first.
-# Issued tokens are known by their shape. A pattern with a `value` group finds one by its setting, and may be wrong.
-_KINDS = (
+# Issued tokens are known by their shape: a kind, a prefix, and the pattern of the rest.
+_ISSUED = [
+    (kind, prefix, rest)
+    for kind, prefixes, rest in (
+        ("an AWS access key", "AKIA ASIA", r"(?<!\w{5})[A-Z0-9]{16}\b"),
+        ("a GitHub token", "ghp_ gho_ ghs_ ghu_ ghr_ github_pat_", r"[A-Za-z0-9]{20}\w{10,}"),
+        ("a GitLab token", "glpat-", r"[\w-]{20,}"),
+        ("an API key", "sk-", r"(?<![A-Za-z]{3}-)(?:(?:ant|proj|or|svcacct|admin)-[\w-]{20,}|[A-Za-z0-9]{20,})"),
+        ("an API key", "gsk_ xai- pplx- lin_api_ ntn_ sbp_ shpat_ dop_v1_", r"[A-Za-z0-9]{32,}"),
+        ("an API key", "hvs. tskey- ATATT3 SG.", r"(?=[\w.-]{0,40}?[A-Za-z]\d+[A-Za-z]+\d)[\w.=-]{40,}"),
+        ("a Stripe key", "sk_live_ rk_live_ sk_test_ whsec_", r"[A-Za-z0-9]{16,}"),
+        ("a Slack token", "xox xapp", r"[abeprs]?-\d[\w-]{10,}"),
+        ("a Slack webhook", "hooks.slack.com/services/", r"T\w+/B\w+/\w{16,}"),
+        ("a Discord webhook", "discord.com/api/webhooks/", r"\d+/[\w-]{30,}"),
+        ("a Telegram token", ":AA", r"(?<=\d{8}:AA)[\w-]{33}"),
+        ("a Google API key", "AIza", r"[\w-]{35}"),
+        ("a Google OAuth secret", "GOCSPX- ya29.", r"[\w-]{24,}"),
+        ("a package or model hub token", "npm_ hf_", r"[A-Za-z0-9]{32,}"),
+        ("a package or model hub token", "pypi-AgE dckr_pat_", r"[\w-]{24,}"),
+        ("a private key", "AGE-SECRET-KEY-1", r"[A-Z0-9]{50,}"),
+        ("a JSON web token", "eyJ", r"(?<![\w-]eyJ)[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}"),
+    )
+    for prefix in prefixes.split()
+]
+# Only words of 20 characters can hold one. Spelt as a row of a's, those are found many times faster than by a class.
+_WORD_BYTES = f"{ascii_letters}{digits}_.:/-".encode()
+_AS_A = bytes.maketrans(_WORD_BYTES, b"a" * len(_WORD_BYTES))
+_LONG_WORD = re.compile(b"a" * 20 + b"+")
+
+_PLACEHOLDER = r"(?i)x{6}|\.\.\.|…|\*\*\*|your[_-]|changeme|placeholder|redacted|(?-i:EXAMPLE)"
+_CODE_OR_PLACE = r"^[$%~<{(\[]|^[\w.:-]+[{(\[]|://|\.[a-z][a-z\d]{1,3}$|^\d{4}-\d\d-\d\d|^0x[\da-fA-F]{40}$"
+_NAME = (
+    r"^[./@]|^[A-Z0-9]+(?:_[A-Z0-9]+)+$|^[a-z]+\d{0,3}(?:[_./:-][a-z]+\d{0,3})+$|^[a-z]+(?:\.[A-Za-z]\w*)+$"
+    r"|(?i:^(?:1password|argon2|pbkdf2|base64|oauth2|(?:sha|aes)-?\d|\d+-?(?:char|digit|byte|bit)))"
+)
+_STOCK_WORD = r"(?i:pass|pwd|secret$|token|key|postgres|mysql|example|test)|^[A-Z_]+$|[<>]"
+
+
+def _looks_generated(value: str) -> bool:
+    """After `token:` comes a word, a variable or a path far more often than a token."""
+    jumble = r"\d[A-Za-z]+\d+[A-Za-z]|[A-Za-z]\d+[A-Za-z]+\d|(?:[A-Z]{1,4}[a-z]{1,2}){6}|(?=[A-Za-z]{0,19}\d)[^\W_]{20}"
+    word_and_number = r"^[A-Za-z]{5,}[a-z][!#%^&@]?\d{3,}\W?$"
+    return len(value) >= 10 and bool(re.search(f"{jumble}|{word_and_number}", value))
+
+
+def _looks_chosen(value: str) -> bool:
+    """People make up shorter and plainer passwords than programs do."""
+    return bool(re.search(r"[A-Za-z]", value) and re.search(r"\d|[!#%^&]\w", value) and not re.search(_NAME, value))
+
+
+def _is_no_stock_word(value: str) -> bool:
+    return _looks_chosen(value) or (len(value) >= 10 and not re.search(f"{_STOCK_WORD}|{_NAME}", value))
+
+
+_PASSWORD = r"(?i:pass(?:word|wd|phrase)|(?<=_)pass|pwd)"
+_KEY = (
+    r"(?i:secret|token|(?:(?<=api)|(?<=account)|(?<=secret)|(?<=access)|(?<=private)|(?<=[?&])"
+    r"|(?<=api.)|(?<=secret.)|(?<=access.)|(?<=private.)|(?<=master.)|(?<=signing.)|(?<=encryption.))key(?:_base)?)"
+    r"|(?<=_)(?<!PUBLIC_)(?<!CACHE_)(?<!SITE_)(?<!IDEMPOTENCY_)KEY"
+)
+_IS = r"[\"'`*]{0,3}(?: \([^()\n]{1,30}\)\**)?(?:[ \t]{0,30}[:=：][=>]?|(?: for [\w -]{1,40}?)? is )"
+_IS_NEXT_TO = r"[\"'`*]{0,3}(?: {0,30}[|—–>]| -| )"
+_VALUE = r"[ \t\"'`*]{0,30}(?P<value>[^\s\"'`,;<]{6,}[^\s\"'`,;<>.*|)\]}])"
+_USER = r"[^\s/:@]{0,99}:"
+
+# The rest are known by their setting, and may be wrong: a kind, the lower-case words at which the pattern starts, the
+# pattern, and what its value has to look like.
+_SETTINGS: tuple[tuple[str, tuple[bytes, ...], str, Callable[[str], bool]], ...] = (
     (
         "a private key",
-        ("private key",),
-        r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)+(?:(?!-----)[\w+/=\s:,\\-]){16,}",
+        (b"-----begin",),
+        r"(?P<value>-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)+(?:(?!-----)[\w+/=\s:,>\\-]){16,})",
+        bool,
     ),
-    ("an AWS access key", ("akia", "asia"), r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
-    ("a GitHub token", ("ghp_", "gho_", "ghs_", "ghu_", "ghr_"), r"gh[pousr]_[A-Za-z0-9]{30,}"),
-    ("a GitHub token", ("_pat_",), r"github_pat_\w{30,}"),
-    ("a GitLab token", ("glpat-",), r"glpat-[\w-]{20,}"),
-    ("an API key", ("sk-",), r"\bsk-(?:(?:ant|proj|or|svcacct)-[\w-]{20,}|[A-Za-z0-9]{20,})"),
-    ("a Stripe key", ("k_live_",), r"\b[sr]k_live_[A-Za-z0-9]{16,}"),
-    ("a Slack token", ("xox",), r"\bxox[abeprs]-\d[\w-]{10,}"),
-    ("a Slack webhook", ("slack.com",), r"hooks\.slack\.com/services/T\w+/B\w+/\w{16,}"),
-    ("a Google API key", ("aiza",), r"\bAIza[\w-]{35}"),
-    ("a package or model hub token", ("npm_", "hf_", "pypi-"), r"\b(?:(?:npm|hf)_[A-Za-z0-9]{32,}|pypi-AgE[\w-]{40,})"),
-    ("a JSON web token", ("eyj",), r"(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}"),
-    ("a password in a URL", ("://",), r"://[^\s/:@]{0,99}:(?P<value>[^\s/@]{4,200})@"),
-    ("a bearer token", ("bearer ",), r"(?i)\bbearer (?P<value>[\w.~+/=-]{20,})"),
+    ("a password in a URL", (b"://",), rf"://{_USER}(?P<value>[^\s/]{{4,200}})@", _is_no_stock_word),
+    ("a password in a URL", (b"://",), r"://(?P<value>\w{32,200})@(?![\w.]*sentry)", _looks_generated),
+    ("a bearer token", (b"bearer ",), r"(?i:bearer) (?P<value>[\w.~+/=-]{20,})", _looks_chosen),
+    ("a password or key", (b"basic ",), r"(?<=: )Basic (?P<value>[A-Za-z0-9+/]{12,}=*)", _looks_chosen),
+    ("a password or key", (b"curl ",), rf"curl [^\n]{{0,200}}?(?:-u|--user) [\"']?{_USER}{_VALUE}", _looks_chosen),
     (
         "a password or key",
-        ("passw", "secret", "token", "_key", "-key", "apikey", "api key"),
-        r"(?i)(?:passw(?:or)?d|secret|token|(?:api|access|secret|private)[ _-]?key)[\"'`*]{0,3}"
-        r"(?: {0,2}[:=]>?| is )[ \"'`*]{0,5}(?P<value>[^\s\"'`,;]{8,200})",
+        (b"mysql", b"pass"),
+        rf"(?:mysql[^\n|;&]{{0,99}}?|(?<=ssh)pass) -p{_VALUE}",
+        _looks_generated,
+    ),
+    ("a password or key", (b"pass", b"pwd"), _PASSWORD + _IS + _VALUE, _looks_chosen),
+    (
+        "a password or key",
+        (b"pass", b"secret", b"token", b"key"),
+        f"(?:{_PASSWORD}|{_KEY})(?:{_IS}|{_IS_NEXT_TO}){_VALUE}",
+        _looks_generated,
     ),
 )
-_PLACEHOLDER = r"(?i)x{6}|\.\.\.|…|\*\*\*|your[_-]|changeme|placeholder|redacted"
-_CODE_OR_PLACE = r"^[$%~./@]|[<>{}()\[\]]|://|^[A-Z0-9]+(?:_[A-Z0-9]+)+\.?$|^[a-z]+\d{0,3}(?:[_./:-][a-z]+\d{0,3})+\.?$"
 
 
 def find_secrets(text: str) -> list[Secret]:
     """The credentials in a text, in order, with no overlaps."""
     secrets: list[Secret] = []
-    for secret in sorted(_candidates(text), key=lambda secret: secret.start):
+    letters = text.encode("ascii", "replace")  # a byte for each character, so that offsets agree
+    for secret in sorted([*_issued(text, letters), *_in_settings(text, letters.lower())], key=lambda each: each.start):
         if secrets and secret.start < secrets[-1].end:
             secrets[-1] = secrets[-1]._replace(end=max(secret.end, secrets[-1].end))
         else:
@@ -64,19 +129,24 @@ def redact(text: str) -> str:
     return "".join(pieces) + text[position:]
 
 
-def _candidates(text: str) -> Iterator[Secret]:
-    lowered = text.lower()
-    for kind, hints, pattern in _KINDS:
-        for hint in hints:
-            if hint in lowered:
-                for match in re.finditer(pattern, text):
-                    group = match.lastgroup or 0
-                    if not re.search(_PLACEHOLDER, match[group]) and (not group or _looks_chosen(match[group])):
-                        yield Secret(kind, *match.span(group))
-                break
+def _issued(text: str, letters: bytes) -> Iterator[Secret]:
+    spans = [word.span() for word in _LONG_WORD.finditer(letters.translate(_AS_A))]
+    long_words = " ".join([text[start:end] for start, end in spans])
+    for kind, prefix, rest in _ISSUED if spans else ():
+        if prefix in long_words:
+            for match in re.finditer(re.escape(prefix) + rest, text):
+                if not re.search(_PLACEHOLDER, match[0]):
+                    yield Secret(kind, *match.span())
 
 
-def _looks_chosen(value: str) -> bool:
-    """After `token:` comes a word, a variable or a path far more often than a token."""
-    mixed = re.search(r"[A-Za-z]", value) and re.search(r"\d|[!#%^&]\w", value)
-    return bool(mixed and not re.search(_CODE_OR_PLACE, value) and not re.match(r"\d{4}-\d\d-\d\d", value))
+def _in_settings(text: str, lowered: bytes) -> Iterator[Secret]:
+    """A substring search is far quicker than a pattern, so each pattern is tried only where one of its words is."""
+    for kind, words, pattern, is_plausible in _SETTINGS:
+        for word in words:
+            position = lowered.find(word)
+            while position >= 0:
+                if match := re.compile(pattern).match(text, position):
+                    sample = match["value"][:200]
+                    if not re.search(f"{_PLACEHOLDER}|(?-i:{_CODE_OR_PLACE})", sample) and is_plausible(sample):
+                        yield Secret(kind, *match.span("value"))
+                position = lowered.find(word, match.end() if match else position + 1)

@@ -10,3 +10,4 @@ files:
 
     ## 2027-02-01
     - archived older.md (180-day TTL expired)
+    - **added** b.md — another
