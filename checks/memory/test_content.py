@@ -12,9 +12,9 @@ FEEDBACK_PARTS = {
     "Why": re.compile(r"(?im)\*\*why\b|^[#\s>_*-]*why\b|\bwhy:"),
     "How to apply": re.compile("(?i)how to apply"),
 }
-CONFIDENCE = re.compile(r"\[confidence:\s*([^\s\]—–:,;]*)([^\]\n]{0,300})\]", re.IGNORECASE)
+CONFIDENCE = re.compile(r"\[confidence:[ *_]*(\d[\d.%]*|[^\W_]*)([^\]\n]{0,300})\]", re.IGNORECASE)
 TIERS = ("established", "emerging", "speculative")
-REFERENCE = re.compile(r"\d|\bsee\s+\S|/|``|\w\.\w")  # an ADR, a commit, a date, a file or a link
+REFERENCE = re.compile(r"\d|\b(?:see|commit)\s+\S|/|``|\w\.\w\w|\[")  # an ADR, a commit, a date, a file or a link
 
 
 @rule("secret", severity="error", on_write=True)
@@ -22,7 +22,8 @@ def test_no_file_holds_a_secret(store: Store, flag: Flag) -> None:
     """No file holds a secret: memory is sent to a model in every session, and is often synced and committed.
 
     It knows private keys, the tokens of common services, passwords in URLs, and values that follow `password:`,
-    `api_key=` and the like. It reads the archive, the index and the log too. No report repeats what it found.
+    `api_key=` and the like. It reads every Markdown file, so the archive, the index and the log too. No report
+    repeats what it found.
     """
     for document in flag.each(store.documents):
         seen: Counter[str] = Counter()
@@ -81,12 +82,13 @@ def test_confidence_annotations_are_well_formed(store: Store, flag: Flag) -> Non
     The form is `[confidence: established — see ADR-012]`; the other tiers are `emerging` and `speculative`.
     """
     for memory in flag.each(store.live):
-        for number, line in memory.prose_lines() if "onfidence:" in memory.body else ():
+        for number, line in memory.prose_lines() if "[confidence:" in memory.body.lower() else ():
             for tier, rest in CONFIDENCE.findall(line):
                 spot = Spot(memory.path, number)
                 if tier.lower() not in TIERS:
                     fix = "Use established, emerging or speculative."
-                    flag(spot, f"has the unknown confidence tier `{tier}`", fix=fix, subject=tier)
+                    what = f"the unknown confidence tier `{tier}`" if tier else "a confidence annotation with no tier"
+                    flag(spot, f"has {what}", fix=fix, subject=tier)
                 elif tier.lower() == "established" and not REFERENCE.search(rest):
                     fix = "Name the ADR, the commit or the date."
                     flag(spot, "calls something established, with no reference", fix=fix, subject="established")

@@ -17,16 +17,16 @@ def test_frontmatter_follows_the_schema(store: Store, places: Places, profile: s
     """
     inherited = set(places.record.get("preexisting", ()))
     for memory in flag.each(store.memories):
-        if memory.problem:
-            continue
         front = memory.front
+        if memory.problem or (not front.whole and "\n<<<<<<<" in memory.text[: front.body_offset]):
+            continue  # `unreadable-file` and `conflict-marker` name the cause
         for line, key, message, fix, quoted_line in front.faults:
             severity: Severity | None = None if key or front.whole else "error"
             flag(Spot(memory.path, line), message, fix=fix, subject=key, severity=severity, replacement=quoted_line)
         for line, key, message, fix, _ in violations(memory):
             flag(Spot(memory.path, line), message, fix=fix, subject=key, severity="error")
         for key in front.fields:
-            if meant := meant_key(key):
+            if (meant := meant_key(key)) and meant not in front.fields:
                 flag(memory.at(key), f"has the unknown key `{key}`", fix=f"Did you mean `{meant}`?", subject=key)
         if profile == "v2" and front.whole and not memory.is_archived and not memory.value("created"):
             severity = "note" if memory.path in inherited or "adopted_from" in front.fields else None

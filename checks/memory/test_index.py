@@ -35,12 +35,10 @@ def test_the_index_and_the_files_agree(store: Store, flag: Flag) -> None:
         if memory.path not in index.listed and memory not in superseded and not memory.problem:
             flag(memory.path, "is not in the index", fix="Add its line to MEMORY.md, or run `memvet fix`.")
     for entry in index.entries:
-        if (entry.path and not entry.path.startswith("archive/")) or store.by_path[
-            entry.spot.path
-        ] not in store.documents:
+        if entry.path or store.by_path[entry.spot.path] not in store.documents:
             continue
-        archived = store.memory_at(entry.path or f"archive/{entry.target}")
-        if not entry.path and archived not in superseded:
+        archived = store.memory_at(f"archive/{entry.target}")
+        if archived not in superseded:
             message = f"lists `{entry.target}`, which {'is in archive/' if archived else 'does not exist'}"
             flag(entry.spot, message, fix="Correct the name, or take the line out.", subject=entry.target)
 
@@ -59,9 +57,8 @@ def test_the_whole_index_is_loaded(store: Store, flag: Flag) -> None:
         entries = [entry for entry in store.index.entries if entry.spot.path == INDEX]
         seen = {entry.target for entry in entries if (entry.spot.line or 0) < cut}
         lost = list(dict.fromkeys(f"`{entry.target}`" for entry in entries if entry.target not in seen))
-        names = ", ".join(lost[:NAMED_AT_MOST]) + (
-            f" and {len(lost) - NAMED_AT_MOST:,} more" if lost[NAMED_AT_MOST:] else ""
-        )
+        more = f" and {len(lost) - NAMED_AT_MOST:,} more" if lost[NAMED_AT_MOST:] else ""
+        names = ", ".join(lost[:NAMED_AT_MOST]) + more
         message = f"is cut off here ({size}): the model never sees {names or 'the rest'}"
         flag(Spot(INDEX, cut), message, fix=fix, subject="past the limit")
     elif load.share >= 0.9:
@@ -75,11 +72,9 @@ def test_index_lines_are_short(store: Store, config: Config, flag: Flag) -> None
     for index in store.index.documents:
         for number, line in enumerate(flag.each(index.lines), 1):
             if (length := len(line.rstrip())) > config.index_line_characters and number >= index.body_line:
-                spot = Spot(index.path, number)
+                spot, fix = Spot(index.path, number), "Keep the hook, and move the detail to the memory."
                 message = f"has a line of {length:,} characters, over {config.index_line_characters}"
-                flag(
-                    spot, message, fix="Keep the hook, and move the detail to the memory.", subject=about.get(spot, "")
-                )
+                flag(spot, message, fix=fix, subject=about.get(spot, ""))
 
 
 @rule("index-duplicate", spec="6.7", severity="note")
@@ -88,7 +83,7 @@ def test_each_memory_is_listed_once(store: Store, flag: Flag) -> None:
     first: dict[str, Spot] = {}
     for entry in flag.each(store.index.entries):
         line = store.by_path[entry.spot.path].lines[(entry.spot.line or 1) - 1]
-        if entry.path and entry.is_first and BULLET.match(line):
+        if entry.path and entry.is_first and (BULLET.match(line) or line.startswith("|")):
             earlier = first.setdefault(entry.path, entry.spot)
             if earlier != entry.spot:
                 message = f"lists `{entry.path}` again, after {earlier.path}:{earlier.line}"

@@ -6,8 +6,8 @@ from memvet.engine import Flag, Spot, rule
 from memvet.store.links import linked_path
 from memvet.store.store import Store
 
-# Double brackets are also shell tests, matrices and placeholders, and a link to README.md means the repository's.
-WIKI_NAME = re.compile(r"(?![\d\s.]+$)\w(?:[\w ./#'’:-]*[\w)])?")
+# Double brackets are also shell tests, matrices, TOML and placeholders, and README.md means the repository's.
+WIKI_NAME = re.compile(r"(?![\d\s.]+$|tool\.|(?:bin|bench|example|package|test)$)\w(?:[\w ./#'’:-]*[\w)])?")
 SIBLING = re.compile(r"(?:archive/)?[^/A-Z<{*]+\.md")
 
 

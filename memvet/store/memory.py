@@ -12,6 +12,8 @@ from memvet.store.yaml_fields import Value
 __all__ = ["DATE_KEYS", "TYPES", "Memory"]
 
 DATE_KEYS = ("created", "event_date", "verified_at")
+_BETWEEN_NAMES = re.compile(r"(?<=\.md) ?, *|(?<=\]\]),? *(?=\[\[)")
+_BARE_LIST = re.compile(r"[^\s,]+(?:, [^\s,]+)+")  # not every comma separates: a `name` may be a phrase
 
 
 class Memory(Document):
@@ -45,7 +47,9 @@ class Memory(Document):
         if field is None:
             return []
         if isinstance(field.value, str):
-            return [name for name in re.split(r"(?<=\.md)\s*,\s*", self.value(key)) if name]
+            text = self.value(key)
+            names = text.split(", ") if _BARE_LIST.fullmatch(text) else _BETWEEN_NAMES.split(text)
+            return [name for name in names if name.lower() not in ("", "none", "n/a")]
         return _strings_in(field.value)
 
 

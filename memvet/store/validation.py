@@ -20,12 +20,14 @@ def violations(memory: Memory) -> Iterator[Fault]:
     for key, field in fields.items():
         if key not in _known_keys():
             continue
-        if key in DATE_KEYS and (text := memory.value(key)):
-            if not read_date(text):
+        is_scalar = isinstance(field.value, str)
+        if key in DATE_KEYS and is_scalar:
+            if (text := memory.value(key)) and not read_date(text):
                 message = f"has `{key}: {text}`, which {why_not_a_date(text)}"
                 yield Fault(field.line, key, message, "Write the date as YYYY-MM-DD.")
         elif not _is_valid(key, json.dumps(memory.type) if key == "type" else _shape(field.value)):
-            found = f"`{key}: {text}`" if (text := memory.value(key)) else f"the wrong kind of value for `{key}`"
+            other = f"an empty `{key}`" if is_scalar else f"the wrong kind of value for `{key}`"
+            found = f"`{key}: {text}`" if (text := memory.value(key)) else other
             yield Fault(field.line, key, f"has {found}", f"Make `{key}` {_expected(key)}.")
 
 

@@ -15,7 +15,7 @@ files:
 findings:
   - "no-type.md:1 error [type] has no `type`"
   - "odd-type.md:4 error [type] has `type: idea`"
-  - "no-description.md:3 error [description] has the wrong kind of value for `description`"
+  - "no-description.md:3 error [description] has an empty `description`"
   - "list-description.md:3 error [description] has the wrong kind of value for `description`"
   - "no-created.md:1 warning [created] has no `created` date"
   - "adopted.md:1 note [created] has no `created` date"

@@ -1,0 +1,2 @@
+memories:
+  a.md: {body: "A. [confidence: **established** — commit abcdefa]\nB. [confidence: emerging-seen twice]\nC. [confidence: speculative.]"}
