@@ -35,6 +35,8 @@ def _lint_and_file(args: argparse.Namespace) -> int:
     from memvet.upkeep.reports import file_report
 
     places, today = find_places(where_from(args)), args.today or date.today()
+    if not places.memory_dir.is_dir():
+        raise CannotCheck(f"there is no memory folder at {places.memory_dir}, to lint or to keep a report in")
     try:
         # Imported here, so that a library that has gone missing still leaves a report.
         from memvet.commands.checking import check

@@ -88,9 +88,8 @@ def rows(findings: list[Finding], limit: int = MAX_ROWS) -> tuple[list[Row], int
     """The rows to show, and how many findings are left out."""
     grouped: dict[object, list[Finding]] = {}
     for finding in findings:
-        grouped.setdefault((finding.host, finding.folder, finding.severity, finding.group or finding.id), []).append(
-            finding
-        )
+        cause = (finding.host, finding.folder, finding.severity, finding.group or finding.id)
+        grouped.setdefault(cause, []).append(finding)
     groups = list(grouped.values())
     return [Row(first, others) for first, *others in groups[:limit]], sum(map(len, groups[limit:]))
 

@@ -63,6 +63,8 @@ def closing_lines(run: Run, colour: bool = False) -> Iterator[str]:
         words = _paint(STATUS_WORDS[gap.status].upper(), "warning" if gap.status == "not-verified" else "error", colour)
         rules = ", ".join(gap.rules) if len(gap.rules) < 4 else f"{len(gap.rules)} rules"
         yield f"{words} ({rules}{f' on {gap.host}' if len(run.hosts) > 1 else ''}): {gap.reason}"
+    if all(result.status == "not-applicable" for result in run.results):
+        yield f"Nothing was checked: {'; '.join(dict.fromkeys(result.reason for result in run.results))}"
     yield _paint(summary(run), "strong", colour)
 
 

@@ -13,7 +13,12 @@ LAST_RUN = f"{REPORTS}/.last-run.json"
 
 def load_last_run(folder: Path, host: Host = LOCAL) -> dict[str, Any]:
     """Empty before the first run. It is derived data, so a damaged file counts as none and the next run replaces it."""
-    return host.call(json_object, str(folder / LAST_RUN), MAX_LOG_BYTES)
+    seen: dict[str, Any] = host.call(json_object, str(folder / LAST_RUN), MAX_LOG_BYTES)
+    return seen if _is_list_of(str, seen.get("findings", [])) and _is_list_of(int, seen.get("log", [])) else {}
+
+
+def _is_list_of(kind: type, value: object) -> bool:
+    return isinstance(value, list) and set(map(type, value)) <= {kind}
 
 
 def fingerprints(log: str) -> dict[int, int]:

@@ -57,7 +57,6 @@ class Store:
 def load_store(folder: Path, host: Host = LOCAL, only: frozenset[str] | None = None) -> Store:
     found = host.call(snapshot, str(folder))
     if found is None:
-        raise CannotCheck(
-            f"there is no memory folder to read at {folder}: run `memvet install`, or pass --memory-dir=DIR"
-        )
+        advice = "run `memvet install`, or pass --memory-dir=DIR; `memvet lint --all-projects` finds the client's own"
+        raise CannotCheck(f"there is no memory folder to read at {folder}: {advice}")
     return Store(folder, found, only)

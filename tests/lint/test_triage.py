@@ -48,6 +48,47 @@ def test_a_bad_ack_is_refused(home, folder, arguments):
     assert not (folder / "memvet-acks.jsonl").exists()
 
 
+def test_a_baseline_of_a_folder_that_is_not_there_is_refused(home):
+    done = memvet("ack", "--all", "--reason=baseline", home=home)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "there is no memory folder" in done.stderr
+
+
+def test_a_baseline_names_what_could_not_be_checked(home, folder):
+    write(folder, {"a.md": memory("a", "See `src/app.py`.")})
+    done = memvet("ack", "--all", "--reason=baseline", f"--memory-dir={folder}", "--dev-dir=nowhere", home=home)
+    assert done.returncode == 0
+    assert "Not in the baseline (dead-reference" in done.stderr
+
+
+@pytest.mark.parametrize("is_baseline", [True, False])
+def test_findings_of_all_projects_are_acked_each_in_its_folder(home, is_baseline):
+    (home / "Development").mkdir(exist_ok=True)
+    agents = home / ".claude/agent-memory"
+    write(agents, {"one/MEMORY.md": "- [A](a.md)", "two/MEMORY.md": "- [B](b.md)", "clean/MEMORY.md": "# Index"})
+    ids = [finding["id"] for finding in report("lint", "--all-projects", home=home)["findings"]]
+    done = memvet("ack", *(["--all"] if is_baseline else ids), "--all-projects", "--reason=x", home=home)
+    assert done.stdout == "Silenced 2 findings.\n"
+    assert paths("--all-projects", home=home) == []
+    acked = {path.parent.name: json.loads(path.read_text())["subject"] for path in agents.glob("*/*.jsonl")}
+    assert acked == {"one": "a.md", "two": "b.md"}
+
+
+def test_a_run_that_checks_nothing_says_why(home, folder):
+    write(folder, {"memvet.toml": 'ignore = ["orphan"]'})
+    assert "Nothing was checked: turned off in memvet.toml" in memvet("lint", "--select=orphan", home=home).stdout
+
+
+@pytest.mark.parametrize("damaged", ['{"findings": 3}', '{"findings": [[1]]}', '{"log": "x"}'])
+def test_a_damaged_record_of_the_last_run_counts_as_none(home, folder, damaged):
+    write(folder, {"lint-reports/.last-run.json": damaged})
+    assert memvet("weekly", home=home).returncode == 1
+
+
+def test_a_weekly_run_with_no_memory_folder_says_so(home):
+    assert "there is no memory folder" in memvet("weekly", home=home).stderr
+
+
 def test_the_config_selects_rules_even_as_notepad_saves_it(home, folder):
     write(folder, {"memvet.toml": '\ufeffignore = ["orphan"]\r\n'})
     assert paths(home=home) == []
@@ -108,6 +149,8 @@ def test_an_edited_log_stays_a_finding_from_week_to_week(home, folder):
     memvet("weekly", home=home)
     assert rewritten() == [5]
     write(folder, {"log.md": "# Memory log\n"})
+    assert rewritten() == [None]
+    (folder / "log.md").unlink()
     assert rewritten() == [None]
 
 
