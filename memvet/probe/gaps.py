@@ -16,15 +16,14 @@ _MAX_NAMESAKES = 50
 class Gap(TypedDict):
     folder: int  # the projects that have its folder
     ignored: int  # the projects whose git would ignore it
-    namesakes: list[str]  # up to two files of the same name
-    is_shortened: bool  # one of those has all its parts, in order, with others between them
+    namesakes: list[str]  # up to two files of the same name, by preference those that have all its parts in order
 
 
 def gaps_for(paths: list[str], checkouts: list[Checkout], folders: list[set[str]]) -> dict[str, Gap]:
     """Leaves out a path that turns out to be there, as an ignored file of a sub-package is."""
     if not paths:
         return {}
-    gaps: dict[str, Gap] = {p: {"folder": 0, "ignored": 0, "namesakes": [], "is_shortened": False} for p in paths}
+    gaps: dict[str, Gap] = {p: {"folder": 0, "ignored": 0, "namesakes": []} for p in paths}
     parents = Tails(os.path.dirname(path) for path in paths if not path.startswith("/"))
 
     def survey(number: int) -> tuple[dict[str, str], list[str]]:
@@ -76,7 +75,7 @@ def _add_namesakes(gaps: dict[str, Gap], checkouts: list[Checkout]) -> None:
     for path, gap in gaps.items():
         namesakes = by_name[os.path.basename(path)][:_MAX_NAMESAKES]
         longer = [other for other in namesakes if _has_in_order(other.split("/"), path.split("/"))]
-        gap["namesakes"], gap["is_shortened"] = (longer or namesakes)[:2], bool(longer)
+        gap["namesakes"] = (longer or namesakes)[:2]
 
 
 def _has_in_order(parts: list[str], wanted: list[str]) -> bool:

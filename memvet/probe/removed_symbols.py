@@ -16,7 +16,8 @@ _REMOVED_LINE = re.compile(rb"\n-(.{1,500})")
 # A project that stops calling setInterval has not removed it. These are the ways in which languages introduce a name.
 _DECLARING = re.compile(
     rb"\b(?:def\w*|fn|func(?: \(.*\))?|fun|function|class|struct|enum|interface|trait|type|module|mod|object|record"
-    rb"|const|let|var|val|static|mut|signal|(?i:table|exists|column))\s+[\w.*]*\Z"
+    rb"|const|let|var|val|static|mut|get|signal|(?i:table|exists|column))\s+[\w.*]*\Z"
+    rb"|\b(?:const|let|var|val) [\[(][\w, ]*\Z"
     rb"|\b(?:public|private|protected|internal|static|void|int|bool|async|override)\s[^=(]*\Z"
     rb"|(?:[\"']|\s:|env\.)\Z"
 )

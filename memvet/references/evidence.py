@@ -19,7 +19,7 @@ from memvet.references.scope import Projects, Scope, roots_for
 from memvet.references.shapes import Reference, spelt_out
 from memvet.store.document import Document
 
-_NO_GAP: Gap = {"folder": 0, "ignored": 0, "namesakes": [], "is_shortened": False}
+_NO_GAP: Gap = {"folder": 0, "ignored": 0, "namesakes": []}
 
 
 class Evidence(NamedTuple):
@@ -35,7 +35,6 @@ class Evidence(NamedTuple):
     has_folder: bool
     is_elsewhere: bool  # in another project, or only in documents
     is_ignored: bool
-    is_shortened: bool
     namesakes: list[str]
 
 
@@ -140,6 +139,8 @@ class _Inquiry:
         root, removal = known[0] if known else ("", None)
         if removal and reference.is_path and (root not in own or sum(other in own for other, _ in known) > 1):
             removal = removal | {"is_certain": False}
+        # A name as distinct as a symbol or `lib/old/` ties the text to the only project that ever had it.
+        is_tied = not scope.is_guess or (len(known) == 1 and (not reference.is_path or "/" in key))
         would_hold = (with_folder or scope.projects) & self.projects.in_git
         is_outside = key.startswith("/") and not key.startswith(f"{self._places.dev_dir}/")
         return Evidence(
@@ -149,13 +150,12 @@ class _Inquiry:
             where=self.projects.place(scope.projects),
             removal=removal,
             root=root,
-            is_own_history=root in own and not (scope.is_guess or self.holders[reference] & scope.projects),
+            is_own_history=root in own and is_tied and not self.holders[reference] & scope.projects,
             committed=None,
             has_history=is_outside or any(history[root]["is_whole"] for root in roots if root in own),
             has_folder=bool(with_folder) or (reference.subject == f"./{key}" and "/" not in key),
             is_elsewhere=bool(self.holders[reference] and not scope.is_declared) or key in self._documented,
             is_ignored=bool(would_hold) and not would_hold & ~gap["ignored"],
-            is_shortened=gap["is_shortened"],
             namesakes=gap["namesakes"],
         )
 

@@ -3,7 +3,6 @@
 import math
 import os
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from memvet.model.finding import Severity
@@ -11,9 +10,8 @@ from memvet.probe.checkouts import DEPENDENCIES
 from memvet.probe.commits import Removal
 from memvet.references.evidence import Evidence
 from memvet.references.times import DAY, end_of_day, last_written
-from memvet.references.wording import says_it_is_gone, says_it_may_not_exist
+from memvet.references.wording import says_it_is_gone, says_it_may_not_exist, says_plainly_it_is_gone, tells_of_a_change
 
-_STRANGERS = 3  # a text with so many paths in folders that are not here is about some other code
 _OUTPUT = {*DEPENDENCIES, ".git", "dist", "target", "coverage", ".next"}
 _PLACEHOLDER = re.compile(r"[a-z_-][NX]\b|[/_-][NX]_|\[")
 _SYSTEM = ("/etc/", "/var/", "/usr/", "/opt/", "/srv/", "/run/", "/proc/", "/sys/", "/dev/")  # likely a server's
@@ -21,15 +19,13 @@ _SYSTEM = ("/etc/", "/var/", "/usr/", "/opt/", "/srv/", "/run/", "/proc/", "/sys
 
 def verdicts(missing: list[Evidence]) -> Iterator[tuple[Evidence, Severity]]:
     """Leaves out what is not wrong, and what was probably never meant as a reference."""
-    strangers = Counter(
-        document for document, _ in {(each.document, each.key) for each in missing if _is_stranger(each)}
-    )
+    told = {(each.document, each.key) for each in missing if _tells_of_its_removal(each)}
     for evidence in missing:
         if evidence.removal:
-            severity = _with_history(evidence, evidence.removal)
+            severity = _with_history(evidence, evidence.removal, (evidence.document, evidence.key) in told)
         elif not _is_worth_a_note(evidence):
             severity = None
-        elif evidence.has_history and (not evidence.has_folder or strangers[evidence.document] >= _STRANGERS):
+        elif evidence.has_history and not evidence.has_folder:
             severity = "note"
         else:
             severity = "warning" if _is_clearly_claimed(evidence) else "note"
@@ -37,28 +33,41 @@ def verdicts(missing: list[Evidence]) -> Iterator[tuple[Evidence, Severity]]:
             yield evidence, severity
 
 
-def _with_history(evidence: Evidence, removal: Removal) -> Severity | None:
+def _with_history(evidence: Evidence, removal: Removal, is_told_elsewhere: bool) -> Severity | None:
     document, mention = evidence.document, evidence.mention
-    latest = min(last_written(document), evidence.committed or math.inf)
-    # A removal is often committed some hours after the memory that tells of it.
-    if removal["time"] < latest + DAY and says_it_is_gone(document, mention):
-        return "note" if removal["time"] >= latest else None
-    if evidence.is_ignored or not (mention.reference.is_path or removal["is_certain"]):
+    if _tells_of_its_removal(evidence):
+        return "note" if removal["time"] >= _written_by(evidence) else None
+    if is_told_elsewhere or evidence.is_ignored or not (mention.reference.is_path or removal["is_certain"]):
         return "note"
     if _is_specific(evidence):
         return "warning"
     if mention.reference.is_path and not (mention.reference.is_file or _names_a_folder(evidence, removal)):
         return "note"
     # Only git can date a line. Without it, a text that is older than the removal is taken to have had the line.
-    written = latest if evidence.committed else min(latest, end_of_day(document, "created") or math.inf)
-    return "warning" if removal["time"] > written and evidence.is_own_history else "note"
+    written = min(_written_by(evidence), (not evidence.committed and end_of_day(document, "created")) or math.inf)
+    if removal["time"] > written:
+        is_unaware = not says_it_is_gone(document, mention)
+    else:
+        is_unaware = not (_is_one_word(evidence) or tells_of_a_change(document, mention))
+    return "warning" if is_unaware and evidence.is_own_history else "note"
+
+
+def _written_by(evidence: Evidence) -> float:
+    return min(last_written(evidence.document), evidence.committed or math.inf)
+
+
+def _tells_of_its_removal(evidence: Evidence) -> bool:
+    """A removal is often committed some hours after the memory that tells of it."""
+    is_possible = evidence.removal is not None and evidence.removal["time"] < _written_by(evidence) + DAY
+    return is_possible and says_it_is_gone(evidence.document, evidence.mention)
 
 
 def _is_worth_a_note(evidence: Evidence) -> bool:
     reference, key = evidence.mention.reference, evidence.key
     if evidence.is_elsewhere or evidence.is_ignored or not reference.is_whole:
         return False
-    if not _is_specific(evidence) and says_it_is_gone(evidence.document, evidence.mention):
+    excuses = says_plainly_it_is_gone if _is_specific(evidence) else says_it_is_gone
+    if excuses(evidence.document, evidence.mention):
         return False
     if not reference.is_path:
         return True
@@ -74,8 +83,6 @@ def _is_clearly_claimed(evidence: Evidence) -> bool:
     document, mention, written = evidence.document, evidence.mention, evidence.mention.reference.subject
     if not (mention.in_code and _is_specific(evidence)) or _PLACEHOLDER.search(written) or written.startswith(_SYSTEM):
         return False
-    if evidence.is_shortened and evidence.has_history:
-        return False
     return not (says_it_is_gone(document, mention) or says_it_may_not_exist(document, mention))
 
 
@@ -83,12 +90,12 @@ def _is_specific(evidence: Evidence) -> bool:
     return evidence.mention.reference.is_file and "/" in evidence.mention.reference.subject
 
 
+def _is_one_word(evidence: Evidence) -> bool:
+    """As `ui/` is, which may be any project's."""
+    return evidence.mention.reference.is_path and not evidence.mention.reference.is_file and "/" not in evidence.key
+
+
 def _names_a_folder(evidence: Evidence, removal: Removal) -> bool:
     """`svelte/store` is a package and `admin/users` a route, whatever folders of those names there once were."""
     reference = evidence.mention.reference
     return reference.subject.endswith("/") or not reference.is_whole or evidence.key.endswith(removal["path"])
-
-
-def _is_stranger(evidence: Evidence) -> bool:
-    is_unknown = not (evidence.removal or evidence.has_folder or evidence.is_shortened or evidence.key[0] == "/")
-    return is_unknown and _is_specific(evidence) and _is_worth_a_note(evidence)

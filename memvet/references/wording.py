@@ -1,23 +1,39 @@
 """What the words around a mention say of it. The lists know few languages, so they only ever lower a severity."""
 
 import re
+from itertools import takewhile
 
 from memvet.references.mentions import MAX_LINE, Mention
 from memvet.store.document import Document
 
 _REACH = 100  # characters on either side, within the sentence
 _SENTENCE_END = re.compile(r"[.!?]\**\s|\n\s*(?:\n|[-*+|#]|\d+\.)|。")
+_CODE_SPAN = re.compile(r"`[^`]*`")
 _OTHER_CODE = re.compile(r"`[^`]*`|\S*[/_]\S*")
 
 _GONE = re.compile(
     r"\b(?:remov(?:ed|al|ing)|delet(?:ed|ion|ing)|dropped|renamed|moved|replace[ds]|retire(?:d|ment)|supersede[ds]|gone"
     r"|former(?:ly)?|previously|no longer|used to|obsolete|eliminated|refactored|merged into|extracted from|was split"
     r"|(?<!-)split (?:into|from)|(?:does|did|do)(?: not|n't) exist|never existed|no such|non-?existent)\b"
-    r"|~~|删|移除|废弃|退役|并入|旧|удал[её]н",
+    r"|~~|删|刪|移除|废弃|廢棄|退役|并入|改名|重命名|旧|削除|廃止|삭제|제거|폐기|удал[её]н|переименован|xóa|xoá"
+    r"|\b(?:eliminad|borrad|removid|renombrad|renomead|supprimé|renommé|entfernt|gelöscht|umbenannt|rimoss|verwijderd)",
     re.IGNORECASE,
 )
+# Too loose to excuse a mention, but enough to doubt that the writer was unaware of a change.
+_CHANGE = re.compile(
+    r"\b(?:remov|delet|drop|renam|replac|retir|deprecat|migrat|reorgani[sz]|restructur|consolidat|revert|archiv|purg"
+    r"|(?:old|legacy|stale|dead|absent|missing|unused|split|merged|folded|inlined|instead|originally)\b)",
+    re.IGNORECASE,
+)
+_BLOCK_START = re.compile(r"\s*(?:$|[-*+] |[|#]|\d+\.)")
+_BLOCK_LINES = 10  # on either side
 _GONE_BEFORE = re.compile(r"\b(?:no|not|old|was|legacy|instead of|without)\W{0,6}$", re.IGNORECASE)
 _GONE_AFTER = re.compile(r"[`*\s]*(?:(?:→|->|=>)\s*(?:`|[\w/-]+(?:\.\w|/))|[—–(-]\s*now\b|is now `)")
+_PLAINLY = re.compile(  # of the words with a NUL in the mention's place
+    r"\b(?:removed|deleted|dropped|renamed|moved)(?: the)?(?: old)?[ `*]+\0"
+    r"|\0[`*]*\s+(?:(?:was|is|has been)\s+(?:removed|deleted|dropped|renamed|moved|gone)|no longer exists)",
+    re.IGNORECASE,
+)
 _HYPOTHETICAL = re.compile(
     r"\b(?:e\.g|for example|such as|planned|proposed|todo|tbd|once built|not yet|will (?:be|live|go|add|create)|would"
     r"|(?:to|should|must) (?:be )?(?:created?|add(?:ed)?)"
@@ -33,6 +49,22 @@ _TO_MAKE = re.compile(
 def says_it_is_gone(document: Document, mention: Mention) -> bool:
     before, after = _around(document, mention)
     return bool(_GONE.search(_words(before, after)) or _GONE_BEFORE.search(before) or _GONE_AFTER.match(after))
+
+
+def says_plainly_it_is_gone(document: Document, mention: Mention) -> bool:
+    """As "we removed X" does, and "we removed the cache from X" does not."""
+    return bool(_PLAINLY.search("\0".join(_around(document, mention))))
+
+
+def tells_of_a_change(document: Document, mention: Mention) -> bool:
+    """Anywhere in its paragraph or list item, or in the heading or the line that introduces those."""
+    lines, at = document.lines, mention.line - 1
+    above = lines[max(document.body_line - 1, at - _BLOCK_LINES) : at + 1][::-1]
+    start = next((number for number, line in enumerate(above) if _BLOCK_START.match(line)), len(above))
+    below = takewhile(lambda line: not _BLOCK_START.match(line), lines[at + 1 : at + _BLOCK_LINES])
+    lead = next((line for line in above[1:] if line.startswith("#") or line.rstrip("* ").endswith(":")), "")
+    words = _CODE_SPAN.sub(" ", " ".join(line[:MAX_LINE] for line in (lead, *above[start::-1], *below)))
+    return bool(_GONE.search(words) or _CHANGE.search(words))
 
 
 def says_it_may_not_exist(document: Document, mention: Mention) -> bool:

@@ -197,13 +197,18 @@ def test_a_symlink_or_a_crlf_gitignore_does_not_change_what_is_ignored(place):
         "There is no `src/new.py`.",
         "One for each story, as `src/storyN.py`.",
         "It is in src/new.py.",
-        "The server has `ui/a.ts`, `db/b.ts`, `cli/c.ts` and `src/new.py`.",
-        "See `src/cart.py`.",
     ],
 )
 def test_a_path_that_git_never_had_is_only_a_note_when_it_may_be_meant_otherwise(place, body):
     place.commit("app", ["src/shop/cart.py"])
     assert set(place.severities(body).values()) == {"note"}
+
+
+def test_a_path_that_git_never_had_is_a_warning_where_its_folder_exists(place):
+    place.commit("app", ["src/shop/cart.py"])
+    findings = place.findings("See `ui/a.ts`, `db/b.ts`, `cli/c.ts` and `src/cart.py`.")
+    assert [subject for subject, finding in findings.items() if finding.fails] == ["src/cart.py"]
+    assert "src/shop/cart.py" in findings["src/cart.py"].fix
 
 
 def test_a_project_whose_name_is_a_word_does_not_capture_a_memory(place):

@@ -81,9 +81,14 @@ def test_changes_that_are_not_committed_count(place):
     ("body", "keys", "expected"),
     [
         ("See `a.py`.", {}, ["warning"]),
-        ("See `a.py`.", {"written": "2026-04-01"}, ["note"]),
-        ("See `a.py`.", {"written": "2026-04-01", "created": "2026-02-01"}, ["warning"]),
-        ("See `a.py`.", {"written": "2026-04-01", "modified": "2026-02-01T10:00:00.000Z"}, ["warning"]),
+        ("See `a.py`.", {"written": "2026-04-01"}, ["warning"]),
+        ("The migration is done. See `a.py`.", {"written": "2026-04-01"}, ["note"]),
+        ("The migration is done. See `a.py`.", {"written": "2026-04-01", "created": "2026-02-01"}, ["warning"]),
+        ("A migration. See `a.py`.", {"written": "2026-04-01", "modified": "2026-02-01T10:00:00.000Z"}, ["warning"]),
+        ("Deleted:\n\n- the cache\n- `a.py`", {"written": "2026-04-01"}, ["note"]),
+        ("- The migration is done.\n- See `a.py`.", {"written": "2026-04-01"}, ["warning"]),
+        ("`src/a.py` wurde entfernt.", {"written": "2026-04-01"}, []),
+        ("`src/a.py` had a cache.\n\nWe removed `src/a.py`.", {"written": "2026-04-01"}, ["note"]),
         ("See `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
         ("We removed `src/a.py`.", {"written": "2026-04-01"}, []),
         ("`src/a.py` was\ndeleted.", {"written": "2026-04-01"}, []),
@@ -101,7 +106,7 @@ def test_git_dates_each_line_of_a_memory_that_it_keeps(place):
     place.commit("app", {"a.py": "def first_one(): ...\ndef second_one(): ...\n"})
     place.commit("app", {"a.py": ""}, date=LATER)
     for body, day in ("`first_one`", "2026-02-01"), ("`first_one`\n\n`second_one`", "2026-04-01"):
-        place.remember(body, written="2026-05-01")
+        place.remember(f"## The migration\n\n{body}", written="2026-05-01")
         place.commit(place.memory, date=day)
     assert place.severities() == {"first_one": "warning", "second_one": "note"}
 
@@ -113,6 +118,19 @@ def test_a_symbol_is_a_warning_only_when_its_definition_went(place):
     findings = place.findings("`startClock()` uses `setInterval` and `neverHere`.")
     assert f"removed from `a.js` in commit {commit}" in findings["startClock()"].message
     assert [finding.severity for finding in findings.values()] == ["warning", "note", "note"]
+
+
+def test_a_symbol_ties_a_memory_to_the_only_repository_that_had_it(place):
+    place.commit("app", {"a.js": "const [draftText, setDraft] = useState();\n", "b.js": ""})
+    place.commit("app", {"a.js": ""}, delete=["b.js"], date=LATER)
+    place.commit("other", ["main.py"])
+    assert place.severities("`draftText` and `b.js`") == {"draftText": "warning", "b.js": "note"}
+
+
+def test_without_history_only_plain_words_of_removal_silence_a_path(place):
+    write(place.dev, {"app/src/keep.py": ""})
+    body = "We removed `src/a.py`. `src/b.py` was renamed. We removed the cache from `src/c.py`."
+    assert place.severities(body) == {"src/c.py": "note"}
 
 
 def test_an_elixir_function_belongs_to_its_module(place):
