@@ -1,10 +1,14 @@
 """The prerequisites, and the files in the client's folder."""
 
+import shlex
+
 from memvet.engine import Flag, NotApplicable, rule
-from memvet.harness.commands import Commands
+from memvet.harness.commands import Commands, starts_memvet
 from memvet.harness.layout import PROGRAMS, REINSTALL, Disk, Layout
 from memvet.harness.shell import script_fault
 from memvet.host.places import Places
+
+RUN_INSTALLER = "Run `memvet install` with the options that you first gave it."
 
 
 @rule("prerequisites", spec="0", marks=["install"], severity="error")
@@ -53,7 +57,8 @@ def test_nobody_else_can_write(places: Places, layout: Layout, disk: Disk, flag:
     files = [*scripts, *layout.client_files, layout.memory_index, layout.log, layout.service, layout.timer]
     files += disk.inside(layout.launch_agents)
     folders = [folder for path in files for folder in path.parents if folder.is_relative_to(places.claude_dir)]
-    for path in flag.each([path for path in {*files, *folders, places.memory_dir} if disk.has(path)]):
+    present = filter(disk.has, {*files, *folders, places.memory_dir, places.unit_dir})
+    for path in flag.each([path for path in present if disk.status(path)["kind"] != "other"]):  # such as /dev/null
         mode, writers = disk.status(path)["mode"], disk.entries[path]["other_writers"]
         if writers or (path in scripts and mode & 0o020):
             flag(path, f"has mode {mode:o}, so {writers or 'its group'} can change it", fix="Run `chmod go-w` on it.")
@@ -65,10 +70,26 @@ def test_helper_commands_exist(places: Places, layout: Layout, disk: Disk, flag:
 
     The install's record, beside them, must be readable too.
     """
-    if not places.record and disk.has(layout.record):
-        flag(layout.record, "is damaged, so the choices of the install are lost", fix=f"Delete it. {REINSTALL}")
+    if not disk.has(layout.record):
+        if disk.problem(layout.runner) or not starts_memvet(disk.raw(layout.runner)):
+            raise NotApplicable("memvet did not install this harness")
+        flag(disk.first_missing(layout.record), "is missing", fix=RUN_INSTALLER)
     elif not places.record:
-        raise NotApplicable("memvet did not install this harness")
+        flag(layout.record, "is damaged, so the choices of the install are lost", fix=f"Delete it. {RUN_INSTALLER}")
+    python = places.record.get("python")
     for command in flag.each([layout.agent_command, layout.full_command]):
         if problem := disk.problem(command):
-            flag(command, problem, fix=REINSTALL)
+            flag(disk.first_missing(command), problem, fix=REINSTALL)
+        elif python and shlex.quote(python) not in disk.raw(command):
+            flag(command, "does not start memvet's interpreter", fix=REINSTALL)
+
+
+@rule("home-moved", marks=["install", "client"], severity="error")
+def test_home_is_where_it_was_installed(places: Places, flag: Flag) -> None:
+    """The home is where it was installed: hooks and scripts hold literal paths, so a copy's work on the original."""
+    if not places.record:
+        raise NotApplicable("memvet did not install this harness")
+    flag.each([places.home])
+    if old := places.record.get("moved_from"):
+        message = f"was installed in the home {old}, and its hooks and commands still point there"
+        flag(places.claude_dir, message, fix="Run `python3 installer/install.py` in this home. The memories stay.")

@@ -39,8 +39,8 @@ def test_memory_folder_is_set_up(places: Places, layout: Layout, disk: Disk, com
         flag(places.memory_dir, "is not writable", fix="Give its owner the right to write there: `chmod u+w`.")
     if problem := disk.problem(layout.memory_index):
         flag(layout.memory_index.name, problem, fix=REINSTALL)
-    if not disk.has(layout.log):  # it may outgrow the size that is read here
-        flag(layout.log.name, "is missing", fix=REINSTALL)
+    if not disk.has(layout.log) or disk.status(layout.log)["kind"] != "file":  # it may be too large to read here
+        flag(layout.log.name, disk.problem(layout.log), fix=REINSTALL)
     for folder in flag.each([layout.archive, layout.templates, layout.reports]):
         if not disk.is_folder(folder):
             flag(folder.name, "is not a folder" if disk.has(folder) else "is missing", fix=REINSTALL)

@@ -3,8 +3,9 @@
 from memvet.engine import Flag, NotVerified, Spot, rule
 from memvet.harness.commands import Commands, last_line, why_not_run
 from memvet.harness.hooks import Hook, gap_in
-from memvet.harness.layout import REINSTALL, Disk, Layout
+from memvet.harness.layout import REINSTALL, Disk, Layout, require_unmoved
 from memvet.harness.settings import Settings, dotted
+from memvet.host.places import Places
 
 TRIGGERS = {"PreCompact": ("manual", "auto"), "SessionEnd": ("clear", "logout", "prompt_input_exit", "other")}
 
@@ -40,11 +41,14 @@ def test_hooks_are_enabled(settings: Settings, flag: Flag) -> None:
 
 
 @rule("hooks-registered", spec="6.3", marks=["install"], severity="error")
-def test_hooks_are_registered(layout: Layout, settings: Settings, hooks: list[Hook], flag: Flag) -> None:
+def test_hooks_are_registered(
+    places: Places, layout: Layout, settings: Settings, hooks: list[Hook], flag: Flag
+) -> None:
     """The hook is registered for PreCompact and SessionEnd: once each, by its own path, with the event's argument."""
     for event, triggers in flag.each(TRIGGERS).items():
         if gap := gap_in(hooks, event, *triggers):
             flag(settings.path, gap, subject=event, fix=REINSTALL)
+    require_unmoved(places)
     first: dict[tuple[str, str], Hook] = {}
     for hook in hooks:
         if not hook.names_script:
@@ -59,7 +63,9 @@ def test_hooks_are_registered(layout: Layout, settings: Settings, hooks: list[Ho
 
 
 @rule("hooks-run", spec="6.2, 9", marks=["install"], severity="error")
-def test_hooks_run_as_registered(layout: Layout, disk: Disk, hooks: list[Hook], commands: Commands, flag: Flag) -> None:
+def test_hooks_run_as_registered(
+    places: Places, layout: Layout, disk: Disk, hooks: list[Hook], commands: Commands, flag: Flag
+) -> None:
     """The hook runs exactly as registered: through /bin/sh, with status 0, and with a flush prompt for PreCompact.
 
     MEMVET_CHECK=1 keeps it from writing anything. Other tools' hooks are never run, and so neither is a command line
@@ -71,6 +77,7 @@ def test_hooks_run_as_registered(layout: Layout, disk: Disk, hooks: list[Hook], 
         raise NotVerified(reason)
     direct = commands["hook"]
     flag.show(step, f"{direct['command']} | head -3", "\n".join(direct["output"].split("\n")[:3]), direct["status"])
+    require_unmoved(places)
     if direct["status"] != 0 or "[memory flush" not in direct["output"]:
         message = f"prints no flush prompt for `precompact` (status {direct['status']}: {last_line(direct)})"
         flag(layout.hook, message, fix=REINSTALL)

@@ -6,7 +6,7 @@ from typing import Any
 
 from memvet.engine import Flag, NotVerified, rule
 from memvet.harness.commands import Commands, last_line, starts_memvet, why_not_run
-from memvet.harness.layout import REINSTALL, Disk, Layout
+from memvet.harness.layout import REINSTALL, Disk, Layout, require_unmoved
 from memvet.harness.scheduler import Scheduler, cron_entries
 from memvet.host.local import Host
 from memvet.host.places import Places
@@ -22,6 +22,7 @@ def test_runner_starts_the_linter(places: Places, layout: Layout, disk: Disk, co
     A runner written by hand has no dry run, and a check must not write a report. It is left not verified, and
     `lint-overdue` tells whether its reports arrive.
     """
+    require_unmoved(places)
     if reason := why_not_run(layout.runner, disk):
         raise NotVerified(reason)
     flag.each([layout.runner])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from memvet.engine import Flag, rule
 from memvet.harness.commands import Commands, starts_memvet
-from memvet.harness.layout import Disk, Layout
+from memvet.harness.layout import Disk, Layout, require_unmoved
 from memvet.harness.liveness import Properties
 from memvet.harness.scheduler import Scheduler
 from memvet.harness.shell import starts
@@ -31,6 +31,7 @@ def test_units_say_what_the_spec_says(
 ) -> None:
     """The units run the lint on Sundays at 03:00: they are read with their drop-ins, and any spelling will do."""
     scheduler.require("systemd")
+    require_unmoved(places)
     service: Wanted = {
         "Service.Type": ("oneshot", "oneshot".__eq__),
         "Service.ExecStart": (str(layout.runner), lambda line: starts(command_words(line, places.home), layout.runner)),
@@ -51,9 +52,10 @@ def test_units_say_what_the_spec_says(
 
 
 @rule("timer-enabled", spec="6.6, 9", marks=["install"], severity="error")
-def test_timer_is_enabled(layout: Layout, disk: Disk, scheduler: Scheduler, flag: Flag) -> None:
+def test_timer_is_enabled(places: Places, layout: Layout, disk: Disk, scheduler: Scheduler, flag: Flag) -> None:
     """The timer is enabled: timers.target links to it, so it starts with the user manager."""
     scheduler.require("systemd")
+    require_unmoved(places)
     flag.each(disk.readable(layout.timer))
     if not disk.has(layout.timer_link):
         flag(layout.timer, "is not enabled", fix=ENABLE)

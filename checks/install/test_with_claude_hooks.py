@@ -34,6 +34,8 @@ def test_flush_can_reach_the_model(settings: Settings, hooks: list[Hook], comman
         outcome = commands.outcomes.get(hook.name)
         if hook.event == "Stop" and outcome and outcome["output"].startswith("[memory flush"):
             flag(hook.at, "has a Stop hook that prints plain text, which no model sees", subject="Stop", fix=REINSTALL)
+        elif hook.event in DELIVERING and re.search(r"(?<![2>])>>?\s*/dev/null", hook.command):
+            flag(hook.at, f"throws away what the {hook.event} hook prints", subject=hook.event, fix=REINSTALL)
 
 
 @rule("write-hook", marks=["install", "client"])

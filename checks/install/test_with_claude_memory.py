@@ -4,9 +4,9 @@ import re
 
 from memvet.engine import Flag, NotApplicable, NotVerified, rule
 from memvet.harness.commands import Commands, why_not_run
-from memvet.harness.layout import REINSTALL, Disk, Layout
+from memvet.harness.layout import REINSTALL, Disk, Layout, require_unmoved
 from memvet.harness.projects import OtherFolder
-from memvet.harness.settings import Settings
+from memvet.harness.settings import AUTO_MEMORY_VARIABLE, Settings, is_on
 from memvet.host.places import Places
 
 KEY = "autoMemoryDirectory"
@@ -31,12 +31,15 @@ def test_index_loads_everywhere(places: Places, settings: Settings, flag: Flag) 
 
 
 @rule("auto-memory-off", marks=["install", "client"], severity="note")
-def test_auto_memory_is_on(settings: Settings, flag: Flag) -> None:
+def test_auto_memory_is_on(places: Places, settings: Settings, commands: Commands, flag: Flag) -> None:
     """Auto memory is on: when the user has turned it off, it stays off, and the report says what follows."""
     flag.each([settings])
+    effect = "turns auto memory off: the index comes from the SessionStart hook, and direct writes ask first"
     if keys := settings.auto_memory_switch:
-        message = "turns auto memory off: the index comes from the SessionStart hook, and direct writes ask first"
-        flag(settings.at(*keys), message, subject=keys[-1], fix="Nothing, unless you want it back on.")
+        flag(settings.at(*keys), effect, subject=keys[-1], fix="Remove the key only if you want it on.")
+    elif places.is_own_home and is_on(commands["auto memory"]["output"]):
+        message = f"is used with {AUTO_MEMORY_VARIABLE} set, which {effect}"
+        flag(places.claude_dir, message, subject=AUTO_MEMORY_VARIABLE, fix="Unset it only if you want it on.")
 
 
 @rule("one-memory-folder", marks=["install", "client"], severity="error")
@@ -44,6 +47,7 @@ def test_hook_names_the_memory_folder(
     places: Places, layout: Layout, disk: Disk, commands: Commands, flag: Flag
 ) -> None:
     """The hook names the folder that the client loads: otherwise memories are saved in one and read from another."""
+    require_unmoved(places)
     prompt = commands["hook"]["output"]
     if why_not_run(layout.hook, disk) or "[memory flush" not in prompt:
         raise NotVerified("the hook printed no flush prompt")

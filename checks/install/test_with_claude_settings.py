@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from memvet.engine import Flag, NotApplicable, rule
-from memvet.harness.layout import MANAGED_SETTINGS, REINSTALL, Disk, Layout
+from memvet.harness.layout import MANAGED_SETTINGS, REINSTALL, Disk, Layout, require_unmoved
 from memvet.harness.permissions import allows_command, covers_folder
 from memvet.harness.projects import Project
 from memvet.harness.settings import Settings, read_settings
@@ -43,10 +43,13 @@ def test_memory_needs_no_prompts(places: Places, layout: Layout, settings: Setti
     """
     allowed = settings.permissions("allow")
     full_commands = (layout.full_command, Path("memvet"))
-    for kind in ("deny", "ask"):
+    actions = AGENT_ACTIONS if places.record else ()
+    for kind in ("deny", "ask"):  # both outrank any allow rule
         for entry in flag.each(settings.permissions(kind)):
-            if any(covers_folder(entry, tool, places) for tool in ("Read", "Edit")):
-                message = f"has the `{kind}` rule {entry}, which covers the memory folder"
+            is_folder = any(covers_folder(entry, tool, places) for tool in ("Read", "Edit"))
+            if is_folder or any(allows_command(entry, layout.agent_command, f"{action} x") for action in actions):
+                covered = "the memory folder" if is_folder else "`memvet-agent`"
+                message = f"has the `{kind}` rule {entry}, which covers {covered}"
                 flag(settings.at("permissions", kind), message, subject=entry, fix="Narrow that rule.")
     for entry in flag.each(allowed):
         if "memvet" in entry and any(allows_command(entry, command, "lint --hosts=a") for command in full_commands):
@@ -54,8 +57,9 @@ def test_memory_needs_no_prompts(places: Places, layout: Layout, settings: Setti
             flag(settings.at("permissions", "allow"), message, subject=entry, fix="Allow only memvet-agent.")
     if places.record.get("permissions") is False:
         raise NotApplicable("installed with --no-permissions")
+    require_unmoved(places)
     if not any(covers_folder(entry, "Read", places) for entry in allowed):
         flag(settings.path, "has no rule that allows reading the memory folder", subject="Read", fix=REINSTALL)
-    for action in AGENT_ACTIONS if places.record else ():
+    for action in actions:
         if not any(allows_command(entry, layout.agent_command, f"{action} x") for entry in allowed):
             flag(settings.path, f"has no rule that allows `memvet-agent {action}`", subject="Bash", fix=REINSTALL)

@@ -5,7 +5,7 @@ from memvet.harness.codex import Codex
 from memvet.harness.commands import TIMEOUT, job, last_line, why_not_run
 from memvet.harness.guidance import CODEX_PARTS, check_section, check_skill
 from memvet.harness.hooks import Hook, gap_in
-from memvet.harness.layout import Disk, Layout
+from memvet.harness.layout import Disk, Layout, require_unmoved
 from memvet.host.local import Host
 from memvet.host.places import Places
 from memvet.probe.system import run_all
@@ -26,6 +26,7 @@ def test_codex_files_are_in_place(codex: Codex, flag: Flag) -> None:
 @rule("codex-guidance", marks=["install", "client"], severity="error")
 def test_codex_has_the_rules(places: Places, codex: Codex, flag: Flag) -> None:
     """Codex has the rules and the search skill: an AGENTS.override.md that is added later hides all of AGENTS.md."""
+    require_unmoved(places)
     for path in codex.disk.readable(codex.agents_md, codex.skill):
         document = codex.disk.document(path)
         if path == codex.skill:
@@ -39,6 +40,7 @@ def test_codex_gets_the_index(
     host: Host, places: Places, layout: Layout, codex: Codex, codex_hooks: list[Hook], disk: Disk, flag: Flag
 ) -> None:
     """Codex gets the index: it expands no imports, so a SessionStart hook prints MEMORY.md."""
+    require_unmoved(places)
     if gap := gap_in(flag.each(codex_hooks), "SessionStart", "startup"):
         flag(codex.hooks_file, gap, fix=REINSTALL)
         return

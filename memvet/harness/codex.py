@@ -25,9 +25,11 @@ class Codex(NamedTuple):
         *_, group, _, handler = hook.keys
         try:
             config = tomllib.loads(self.disk.document(self.config).text) if self.disk.has(self.config) else {}
+            states: dict[str, dict[str, Any]] = config.get("hooks", {}).get("state", {})
         except tomllib.TOMLDecodeError:
             raise NotVerified(f"{self.config} is not valid TOML") from None
-        states: dict[str, dict[str, Any]] = config.get("hooks", {}).get("state", {})
+        except AttributeError:
+            raise NotVerified(f"`hooks` in {self.config} is not a table") from None
         paths = (self.hooks_file, self.disk.status(self.hooks_file)["real_path"])
         return next(filter(None, (states.get(f"{path}:session_start:{group}:{handler}") for path in paths)), {})
 

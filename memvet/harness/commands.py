@@ -10,6 +10,7 @@ from memvet.engine import Flag, fact
 from memvet.harness.hooks import Hook
 from memvet.harness.layout import SEEDS, Disk, Layout
 from memvet.harness.scheduler import Scheduler
+from memvet.harness.settings import AUTO_MEMORY_VARIABLE
 from memvet.harness.shell import script_fault
 from memvet.host.local import Host
 from memvet.host.places import Places
@@ -99,6 +100,7 @@ def commands(
         jobs |= {hook.name: hook_job(hook.command, hook.event) for hook in hooks if hook.argument is not None}
         jobs["hook"] = hook_job(f"{_quoted(layout.hook)} precompact", "PreCompact")
     if places.is_own_home:
+        jobs["auto memory"] = job(f'echo "${AUTO_MEMORY_VARIABLE}"', places, inherited=[AUTO_MEMORY_VARIABLE])
         # Over ssh and under sudo, nothing may have said where the account's own manager listens.
         manager = {"XDG_RUNTIME_DIR": f"/run/user/{disk.uid}"} if disk.is_account_home else {}
         queries = _ACCOUNT_QUERIES.get(scheduler.kind, {})

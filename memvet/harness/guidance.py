@@ -19,6 +19,8 @@ CLAUDE_PARTS = {
     "Log": ("log.md", "append"),
 }
 CODEX_PARTS = {"Read timing": ("search",), "Proposing changes": ("propose",)}
+# The spec says to paste §2 to §5 verbatim, which brings their own headings along.
+_PASTED_HEADING = re.compile(r"[2-5]\. (memory file schema|(write|read)-timing rule|the log)\b", re.IGNORECASE)
 # When frontmatter does not parse, the client puts quotes around each value that has one of these, and tries again.
 _QUOTED_BY_THE_CLIENT = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
 
@@ -35,8 +37,8 @@ def listed(terms: Iterable[str]) -> str:
 
 def check_section(document: Document, parts: Mapping[str, Iterable[str]], flag: Flag) -> bool:
     """Whether there is a section. `parts` has the terms that the text under each sub-heading must mention."""
-    headings = document.markup.headings
-    sections = [heading for heading in headings if (heading.level, heading.text) == (2, SECTION)]
+    headings = [heading for heading in document.markup.headings if not _PASTED_HEADING.match(heading.text)]
+    sections = [heading for heading in headings if heading.level == 2 and _is_titled(heading.text, SECTION)]
     if not sections:
         flag(document.path, f"has no `## {SECTION}` section", fix=REINSTALL)
         return False
@@ -44,7 +46,8 @@ def check_section(document: Document, parts: Mapping[str, Iterable[str]], flag: 
         flag(Spot(document.path, repeat.line), "has the memory section twice", severity="warning", fix="Remove one.")
     start = sections[0].line
     end = min((h.line for h in headings if h.level <= 2 and h.line > start), default=len(document.lines) + 1)
-    found = {h.text: h.line for h in headings if h.level == 3 and h.text in parts and start < h.line < end}
+    inside = [heading for heading in headings if heading.level == 3 and start < heading.line < end]
+    found = {part: heading.line for heading in inside for part in parts if _is_titled(heading.text, part)}
     for part, terms in flag.each(parts).items():
         if part not in found:
             flag(Spot(document.path, start), f"has no `### {part}` in its memory section", subject=part, fix=REINSTALL)
@@ -55,6 +58,11 @@ def check_section(document: Document, parts: Mapping[str, Iterable[str]], flag: 
             message = f"says nothing of {listed(absent)} under `### {part}`"
             flag(Spot(document.path, found[part]), message, subject=part, fix=REINSTALL)
     return True
+
+
+def _is_titled(heading: str, title: str) -> bool:
+    """In any case, and with any remark in brackets after it."""
+    return heading.partition(" (")[0].lower() == title.lower()
 
 
 def check_skill(skill: Document, flag: Flag) -> None:

@@ -79,6 +79,12 @@ def layout(places: Places) -> Layout:
     )
 
 
+def require_unmoved(places: Places) -> None:
+    """For rules on the literal paths that an install wrote down, all of which are wrong for the same reason."""
+    if "moved_from" in places.record:
+        raise NotVerified("the home has been moved or copied since the install")
+
+
 @dataclass(frozen=True)
 class Disk:
     """The harness's files and folders. Asking about one that is absent leaves a rule not verified, so that only the

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 Keys = tuple[str | int, ...]
 
+AUTO_MEMORY_VARIABLE = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
+
 # These hooks can forbid a tool call, so the client would rather drop the file than run without one of them.
 _GUARD_EVENTS = (("hooks", "PreToolUse"), ("hooks", "PermissionRequest"))
 _TYPES = {
@@ -53,9 +55,7 @@ class Settings:
         """The keys of the setting that turns auto memory off, if one does."""
         if self.values.get("autoMemoryEnabled") is False:
             return ("autoMemoryEnabled",)
-        variable = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
-        is_set = str(self.values.get("env", {}).get(variable)).lower() in ("1", "true", "yes", "on")
-        return ("env", variable) if is_set else ()
+        return ("env", AUTO_MEMORY_VARIABLE) if is_on(self.values.get("env", {}).get(AUTO_MEMORY_VARIABLE)) else ()
 
     def at(self, *keys: str | int) -> Spot:
         return Spot(self.path, _line_of(self.text, keys))
@@ -108,6 +108,10 @@ def settings(disk: Disk, layout: Layout, saved_settings: Settings) -> Settings:
     if saved_settings.is_dropped:
         raise NotVerified(f"the client ignores {saved_settings.path}")
     return saved_settings
+
+
+def is_on(variable: object) -> bool:
+    return str(variable).lower() in ("1", "true", "yes", "on")
 
 
 def dotted(keys: Keys) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memvet.errors import CannotCheck, NotVerified
 from memvet.harness.hooks import Hook
-from memvet.harness.layout import MANAGED_SETTINGS, Disk, Layout
+from memvet.harness.layout import MANAGED_SETTINGS, Disk, Layout, require_unmoved
 from memvet.harness.settings import Settings
 from memvet.host.local import LOCAL, Host
 from memvet.host.places import Places
@@ -35,6 +35,7 @@ class Trial(NamedTuple):
 def run_trial(host: Host, places: Places, layout: Layout, disk: Disk, settings: Settings, hooks: list[Hook]) -> Trial:
     if host is not LOCAL:
         raise CannotCheck("--live works on this machine only; run it on that host")
+    require_unmoved(places)  # or the copy of the hook would keep its state in the original home
     for path in filter(os.path.exists, _MANAGED):
         raise NotVerified(f"the client would obey {path} on the copy too, and that can run hooks or reach a real API")
     if disk.has(layout.hook) and disk.entries[layout.hook]["is_foreign"]:

@@ -10,6 +10,7 @@ from memvet.probe.files import json_object
 from memvet.probe.projects import checkout_of, folders_with_slug
 
 RECORD = "memvet/install.json"
+_FOLDERS = ("claude_dir", "dev_dir", "memory_dir", "unit_dir", "state_dir", "cache_dir", "codex_home")
 
 
 def locate(home: str | None, claude_dir: str | None, dev_dir: str | None, memory_dir: str | None) -> dict[str, Any]:
@@ -20,7 +21,7 @@ def locate(home: str | None, claude_dir: str | None, dev_dir: str | None, memory
     environment = dict(os.environ) if is_own_home else {}
 
     claude_dir = _absolute(claude_dir or environment.get("CLAUDE_CONFIG_DIR")) or os.path.join(home, ".claude")
-    record = json_object(os.path.join(claude_dir, RECORD))
+    record = _read_record(home, claude_dir)
     chosen_dev_dir = _absolute(dev_dir or environment.get("AILI_DEV_DIR"))
     usual_dev_dir = chosen_dev_dir or record.get("dev_dir") or os.path.join(home, "Development")
     spec_memory_dir = os.path.join(claude_dir, "projects", usual_dev_dir.replace("/", "-"), "memory")
@@ -55,6 +56,20 @@ def clock() -> dict[str, Any]:
 def _absolute(path: str | None) -> str | None:
     # Shells leave the ~ of --home=~/x alone.
     return os.path.abspath(os.path.expanduser(path)) if path else None
+
+
+def _read_record(home: str, claude_dir: str) -> dict[str, Any]:
+    """A damaged record counts as none. That of a moved or copied home gains `moved_from`, and names the folders here,
+    so that no command reads or writes the original's."""
+    record = json_object(os.path.join(claude_dir, RECORD))
+    if not all(isinstance(record.get(key, ""), str) for key in ("home", "python", *_FOLDERS)):
+        return {}
+    old = record.get("home", home)
+    inside = [key for key in _FOLDERS if f"{record.get(key)}/".startswith(f"{old}/")]
+    here = {key: home + record[key][len(old) :] for key in inside}
+    if here.get("claude_dir") != claude_dir or os.path.realpath(old) == os.path.realpath(home):
+        return record
+    return {**record, **here, "moved_from": old}
 
 
 def _configured_memory_dir(home: str, claude_dir: str) -> str | None:

@@ -250,3 +250,31 @@ def test_a_dot_in_the_home_splits_the_memory(tmp_path):
     write(home / ".claude/projects" / clients / "memory", {"a.md": "A fact."})
     results = verify(home)
     assert [len(results[id].findings) for id in ("split-memory", "stranded-memory", "unadopted-memory")] == [1, 0, 0]
+
+
+@pytest.mark.parametrize("transfer", [shutil.move, lambda old, new: shutil.copytree(old, new, symlinks=True)])
+def test_a_home_that_is_elsewhere_now_is_one_finding_until_it_is_installed_again(tmp_path, transfer):
+    old, new = tmp_path / "old", tmp_path / "new"
+    old.mkdir()
+    install(old, "--scheduler=systemd", "--agent=claude,codex")
+    transfer(old, new)
+    assert [finding.split()[0] for finding in findings(verify(new))] == ["home-moved"]
+    install(new)
+    assert findings(verify(new)) == []
+
+
+def test_commands_on_a_copied_home_leave_the_original_alone(home, tmp_path):
+    install(home, "--scheduler=none")
+    shutil.copytree(home, copy := tmp_path / "copy")
+    before = contents(home)
+    assert memvet("search", "elixir", f"--home={copy}", home=tmp_path).returncode == 0
+    assert contents(home) == before
+    assert (copy / ".cache/memvet").is_dir()
+
+
+def test_auto_memory_that_the_shell_turns_off_is_noted_for_its_own_home_alone(home, tmp_path, monkeypatch):
+    install(home, "--scheduler=none")
+    monkeypatch.setenv("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1")
+    for callers_home, notes in ((home, 1), (tmp_path, 0)):
+        monkeypatch.setenv("HOME", str(callers_home))
+        assert len(verify(home)["auto-memory-off"].findings) == notes

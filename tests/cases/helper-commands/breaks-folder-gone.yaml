@@ -1,0 +1,4 @@
+base: installed
+shell: rm -r .claude/memvet
+findings:
+  - ~/.claude/memvet error is missing
