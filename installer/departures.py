@@ -53,8 +53,10 @@ def failed_prerequisites(places: Places, scheduler: str, record: Record) -> list
         if not folder.exists() or str(folder) in record.get("folders", []):
             failed.append({"what": f"{folder} did not exist", "handled": "Created it."})
     if scheduler == "systemd" and not places.is_account_home:
-        handled = f"Wrote and enabled the units, and left the caller's manager alone. {_CATCH_UP}"
-        failed.append({"what": "`systemctl --user` serves another home", "handled": handled})
+        handled = f"Wrote and enabled the units, but did not start the timer. {_CATCH_UP}"
+        failed.append(
+            {"what": "`systemctl --user` cannot serve this home, which is not the account's own", "handled": handled}
+        )
     elif places.is_account_home and not schedulers.has_manager(places):
         handled = {
             "systemd": f"Wrote and enabled the units, which start with the user's next manager. {_CATCH_UP}",
@@ -82,4 +84,5 @@ def departures(places: Places, choices: Choices) -> list[dict[str, str]]:
         found.append(("6.6", f"{choices.scheduler} runs the weekly lint", why))
     if not choices.seed_memories:
         found.append(("7", "The two feedback memories of §7 and §8 were left out", "You passed --no-seed-memories."))
+    found.sort(key=lambda departure: departure[0])
     return [{"clause": clause, "what": what, "why": why} for clause, what, why in found]

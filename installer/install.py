@@ -11,6 +11,9 @@ if sys.version_info < (3, 11):  # noqa: UP036
 from importlib import import_module
 from types import ModuleType
 
+if __name__ == "__main__":
+    sys.dont_write_bytecode = True  # a dry run writes nothing, not even in the clone
+
 # `installer` is another project's import name, so this folder becomes a package under a name of its own.
 package = sys.modules["memvet_installer"] = ModuleType("memvet_installer")
 package.__path__ = [os.path.dirname(os.path.realpath(__file__))]

@@ -29,6 +29,10 @@ def launcher(places: Places) -> Path:
     return places.claude_dir / "memvet/memvet"
 
 
+def launcher_on_path(places: Places) -> Path:
+    return places.home / ".local/bin/memvet"
+
+
 def parts(places: Places, choices: Choices) -> list[Part]:
     """In an order that never registers or mentions a script before it is there."""
     claude, skills = places.claude_dir, places.claude_dir / "skills"
@@ -58,7 +62,7 @@ def parts(places: Places, choices: Choices) -> list[Part]:
         Settings(claude / "settings.json", _hooks(hook), rules, _from_home(places.memory_dir, places.home)),
     ]
     # pipx and uv put their own link under this name.
-    if not (on_path := places.home / ".local/bin/memvet").is_symlink():
+    if not (on_path := launcher_on_path(places)).is_symlink():
         found.append(File(on_path, fill("scripts/memvet-on-path", **values), "script"))
     claude_md = claude / "CLAUDE.md"
     if "codex" not in choices.agents:

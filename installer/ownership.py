@@ -1,10 +1,11 @@
 """Decide what happens to one part: put it in place, or take it out, without losing anything of the user's."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from . import disk, sections, settings
+from . import disk, layout, sections, settings
 from .choices import Places
 from .model import Change, File, Medium, Ownership, Part, Section, Settings
 
@@ -28,7 +29,7 @@ def place(part: Part, known: Ownership | None, places: Places, force: bool) -> O
 
     match part:
         case Settings():
-            after, added = settings.merge(part, before, ours, places.home)
+            after, added = settings.merge(part, before, ours, places.home, force)
             owned = {"kind": "settings", "original": original, "ours": sorted({*ours, *added})}
             notes = tuple(f"{part.path} gains: {entry}" for entry in added)
         case Section():
@@ -50,6 +51,22 @@ def place(part: Part, known: Ownership | None, places: Places, force: bool) -> O
                 else:
                     after, notes = before, (f"{part.path}: it has your edits, so it stays. {_FORCE}",)
     return Outcome(Change(part.path, before, after, medium), owned, notes)
+
+
+def recovered(parts: list[Part], places: Places) -> dict[str, Ownership]:
+    """Stand in for a record that was lost, or our own files would pass for the user's and outlast an uninstall."""
+    if "# Installed by memvet." not in (disk.read(layout.runner(places)) or ""):
+        return {}
+
+    def entries(part: Part) -> list[str]:
+        # autoMemoryDirectory may well have been the user's own.
+        return (
+            settings.merge(replace(part, memory_dir=None), None, [], places.home)[1]
+            if isinstance(part, Settings)
+            else []
+        )
+
+    return {str(part.path): {"kind": "text", "original": None, "ours": entries(part)} for part in parts}
 
 
 def retire(path: Path, owned: Ownership, places: Places) -> Outcome:

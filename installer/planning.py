@@ -25,7 +25,7 @@ def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
         plan.trees_to_delete = environment.outdated(places.data_dir, plan.environment)
         parts.append(File(_environment_claim(places), f"{places.claude_dir}\n"))
 
-    known = record.get("owned", {})
+    known = record.get("owned") or ownership.recovered(parts, places)
     placed = {str(part.path): ownership.place(part, known.get(str(part.path)), places, args.force) for part in parts}
     in_use = {os.path.realpath(path) for path in placed}
     retired = [ownership.retire(Path(old), known[old], places) for old in known if os.path.realpath(old) not in in_use]
@@ -48,6 +48,9 @@ def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
     plan.notes = [note for outcome in [*retired, *placed.values()] for note in outcome.notes]
     if any(change.path == places.codex_home / "hooks.json" for change in _needed(*additions)):
         plan.notes.append(_CODEX_APPROVAL)
+    on_path = layout.launcher_on_path(places)
+    if str(on_path.parent) not in os.get_exec_path() and any(change.path == on_path for change in plan.changes):
+        plan.notes.append(f"{on_path.parent} is not on your PATH. Add it, or type {on_path} for `memvet`.")
     return plan
 
 

@@ -55,10 +55,12 @@ def is_auto_memory_off(path: Path) -> bool:
     return data.get("autoMemoryEnabled") is False or switch in ("1", "true", "yes", "on")
 
 
-def merge(wanted: Settings, text: str | None, ours: list[str], home: Path) -> tuple[str | None, list[str]]:
+def merge(
+    wanted: Settings, text: str | None, ours: list[str], home: Path, force: bool = False
+) -> tuple[str | None, list[str]]:
     """The new text, and the entries that this adds."""
     data = _load(wanted.path, text, [hook.event for hook in wanted.hooks])
-    added = [f"hook {hook.event} {hook.script.name}" for hook in wanted.hooks if _register(data, hook)]
+    added = [f"hook {hook.event} {hook.script.name}" for hook in wanted.hooks if _register(data, hook, force)]
     _drop_rules(data, [entry for entry in ours if entry.removeprefix("allow ") not in wanted.allow])
     for rule in wanted.allow:
         if rule not in (allowed := data.setdefault("permissions", {}).setdefault("allow", [])):
@@ -73,8 +75,8 @@ def merge(wanted: Settings, text: str | None, ours: list[str], home: Path) -> tu
     return jsonfile.written_like(wanted.path, data, text), added
 
 
-def _register(data: Json, hook: Hook) -> bool:
-    """Whether the hook had to be added. One that is there already only has its command brought up to date."""
+def _register(data: Json, hook: Hook, force: bool) -> bool:
+    """Whether the hook was absent. Without force, one that is there only has its command brought up to date."""
     groups = data.setdefault("hooks", {}).setdefault(hook.event, [])
     command = shlex.join([str(hook.script), *hook.arguments])
     present = [handler for group in groups for handler in group["hooks"] if _runs(handler, hook.script.name)]
@@ -82,10 +84,20 @@ def _register(data: Json, hook: Hook) -> bool:
         # The user's own pipeline around our script stays as it is.
         if not re.search(r"[;&|<>=\n]", handler["command"].replace(str(hook.script), "")):
             handler["command"] = command
-    if not present:
-        limit = {"timeout": hook.timeout} if hook.timeout else {}
-        groups.append({"matcher": hook.matcher, "hooks": [{"type": "command", "command": command, **limit}]})
+    limit = {"timeout": hook.timeout} if hook.timeout else {}
+    fresh = {"matcher": hook.matcher, "hooks": [{"type": "command", "command": command, **limit}]}
+    if not present or (force and (len(present) > 1 or fresh not in groups)):
+        _unregister(groups, hook.script.name)
+        groups.append(fresh)
     return not present
+
+
+def _unregister(groups: list[Json], script: str) -> None:
+    for group in list(groups):
+        others = [handler for handler in group["hooks"] if not _runs(handler, script)]
+        if group["hooks"] and not others:
+            groups.remove(group)
+        group["hooks"] = others
 
 
 def _runs(handler: Json, script: str) -> bool:
@@ -98,11 +110,7 @@ def remove(path: Path, text: str, ours: list[str], original: str | None) -> str 
     scripts = dict(entry.split()[1:] for entry in ours if entry.startswith("hook "))
     data, before = _load(path, text, list(scripts)), jsonfile.parse(path, original)
     for event, script in scripts.items():
-        for group in list(groups := data.get("hooks", {}).get(event, [])):
-            others = [handler for handler in group["hooks"] if not _runs(handler, script)]
-            if group["hooks"] and not others:
-                groups.remove(group)
-            group["hooks"] = others
+        _unregister(data.get("hooks", {}).get(event, []), script)
     _drop_rules(data, ours)
     if f"{_MEMORY_KEY} {data.get(_MEMORY_KEY)}" in ours:
         del data[_MEMORY_KEY]

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import stat
 import sys
@@ -134,3 +135,23 @@ def test_scripts_say_so_when_their_interpreter_is_gone(home, tmp_path):
     assert run(runner, home=home).returncode == 2
     (left,) = (memory_dir_of(home) / "lint-reports").iterdir()
     assert "could not run" in left.read_text()
+
+
+def test_the_report_lists_earlier_memory_and_ends_with_what_is_installed(home):
+    shop = home / "Development/shop"
+    shop.mkdir(parents=True)
+    slugs = [re.sub("[^A-Za-z0-9]", "-", str(project)) for project in (shop, home / "gone")]
+    write(home, {f".claude/projects/{slug}/memory/a.md": "A fact.\n" for slug in slugs})
+    report = run(sys.executable, SCRIPT, *OPTIONS, home=home).stdout
+    assert [slug for slug in slugs if f"`~/.claude/projects/{slug}/memory` holds 1 memory" not in report] == []
+    summary = report.splitlines()[-1]
+    assert "has installed" in summary
+    assert str(memory_dir_of(home).relative_to(home)) in summary
+    assert "needs repair" not in summary
+
+
+def test_the_user_is_told_when_the_shell_will_not_find_memvet(home):
+    assert "is not on your PATH" in install(home)
+    assert "is not on your PATH" not in install(home)  # only when the launcher is new
+    uninstall(home)
+    assert "PATH" not in install(home, env={"PATH": f"{home}/.local/bin:{os.environ['PATH']}"})

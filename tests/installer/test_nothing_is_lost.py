@@ -183,3 +183,31 @@ def test_allow_rules_follow_the_choices_and_spare_the_users_own(home, tmp_path):
     assert settings_of(home)["permissions"]["allow"] == [theirs, rf"Read(/{tmp_path}/notes \(\\*\)/**)"]
     install(home, "--no-permissions")
     assert settings_of(home)["permissions"]["allow"] == [theirs]
+
+
+def test_force_mends_our_hooks_and_spares_their_neighbours(home):
+    install(home)
+    settings, sound = settings_of(home), settings_of(home)["hooks"]
+    settings["hooks"]["PostToolUse"][0]["matcher"] = "Bash"
+    settings["hooks"]["PostToolUse"][0]["hooks"] += THEIR_HOOK["hooks"]
+    settings["hooks"]["Stop"][0]["hooks"][0]["timeout"] = "5"
+    settings["hooks"]["SessionStart"].append(THEIR_HOOK)
+    write(home, {".claude/settings.json": json.dumps(settings)})
+    install(home)
+    assert settings_of(home) == settings
+    install(home, "--force")
+    assert settings_of(home)["hooks"] == sound | {
+        "PostToolUse": [THEIR_HOOK | {"matcher": "Bash"}, *sound["PostToolUse"]],
+        "SessionStart": [*sound["SessionStart"], THEIR_HOOK],
+    }
+
+
+def test_an_install_whose_record_was_lost_can_still_be_taken_out(home):
+    write(home, {".claude/CLAUDE.md": "Mine.\n", ".claude/settings.json": json.dumps(SETTINGS)})
+    install(home, "--scheduler=systemd")
+    (home / ".claude/memvet/install.json").unlink()
+    install(home, "--scheduler=systemd")
+    uninstall(home)
+    assert sorted(files_of(home)) == [".claude/CLAUDE.md", ".claude/settings.json"]
+    assert (home / ".claude/CLAUDE.md").read_text() == "Mine.\n"
+    assert settings_of(home) == SETTINGS | {"autoMemoryDirectory": f"~/{memory_dir_of(home).relative_to(home)}"}
