@@ -82,7 +82,7 @@ def test_confidence_annotations_are_well_formed(store: Store, flag: Flag) -> Non
     The form is `[confidence: established — see ADR-012]`; the other tiers are `emerging` and `speculative`.
     """
     for memory in flag.each(store.live):
-        for number, line in memory.prose_lines() if "[confidence:" in memory.body.lower() else ():
+        for number, line in memory.prose_lines() if "onfidence:" in memory.body else ():
             for tier, rest in CONFIDENCE.findall(line):
                 spot = Spot(memory.path, number)
                 if tier.lower() not in TIERS:
