@@ -18,6 +18,7 @@ from memvet.probe.memory import TYPES
 from memvet.search.ranking import Hit, Query, search
 from memvet.search.sources import list_sources
 from memvet.text.display import displayable, plural
+from memvet.upkeep.ledger import waiting
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +32,7 @@ def add_query_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--type", choices=TYPES, help="only memories of this type")
     parser.add_argument("--limit", type=int, default=5, metavar="N", help="show at most N (default: 5)")
     parser.add_argument("--archive", action="store_true", help="search superseded memories too")
-    parser.add_argument("--format", choices=("text", "json"), default="text")
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -57,7 +58,8 @@ def answer(
         raise Refused("The query is empty.")
     if query.limit < 1:
         raise Refused("--limit must be 1 or more.")
-    sources = list_sources(places, with_projects=with_projects, confined=confined)
+    projects = waiting(str(places.claude_dir), str(places.memory_dir)) if with_projects else {}
+    sources = list_sources(str(places.memory_dir), projects, confined=confined)
     hits, problems = search(query, sources, places.memory_dir, places.cache_dir)
     results = [_result(hit, places, today or date.today()) for hit in hits]
     if args.format == "json":

@@ -7,18 +7,14 @@ from stat import S_ISLNK
 from zlib import crc32
 
 from memvet.errors import Refused
-from memvet.host.places import Places
 from memvet.probe.memory import is_memory, walk
-from memvet.probe.projects import unadopted
 
 Source = tuple[str, str]  # a memory folder, and a path in it; a plain tuple, as every search makes thousands
 _CLOCK_TICK = 2_000_000_000  # nanoseconds; the coarsest that a file system keeps its times
 
 
-def list_sources(places: Places, *, with_projects: bool, confined: bool) -> dict[int, Source]:
+def list_sources(home_folder: str, projects: dict[str, list[str]], *, confined: bool) -> dict[int, Source]:
     """The memory folder, and what `adopt` has yet to bring into it. `confined` drops symlinks to anything else."""
-    home_folder = str(places.memory_dir)
-    projects = unadopted(str(places.claude_dir), home_folder) if with_projects else {}
     # Several projects may share one folder through symlinks.
     folders = {os.path.realpath(folder): folder for folder in (*projects, home_folder) if os.path.isdir(folder)}
     if not folders:

@@ -13,6 +13,7 @@ from memvet.upkeep.keys import written
 from memvet.upkeep.listing import add_entries
 from memvet.upkeep.naming import identities, identity, unused
 from memvet.upkeep.plan import Plan
+from memvet.upkeep.progress import counted
 from memvet.upkeep.superseding import supersede
 
 
@@ -90,7 +91,7 @@ def _require_distinct(memory: Memory, others: list[Memory], threshold: float) ->
         )
 
     ours, name = word_pairs(memory.body), identity(memory.path)
-    for other in others:
+    for other in counted(others, "comparing"):
         if identity(other.path) == name:
             raise refusal(other, "already has this name")
         # The whole text has every pair that its body has, so most files are ruled out unparsed.

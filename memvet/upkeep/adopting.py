@@ -5,23 +5,23 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from memvet.errors import Refused
 from memvet.probe.memory import ARCHIVE, INDEX, is_index
 from memvet.probe.projects import ADOPTED
 from memvet.store.document import Document
 from memvet.store.memory import Memory
 from memvet.store.store import Store, load_store
+from memvet.upkeep import ledger
 from memvet.upkeep.adding import same_fact
 from memvet.upkeep.entries import entry, inserted
-from memvet.upkeep.lines import BOM, split
+from memvet.upkeep.lines import split
 from memvet.upkeep.listing import OVERFLOW, add_lines, entries_by_type, index_at
 from memvet.upkeep.naming import identities, identity, slug, unused
 from memvet.upkeep.plan import Plan
+from memvet.upkeep.progress import counted
 from memvet.upkeep.provenance import Project, first_commits, stamped
 from memvet.upkeep.relinking import Moves, links_kept, references_kept, words_replaced
 
@@ -34,22 +34,25 @@ class Adoption:
 
     project: Project
     source: Store
-    paths: dict[str, str]  # where each is in the harness; this is its page of the ledger
+    paths: dict[str, str]  # where each is in the harness
+    states: dict[str, list[float]]  # with `paths`, its page of the ledger
+    edited: dict[str, str]  # those that have changed since they were adopted, and where the copies went
+    pristine: set[str]  # those whose copies nobody but `adopt` has written
     copied: list[str] = field(default_factory=list)
     merged: list[str] = field(default_factory=list)  # the harness has the same fact already
     held: dict[str, str] = field(default_factory=dict)  # why each stays behind
 
 
 def adopt(plan: Plan, projects: Sequence[Project], home: Path, with_secrets: bool = False) -> list[Adoption]:
-    ledger = _ledger(plan)
-    adoptions = [
-        Adoption(project, load_store(project.folder), ledger["folders"].setdefault(project.slug, {}))
-        for project in projects
-    ]
+    record = ledger.parsed(plan.read(ADOPTED))
+    adoptions = [_begun(plan, project, record) for project in projects]
     before = plan.store
     taken = identities([*before.by_path, *before.others, INDEX, OVERFLOW])
     by_body: dict[str, list[Memory]] = defaultdict(list)
-    for memory in before.live:
+    # An edited original takes the place of its copy. If that has been edited too, both are kept.
+    outdated = {each.paths[path] for each in adoptions for path in each.pristine & each.edited.keys()}
+    staying = [memory for memory in before.live if memory.path not in outdated]
+    for memory in staying:
         by_body["".join(memory.body.split())].append(memory)
     for adoption in adoptions:
         _copy(plan, adoption, taken, by_body, home, with_secrets)
@@ -59,23 +62,24 @@ def adopt(plan: Plan, projects: Sequence[Project], home: Path, with_secrets: boo
         _relink(plan, adoption, Moves(_destinations(adoption, after), adoption.source.resolver, after.resolver))
     # A newcomer's name can fit a link that meant another memory.
     unmoved = Moves({memory.path: memory.path for memory in before.memories}, before.resolver, after.resolver)
-    for memory in before.live:
+    for memory in staying:
         if not memory.problem:
             plan.write(memory.path, references_kept(memory, memory.path, unmoved))
     _list(plan, adoptions, taken)
+    for adoption in adoptions:
+        for path in adoption.pristine.union(adoption.copied):
+            adoption.states[path][2] = ledger.digest(plan.existing(adoption.paths[path]))
     if any(adoption.copied or adoption.merged for adoption in adoptions):
-        plan.write(ADOPTED, json.dumps(ledger, indent=2, sort_keys=True) + "\n")
+        plan.write(ADOPTED, json.dumps(record, indent=2, sort_keys=True) + "\n")
     return adoptions
 
 
-def _ledger(plan: Plan) -> dict[str, Any]:
-    """Taking a damaged one for empty would copy everything a second time."""
-    text = plan.read(ADOPTED)
-    with suppress(ValueError):
-        ledger = {"format": 1, "folders": {}} if text is None else json.loads(text.removeprefix(BOM))
-        if isinstance(ledger, dict) and isinstance(ledger.get("folders"), dict):
-            return ledger
-    raise Refused(f"{ADOPTED}, the record of what has been adopted, is damaged. Repair or restore it.")
+def _begun(plan: Plan, project: Project, record: dict[str, Any]) -> Adoption:
+    source = load_store(project.folder)
+    paths, states = (record[key].setdefault(project.slug, {}) for key in ("folders", "states"))
+    known = [document for path, document in source.by_path.items() if path in paths and path in states]
+    edited = {each.path: paths[each.path] for each in known if ledger.digest(each.raw) != states[each.path][1]}
+    return Adoption(project, source, paths, states, edited, ledger.pristine(record, project.slug, plan.read))
 
 
 def _copy(
@@ -83,26 +87,33 @@ def _copy(
 ) -> None:
     project, source = adoption.project, adoption.source
     committed = first_commits(project.folder)
-    for document in (*source.memories, *source.index.documents):
-        if document.path in adoption.paths:
+    for document in counted((*source.memories, *source.index.documents), f"copying {project.name}"):
+        original = document.path
+        if original in adoption.paths and original not in adoption.edited:
             continue
         if reason := _reason_to_hold(document, with_secrets):
-            adoption.held[document.path] = reason
+            adoption.held[original] = reason
             continue
-        path, text = _free_path(document.path, adoption, taken), document.raw
+        adoption.states[original] = [document.mtime, ledger.digest(document.raw), 0]
+        is_update = original in adoption.pristine
+        path, text = adoption.paths[original] if is_update else _free_path(original, adoption, taken), document.raw
         if isinstance(document, Memory):
-            twins = [] if document.is_archived else by_body["".join(document.body.split())]
+            twins = [] if document.is_archived or is_update else by_body["".join(document.body.split())]
             if (same := same_fact(document, twins)) and _is_one_fact(document, same, project, home):
-                adoption.paths[document.path] = same.path
-                adoption.merged.append(document.path)
+                adoption.paths[original] = same.path
+                adoption.merged.append(original)
                 continue
-            text = stamped(document, source, project, home, committed.get(document.path)).raw
+            first_seen = plan.memory(path).date("created") if is_update else committed.get(original)
+            text = stamped(document, source, project, home, first_seen).raw
             twins.append(Memory.from_text(path, text))
-            plan.log(f"adopted {path} — from {project.name}")
-        plan.create(path, text, like=project.folder / document.path)
+            plan.log(f"{'updated' if is_update else 'adopted'} {path} — from {project.name}")
+        if is_update:
+            plan.write(path, text)
+        else:
+            plan.create(path, text, like=project.folder / original)
         taken.add(identity(path))
-        adoption.paths[document.path] = path
-        adoption.copied.append(document.path)
+        adoption.paths[original] = path
+        adoption.copied.append(original)
 
 
 def _is_one_fact(memory: Memory, twin: Memory, project: Project, home: Path) -> bool:
@@ -134,7 +145,8 @@ def _free_path(path: str, adoption: Adoption, taken: set[str]) -> str:
 
 def _destinations(adoption: Adoption, store: Store) -> dict[str, str]:
     """Where links to each file must lead: to its copy, which may since have been archived, or else to the original."""
-    found = {path: str(adoption.project.folder / path) for path in (*adoption.source.others, *adoption.paths)}
+    source = adoption.source
+    found = {path: str(source.folder / path) for path in (*source.others, *source.by_path, *adoption.paths)}
     for original, copy in adoption.paths.items():
         found[original] = store.resolver.file(copy) or store.resolver.file(f"{ARCHIVE}/{copy}") or found[original]
     return found
@@ -142,7 +154,7 @@ def _destinations(adoption: Adoption, store: Store) -> dict[str, str]:
 
 def _relink(plan: Plan, adoption: Adoption, moves: Moves) -> None:
     renamed = {old: new for old, new in adoption.paths.items() if old != new and old.islower()}
-    for original in adoption.copied:
+    for original in counted(adoption.copied, f"linking {adoption.project.name}"):
         path = adoption.paths[original]
         copy = Memory.from_text(original, plan.existing(path))
         text = links_kept(copy, path, moves) if is_index(path) else references_kept(copy, path, moves)
@@ -173,7 +185,9 @@ def _list(plan: Plan, adoptions: Sequence[Adoption], taken: set[str]) -> None:
             add_lines(plan, "project", [entry(adoption.project.name, path, hook, plan.config.index_line_characters)])
     listed = plan.store.index.listed
     for adoption, path in sub_indexes:
-        copies = [adoption.paths[each.path] for each in adoption.source.live if each.path in adoption.copied]
-        unlisted = [plan.memory(copy) for copy in copies if copy not in listed]
+        copies = dict.fromkeys(
+            adoption.paths[each.path] for each in adoption.source.live if each.path in adoption.paths
+        )
+        unlisted = [plan.memory(copy) for copy in copies if copy not in listed and plan.read(copy) is not None]
         for type, lines in entries_by_type(plan, unlisted, path).items():
             plan.write(path, inserted(index_at(plan, path), type, lines, add_cluster=False))

@@ -41,11 +41,11 @@ def project_of(folder: Path, places: Places) -> Project:
             return Project(folder, name.strip("-") or slug, "" if roots else name.strip("-"))
 
 
-def stamped(memory: Memory, source: Store, project: Project, home: Path, committed: date | None) -> Memory:
+def stamped(memory: Memory, source: Store, project: Project, home: Path, first_seen: date | None) -> Memory:
     """The memory with its origin. No key that it has is changed, and `verified_at` is never set: nobody has checked."""
     original = project.folder / memory.path
     keys = {} if memory.front.closing_line else _described(memory, source)
-    keys["created"] = str(min(filter(None, (committed, *_days_it_existed(memory, project)))))
+    keys["created"] = str(min(filter(None, (first_seen, *_days_it_existed(memory, project)))))
     keys["repository"] = project.repository
     keys["adopted_from"] = with_tilde(str(original), str(home))
     for key, value in keys.items():

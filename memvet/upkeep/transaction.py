@@ -22,9 +22,11 @@ from pathlib import Path
 
 from memvet.errors import Refused
 from memvet.probe.memory import LOG, is_index
+from memvet.text.progress import show_progress
 from memvet.upkeep.journal import Journal, opened, stage
 from memvet.upkeep.log import appended
 from memvet.upkeep.plan import Change, Folder, Plan
+from memvet.upkeep.progress import counted
 
 DRAFT = ".memvet-draft"
 JOURNAL = ".memvet-journal"
@@ -37,7 +39,12 @@ def locked(folder: Folder) -> Iterator[None]:
         raise Refused(f"{folder.root} is not a folder. Run `memvet install` first.")
     # A lock on the folder itself needs no disk space, leaves no file, and ends with the process.
     with opened(folder.root) as descriptor:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            show_progress("waiting for another memvet command to finish")
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            show_progress("")
         _undo(folder)
         _resume(folder)
         yield
@@ -60,7 +67,7 @@ def commit(plan: Plan) -> list[str]:
 
 def _prepare(folder: Folder, journal: Journal) -> None:
     journal.save(folder.root / DRAFT)
-    for change, staged in journal.steps(folder):
+    for change, staged in counted(list(journal.steps(folder)), "writing"):
         if change.after is not None:
             staged.parent.mkdir(parents=True, exist_ok=True)
             stage(staged, change.after, folder.locate(change.path), change.like)
@@ -98,7 +105,7 @@ def _finish(folder: Folder, journal: Journal) -> None:
     try:
         _sync(folder, journal)
         all_written = True
-        for change, staged in journal.steps(folder):
+        for change, staged in counted(list(journal.steps(folder)), "finishing"):
             if change.after is None:
                 _delete(folder, change, all_written)
             elif staged.exists():

@@ -16,8 +16,13 @@ from hypothesis import strategies as st
 from memvet.host.places import Where, find_places
 from memvet.search import entry, sources
 from memvet.search.ranking import Query, search
+from memvet.upkeep.ledger import waiting
 from tests.support.folders import harness_folder, memory, write
 from tests.support.processes import memvet, run
+
+
+def projects(places):
+    return waiting(str(places.claude_dir), str(places.memory_dir))
 
 
 @pytest.fixture
@@ -41,7 +46,7 @@ def reads(monkeypatch):
 
 
 def find(places, text, confined=False):
-    found = sources.list_sources(places, with_projects=True, confined=confined)
+    found = sources.list_sources(str(places.memory_dir), projects(places), confined=confined)
     return [hit.path for hit in search(Query(text, 50), found, places.memory_dir, places.cache_dir).hits]
 
 
@@ -174,5 +179,5 @@ def test_a_confined_search_follows_no_symlink_out(home, places, settled):
         (folder / name).symlink_to(target)
     assert sorted(find(places, "plum")) == ["dot.md", "in.md", "out.md", "sub/own.md"]
     assert sorted(find(places, "plum", confined=True)) == ["in.md", "sub/own.md"]
-    listed = sources.list_sources(places, with_projects=True, confined=True).values()
+    listed = sources.list_sources(str(places.memory_dir), projects(places), confined=True).values()
     assert (str(folder), "archive/diary.md") not in listed

@@ -1,9 +1,12 @@
+import json
 import os
 import re
+import sys
 from datetime import datetime
 
 import pytest
 
+from memvet.cli import main
 from memvet.store.memory import Memory
 from memvet.store.store import load_store
 from tests.support.folders import contents, index, memory, write
@@ -190,3 +193,75 @@ def test_a_damaged_ledger_is_not_taken_for_an_empty_one(cli, home, folder):
     project(home, "shop", {"a.md": native("a")})
     write(folder, {"memvet-adopted.json": "<<<<<<< HEAD\n"})
     assert "is damaged" in cli("adopt", "--yes").err
+
+
+def found(cli, query):
+    return [result["path"] for result in json.loads(cli.ok("search", "--format=json", query))["results"]]
+
+
+def test_a_later_edit_is_searched_and_then_updates_the_copy(cli, home):
+    source = project(home, "shop", {"a.md": native("a"), "b.md": native("b"), "MEMORY.md": "- [A](a.md)\n"})
+    touch(source / "a.md", "2026-05-04")
+    cli.ok("adopt", "--yes")
+    touch(source / "b.md", "2026-06-06")
+    assert cli.ok("adopt") == "Nothing to adopt.\n"
+    for word in ("zebra", "walrus"):
+        write(source, {"a.md": native("a", f"Now a {word}."), "MEMORY.md": f"- [A](a.md) — {word}\n"})
+        assert found(cli, word) == [f"{source}/a.md"]
+        assert "copy  a.md again" in cli.ok("adopt", "--yes")
+        assert found(cli, word) == ["a.md"]
+        assert cli.read("MEMORY-shop.md") == f"- [A](a.md) — {word}\n- [b](b.md) — About b\n"
+    assert "created: 2026-05-04" in cli.read("a.md")
+    assert (cli.ok("adopt"), cli.findings()) == ("Nothing to adopt.\n", [])
+
+
+@pytest.mark.parametrize("fate", ["edited", "superseded", "shared"])
+def test_a_later_edit_never_overwrites_a_copy_with_a_life_of_its_own(cli, home, folder, fate):
+    source = project(home, "shop", {"a.md": native("a"), "b.md": native("b")})
+    project(home, "web", {"twin.md": native("a")} if fate == "shared" else {})
+    cli.ok("adopt", "--yes")
+    if fate == "edited":
+        write(folder, {"a.md": cli.read("a.md") + "Learnt since.\n"})
+    if fate == "superseded":
+        cli.ok("supersede", "a", "b")
+    copy = "archive/a.md" if fate == "superseded" else "a.md"
+    before = cli.read(copy)
+    write(source, {"a.md": native("a", "Now a zebra.")})
+    assert "copy  a.md as a_shop.md, beside a.md" in cli.ok("adopt", "--yes")
+    assert (cli.read(copy), found(cli, "zebra")) == (before, ["a_shop.md"])
+    assert (cli.ok("adopt"), cli.findings()) == ("Nothing to adopt.\n", [])
+
+
+def test_what_stays_behind_is_named_and_links_lead_to_it(cli, home):
+    cli.seed("key")
+    left = {"log.md": "Deploys.", "notes.txt": "More.", "key.md": native("key", "ghp_" + "a1B2" * 9)}
+    source = project(home, "shop", left | {"a.md": native("a", "[deploys](log.md), [key](key.md)")})
+    assert re.findall(r"stay  (\S+)", cli("adopt", "--yes").out) == ["log.md", "notes.txt"]
+    assert f"[deploys]({source}/log.md), [key]({source}/key.md)" in cli.read("a.md")
+
+
+def test_a_project_folder_that_now_leads_to_the_harness_has_nothing_to_adopt(cli, home, folder):
+    source = project(home, "shop", {"a.md": native("a")})
+    cli.ok("adopt", "--yes")
+    source.rename(home / "old")
+    source.symlink_to(folder)
+    touch(folder / "a.md", "2026-05-04")
+    assert cli.ok("adopt") == "Nothing to adopt.\n"
+
+
+def test_nothing_is_merged_into_a_copy_that_is_about_to_change(cli, home):
+    source = project(home, "shop", {"a.md": native("a")})
+    cli.ok("adopt", "--yes")
+    write(source, {"a.md": native("a", "Now a zebra.")})
+    project(home, "api", {"twin.md": native("a")})
+    cli.ok("adopt", "--yes")
+    assert (prose("a") in cli.read("twin.md"), "zebra" in cli.read("a.md")) == (True, True)
+
+
+def test_a_long_run_counts_its_files_on_a_terminal_only(cli, home, capsys, monkeypatch):
+    project(home, "shop", {f"m{number}.md": native(f"m{number}") for number in range(200)})
+    assert cli("adopt").err == ""
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    main(["adopt", "--yes", f"--home={home}"])
+    shown = capsys.readouterr().err
+    assert ("copying shop: 200 of 200" in shown, "writing: 200" in shown, shown.endswith("\r\x1b[K")) == (True,) * 3
