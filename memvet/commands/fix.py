@@ -19,12 +19,14 @@ from memvet.probe.memory import LOG
 from memvet.text.display import plural
 from memvet.upkeep.diff import diff
 from memvet.upkeep.plan import Change, Plan
-from memvet.upkeep.repairs import DELETION, examine, has_repair, repaired
+from memvet.upkeep.repairs import DELETION, examine, repaired
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     accepting = parser.add_mutually_exclusive_group()
-    accepting.add_argument("ids", nargs="*", default=[], metavar="ID", help="apply the repair of this finding")
+    accepting.add_argument(
+        "ids", nargs="*", default=[], metavar="ID", help="a finding to repair, from lint or --dry-run"
+    )
     accepting.add_argument("--all", action="store_true", help="apply every repair")
     parser.add_argument("--delete-expired", action="store_true", help="include deleting archives whose time is up")
     add_review_arguments(parser)
@@ -52,13 +54,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _findings(args: argparse.Namespace) -> list[Finding]:
-    results = examine(Options(where_from(args), args.today))
+    results, repairable = examine(Options(where_from(args), args.today))
     broken = [result for result in results if result.status in ("could-not-check", "crashed")]
     if len(broken) == len(results):
         raise Refused(broken[0].reason)
     for result in broken:
         print(f"memvet fix: {result.rule} could not be checked: {result.reason}", file=sys.stderr)
-    return [finding for result in results for finding in result.findings if has_repair(finding)]
+    return repairable
 
 
 def _chosen(findings: list[Finding], args: argparse.Namespace) -> list[Finding]:

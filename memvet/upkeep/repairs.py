@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from memvet.engine import facts
 from memvet.engine.catalogue import load_rules
 from memvet.engine.evaluate import evaluate
 from memvet.engine.target import Options, Target
@@ -10,6 +11,7 @@ from memvet.model.finding import Finding
 from memvet.model.run import Result
 from memvet.probe.memory import INDEX, is_memory
 from memvet.store.supersession import successors, supersessions
+from memvet.text.progress import show_progress
 from memvet.upkeep.expiry import delete_expired
 from memvet.upkeep.lines import split, with_line
 from memvet.upkeep.listing import add_entries
@@ -22,17 +24,25 @@ RULES = ("frontmatter", "dead-reference", "supersession-chain", "orphan", "archi
 DELETION = "archive-expired"
 
 
-def examine(options: Options) -> list[Result]:
+def examine(options: Options) -> tuple[list[Result], list[Finding]]:
+    """Each rule's result, and those of the findings that have a repair."""
     target, rules = Target(options), {rule.id: rule for rule in load_rules("memory")}
-    return [evaluate(rules[id], target) for id in RULES]
+    results = []
+    for id in RULES:
+        show_progress(f"checking {id}")
+        results.append(evaluate(rules[id], target))
+    show_progress("")
+    findings = [finding for result in results for finding in result.findings]
+    pairs = {(pair.old.path, pair.new.path) for pair in supersessions(target.get(facts.store))} if findings else set()
+    return results, [finding for finding in findings if _has_repair(finding, pairs)]
 
 
-def has_repair(finding: Finding) -> bool:
+def _has_repair(finding: Finding, pairs: set[tuple[str, str]]) -> bool:
     match finding.rule:
         case "frontmatter" | "dead-reference":
             return bool(finding.replacement)
-        case "supersession-chain":
-            return "`memvet fix`" in finding.fix
+        case "supersession-chain":  # a cycle, or a name that fits no file, is for a person to settle
+            return (finding.path, finding.subject) in pairs
         case "orphan":  # a line for a missing file is not repaired: it may be the last trace of a lost memory
             return not finding.subject
     return finding.rule == DELETION
@@ -44,6 +54,7 @@ def repaired(plan: Plan, findings: Sequence[Finding]) -> tuple[Plan, dict[Findin
     moved: dict[str, str] = {}
     batches = list(_batches(findings))
     while batches:
+        show_progress(f"planning repairs: {len(batches):,} to go")
         batch, trial = batches.pop(0), plan.copy()
         try:
             _repair(trial, batch, moved)
@@ -53,6 +64,7 @@ def repaired(plan: Plan, findings: Sequence[Finding]) -> tuple[Plan, dict[Findin
                 skipped[batch[0]] = str(reason)
             else:
                 batches[:0] = [[finding] for finding in batch]
+    show_progress("")
     return plan, skipped
 
 

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from memvet.engine.evaluate import evaluate
 from tests.support.folders import TODAY, contents, memory, write
 from tests.support.processes import git, report
 from tests.upkeep.driver import prose
@@ -148,3 +149,15 @@ def test_on_a_terminal_it_asks_and_leaves_a_changed_file_alone(cli, home, folder
     assert converse("fix", f"--today={TODAY}", home=home, **dialogue) == 2
     assert cli.read("colon.md") == edited
     assert {finding.rule for finding in cli.findings()} == {"frontmatter", "supersession-chain"}
+
+
+def test_what_has_a_repair_does_not_depend_on_the_wording_of_a_finding(cli, folder, monkeypatch):
+    def reworded(rule, target):
+        result = evaluate(rule, target)
+        result.findings = [each._replace(message="is wrong", fix="Put it right.") for each in result.findings]
+        return result
+
+    monkeypatch.setattr("memvet.upkeep.repairs.evaluate", reworded)
+    cli.seed("old", new=memory("new", updates="[old.md, never-was.md]"))
+    assert "Applied 1 repair " in cli.ok("fix", "--all")
+    assert (folder / "archive/old.md").exists()
