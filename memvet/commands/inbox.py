@@ -5,12 +5,11 @@ With no action, the waiting notes are listed.
 
 import argparse
 import os
-import sys
 from datetime import date
 from pathlib import Path
 
 from memvet.commands.shared import add_where_options
-from memvet.commands.writing import commit_claimed, planning
+from memvet.commands.writing import commit_claimed, given_text, planning
 from memvet.errors import Refused
 from memvet.host.places import Places, find_places
 from memvet.options import where_from
@@ -19,32 +18,51 @@ from memvet.sharing.claims import claim, current_session
 from memvet.sharing.deciding import plan_change, plan_move
 from memvet.sharing.note import CHANGES, Note, read_note, render, trimmed
 from memvet.sharing.proposing import empty_outboxes, file_note, note_name
-from memvet.sharing.waiting import notes_in
+from memvet.sharing.waiting import notes_in, working_folders
 from memvet.store.document import Document
 from memvet.text.display import displayable
 from memvet.upkeep.diff import diff
+from memvet.upkeep.naming import as_path
 from memvet.upkeep.plan import Folder, Plan
 
-_ACTIONS = ("list", "show", "apply", "decline", "propose")
+_ACTIONS = {
+    "list": "list the waiting notes, each with its diff or the reason why it cannot be applied",
+    "show": "print a note and its diff",
+    "apply": "make a note's change, and move the note to applied/",
+    "decline": "move a note to declined/",
+    "propose": "write a note",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("action", nargs="?", default="list", choices=_ACTIONS, help="`show` prints a note and its diff")
-    parser.add_argument("note", nargs="?", metavar="NOTE", help="a note's file name, or a part that only it has")
-    parser.add_argument("--reason", metavar="TEXT", help="kept with the note and in the log; `decline` needs one")
-    add_proposal_arguments(parser)
+    actions = parser.add_subparsers(title="actions", dest="action", metavar="ACTION")
+    parser.set_defaults(action="list")
     add_where_options(parser)
+    for name, summary in _ACTIONS.items():
+        # With defaults of its own, an action would undo a --home that stands before it.
+        action = actions.add_parser(
+            name, help=summary, description=summary, allow_abbrev=False, argument_default=argparse.SUPPRESS
+        )
+        if name == "propose":
+            add_proposal_arguments(action)
+        elif name != "list":
+            action.add_argument("note", metavar="NOTE", help="a note's file name, or a part that only it has")
+        if name in ("apply", "decline"):
+            action.add_argument("--reason", metavar="TEXT", default="", help="kept with the note, and logged")
+        add_where_options(action)
 
 
 def add_proposal_arguments(parser: argparse.ArgumentParser) -> None:
-    option = parser.add_argument_group("a proposal").add_argument
-    option("--target", metavar="FILE", help="the memory to change or create, as in db.md")
-    option("--change", choices=CHANGES, default="replace", help="default: replace")
-    option("--anchor", metavar="TEXT", help="the exact text to replace or to add after; about a sentence")
-    option("--text", metavar="TEXT", help="the new text, or a new file with its frontmatter (default: standard input)")
-    option("--evidence", metavar="TEXT", help="where you checked it; another memory is not evidence")
-    option("--uncertainty", metavar="TEXT", default="none", help="what you have not checked (default: none)")
-    option("--contributor", metavar="NAME", help="who you are (default: Codex in Codex, else `another agent`)")
+    def option(name: str, metavar: str, meaning: str, default: str | None = None, required: bool = False) -> None:
+        parser.add_argument(name, metavar=metavar, help=meaning, default=default, required=required)
+
+    option("--target", "FILE", "the memory to change or create, as in db.md", required=True)
+    parser.add_argument("--change", choices=CHANGES, default="replace", help="default: replace")
+    option("--anchor", "TEXT", "the text to replace or to add after, found once in the target; none for a new file")
+    option("--text", "TEXT", "the new text, or a new file with its frontmatter (default: standard input)")
+    option("--evidence", "TEXT", "where you checked it; another memory is not evidence", required=True)
+    option("--uncertainty", "TEXT", "what you have not checked (default: none)", "none")
+    option("--contributor", "NAME", "who you are (default: Codex in Codex, else `another agent`)")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -67,17 +85,18 @@ def run(args: argparse.Namespace) -> int:
 
 def propose(args: argparse.Namespace, places: Places, today: date | None = None) -> int:
     """Only a note that could be applied is filed: its author can still put it right."""
-    if not args.target or not args.evidence:
-        raise Refused("A proposal needs --target and --evidence, and --anchor unless it is a new file.")
-    today = today or date.today()
-    contributor = args.contributor or ("Codex" if "CODEX_THREAD_ID" in os.environ else "another agent")
-    proposed = os.fsdecode(sys.stdin.buffer.read()) if args.text is None else args.text
-    texts = (args.anchor or "", proposed, args.evidence, args.uncertainty)
-    note = Note(args.target, args.change, contributor, *map(_as_typed, texts))
+    if not args.anchor and args.change != "new-file":
+        raise Refused("A proposal needs --anchor, unless it is --change=new-file.")
+    today, is_codex = today or date.today(), "CODEX_THREAD_ID" in os.environ
+    contributor = args.contributor or ("Codex" if is_codex else "another agent")
+    texts = (args.anchor or "", given_text(args.text, "text"), args.evidence, args.uncertainty)
+    note = Note(as_path(args.target, places.memory_dir), args.change, contributor, *map(_as_typed, texts))
     name, text = note_name(note.target, today), render(note, today)
     plan = Plan(Folder(places.memory_dir, confined=True), today)
     plan_change(plan, Document.from_text(f"{INBOX}/{name}", text))
-    filed = file_note(places.memory_dir, name, text, today)
+    # Claude Code runs this with no prompt, on the promise that it writes nothing outside the memory folder.
+    may_use_outbox = is_codex or "CLAUDE_CODE_SESSION_ID" not in os.environ
+    filed = file_note(places.memory_dir, name, text, today, working_folders(os.getcwd()) if may_use_outbox else [])
     if filed.parent == (places.memory_dir / INBOX).resolve():
         claim(places.state_dir, places.memory_dir, current_session(), [f"{INBOX}/{filed.name}"])
         _say(f"proposed {INBOX}/{filed.name}")
@@ -98,7 +117,7 @@ def _from_outbox(note: Path) -> str:
 
 
 def _decide(args: argparse.Namespace, note: Document, plan: Plan, places: Places) -> None:
-    reason = (args.reason or "").strip()
+    reason = args.reason.strip()
     if args.action == "apply":
         plan_change(plan, note)
     elif not reason:
@@ -125,7 +144,7 @@ def _obstacle(note: Document, plan: Plan) -> str:
     return ""
 
 
-def _find(notes: list[Document], name: str | None) -> Document:
+def _find(notes: list[Document], name: str) -> Document:
     if not name:
         raise Refused("Name a note. `memvet inbox` lists them.")
     fits = [note for note in notes if note.path.endswith(f"/{os.path.basename(name)}")]

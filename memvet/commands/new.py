@@ -4,15 +4,13 @@ The same fact again changes nothing. A near-duplicate is refused, and so is a se
 """
 
 import argparse
-import sys
 from datetime import date
 
 from memvet.commands.shared import add_where_options, where_from
-from memvet.commands.writing import commit_claimed, planning, say
+from memvet.commands.writing import commit_claimed, given_text, planning, say
 from memvet.errors import Refused
 from memvet.host.places import Places, find_places
 from memvet.options import iso_date
-from memvet.probe.files import MAX_BYTES
 from memvet.probe.memory import INDEX
 from memvet.store.frontmatter import read_frontmatter
 from memvet.store.memory import TYPES
@@ -36,7 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_memory_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--type", required=True, choices=TYPES)
+    parser.add_argument(
+        "--type",
+        required=True,
+        choices=TYPES,
+        help="about the user, how to work, a decision or state, or where to look",
+    )
     parser.add_argument("--name", required=True, help="a short title")
     parser.add_argument("--description", required=True, help="one line, specific enough to decide on relevance")
     parser.add_argument("--body", metavar="TEXT", help="the fact itself (default: standard input)")
@@ -88,11 +91,7 @@ def _one_line(option: str, text: str) -> str:
 
 
 def _body(given: str | None) -> str:
-    if given is None and sys.stdin.isatty():
-        print("Type the body, then Ctrl-D.", file=sys.stderr)
-    text = sys.stdin.buffer.read(MAX_BYTES + 1).decode("utf-8", "surrogateescape") if given is None else given
-    if len(text.encode("utf-8", "surrogateescape")) > MAX_BYTES:
-        raise Refused(f"The body is larger than the limit of {MAX_BYTES:,} bytes.")
+    text = given_text(given, "body")
     body = text.removeprefix("\ufeff").replace("\r\n", "\n").lstrip("\n").rstrip()
     if not body:
         raise Refused("The body is empty. Give it on standard input, or with --body=TEXT.")

@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_pair_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("old", metavar="OLD", help="the memory that no longer holds")
+    parser.add_argument("old", metavar="OLD", help="the memory that no longer holds: its file, or its exact name")
     parser.add_argument("new", metavar="NEW", help="the memory that takes its place")
 
 

@@ -4,10 +4,12 @@ import os
 import posixpath
 
 from memvet.errors import Refused
-from memvet.probe.memory import INBOX, TYPES
+from memvet.probe.files import MAX_BYTES
+from memvet.probe.memory import INBOX, INDEX, TYPES
 from memvet.sharing.faults import all_faults, anchor_spans, form_faults, may_be_target
 from memvet.sharing.note import Note, read_note
 from memvet.store.document import Document
+from memvet.store.load_limit import measure_load
 from memvet.store.memory import Memory
 from memvet.store.store import Store
 from memvet.text.display import displayable
@@ -46,7 +48,7 @@ def plan_move(plan: Plan, document: Document, decision: str, reason: str) -> str
 
 
 def _plan_new_file(plan: Plan, memory: Memory) -> None:
-    if memory.front.whole and not (memory.value("name") and memory.description and memory.type in TYPES):
+    if memory.front.whole and not _is_labelled(memory):
         raise Refused(f"A new file needs a name, a description and a type ({', '.join(TYPES)}) in its frontmatter.")
     if memory.front.whole and not memory.value("created"):
         memory = with_key(memory, "created", str(plan.today))
@@ -60,6 +62,14 @@ def _plan_edit(plan: Plan, before: Document, note: Note) -> None:
     after = Document.from_text(target, _edited(before.raw, note))
     if broken := _frontmatter_faults(after) - _frontmatter_faults(before):
         raise Refused(f"The change would damage {target}: afterwards it {min(broken)}.")
+    if _is_labelled(before) and not _is_labelled(after):
+        raise Refused(f"The change would leave {target} without a name, a description or a known type.")
+    if after.raw == before.raw:
+        raise Refused(f"{target} already says this.")
+    if len(after.raw.encode("utf-8", "surrogateescape")) > MAX_BYTES:
+        raise Refused(f"The change would make {target} larger than the limit of {MAX_BYTES:,} bytes.")
+    if target == INDEX and measure_load(after).share > max(1, measure_load(before).share):
+        raise Refused(f"The change would push the end of {INDEX} past what the client loads.")
     if len(after.secrets) > len(before.secrets):
         raise Refused(f"The change would put a secret in {target}. Say where it is kept instead.")
     plan.write(target, after.raw)
@@ -77,9 +87,16 @@ def _edited(raw: str, note: Note) -> str:
     newline = newline_of(raw)
     proposed = note.proposed.replace("\n", newline)
     if note.change == "replace":
-        return raw[:start] + proposed.lstrip() + raw[end:]
+        # An anchor is read without the spaces before it, so a text that has its own puts them in their place.
+        head = raw[:start].rstrip(" \t") if proposed[0] in " \t" else raw[:start]
+        return head + proposed + raw[end:]
     line_end = end + len(raw[end:].partition("\n")[0].removesuffix("\r"))
     return raw[:line_end] + newline + proposed + raw[line_end:]
+
+
+def _is_labelled(document: Document) -> bool:
+    memory = Memory.from_text(document.path, document.raw)
+    return bool(memory.value("name") and memory.description and memory.type in TYPES)
 
 
 def _frontmatter_faults(document: Document) -> set[str]:

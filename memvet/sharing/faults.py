@@ -11,7 +11,10 @@ from memvet.store.dates import read_date, why_not_a_date
 from memvet.store.document import Document
 from memvet.store.store import Store
 
-_FILE_NAME = re.compile(r"\[\[[^\]\n]+\]\]|[^\s`'\"*()\[\]<>,;]+\.md\b(?::\d+)?")
+# A wikilink, a Markdown file, or a stem of several words, such as project_database.
+_FILE_NAME = re.compile(
+    r"\[\[[^\]\n]+\]\]|[^\s`'\"*()\[\]<>,;]+\.md\b(?::\d+)?|(?<![\w/.-])\w+[_-][\w-]+(?![\w/-]|\.\w)"
+)
 # Signs of a source of its own: a URL, a path, a file, a command, a date, or somebody who looked or spoke.
 _OTHER_SOURCE = re.compile(
     r"\w/\w|://|\w\w\.[a-z]{1,5}\b|`[^`]*\w[^`]*`|\d{4}-\d\d-\d\d"
@@ -107,6 +110,7 @@ def evidence_faults(document: Document, store: Store) -> Iterator[Fault]:
 def _is_in_memory(name: str, store: Store) -> bool:
     """docs/deploy.md is a repository's file even when a memory is called deploy.md."""
     path = re.sub(r"^(?:\./|(?:.*/)?memory/)|:\d+$", "", name.removeprefix(f"{store.folder}/"))
+    path = path.removesuffix(".md") + ".md"
     return name.startswith("[[") or any(map(store.resolver.file, (path, f"{ARCHIVE}/{path}")))
 
 

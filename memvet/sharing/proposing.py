@@ -25,12 +25,12 @@ def note_name(target: str, today: date) -> str:
     return f"{today}-{time.strftime('%H%M%S')}-{slug(Path(target).stem)}.md"
 
 
-def file_note(memory_dir: Path, name: str, text: str, today: date) -> Path:
-    """Where the note went."""
+def file_note(memory_dir: Path, name: str, text: str, today: date, fallbacks: list[str]) -> Path:
+    """Where the note went: to the inbox, or else to an outbox in the first of `fallbacks` that can be written."""
     inbox = Folder(memory_dir, confined=True).locate(INBOX)
     if filed := _put_unless_denied(inbox, name, text, today):
         return filed
-    for folder in working_folders(os.getcwd()):
+    for folder in fallbacks:
         outbox = Path(outbox_in(folder, memory_dir))
         if not outbox.is_symlink() and (filed := _put_unless_denied(outbox, name, text, today)):
             with suppress(OSError), open(outbox / _GITIGNORE, "x") as file:
@@ -38,9 +38,7 @@ def file_note(memory_dir: Path, name: str, text: str, today: date) -> Path:
             with suppress(OSError):
                 os.symlink(outbox, link_to(str(outbox), memory_dir))
             return filed
-    raise Refused(
-        "The proposal was NOT saved: neither the inbox nor the working folder can be written. Give it to the user."
-    )
+    raise Refused("The proposal was NOT saved: the inbox cannot be written from here. Give it to the user.")
 
 
 def empty_outboxes(memory_dir: Path, dev_dir: Path, today: date) -> None:

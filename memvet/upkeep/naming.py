@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Container, Iterable
 from itertools import count
+from pathlib import Path
 
 from memvet.errors import Refused
 from memvet.probe.memory import ARCHIVE, is_memory
@@ -47,13 +48,17 @@ def unused(path: str, taken: Container[str]) -> str:
     return next(each for each in numbered if identity(each) not in taken)
 
 
-def find_memory(store: Store, name: str) -> Memory:
-    """Stricter than a link: a command must not archive a file that merely sounds like the one that was named."""
-    path = name
+def as_path(name: str, folder: Path) -> str:
+    """A file's name as it may be typed, absolute or without .md, as a path from the memory folder."""
     if os.path.isabs(name):
         real = os.path.join(os.path.realpath(os.path.dirname(name)), os.path.basename(name))
-        path = min((os.path.relpath(name, store.folder), os.path.relpath(real, store.folder.resolve())), key=len)
-    path = os.path.normpath(path).removesuffix(".md") + ".md"
+        name = min((os.path.relpath(name, folder), os.path.relpath(real, folder.resolve())), key=len)
+    return os.path.normpath(name).removesuffix(".md") + ".md"
+
+
+def find_memory(store: Store, name: str) -> Memory:
+    """Stricter than a link: a command must not archive a file that merely sounds like the one that was named."""
+    path = as_path(name, store.folder)
     if path.startswith("../"):
         raise Refused(f"{name} is outside the memory folder.")
     for candidate in (path, f"{ARCHIVE}/{path}"):

@@ -102,6 +102,32 @@ def test_add_after_starts_below_the_line_of_the_anchor(home, folder):
     assert (folder / "db.md").read_text() == DB.replace("5432.\n", "5432.\n  - Replicas use 5433.\n")
 
 
+@pytest.mark.parametrize(
+    ("anchor", "text", "result"),
+    [
+        (", on port 5432", " or its replica", "  - The primary or its replica."),
+        ("  - The primary", "  - A replica", "  - A replica, on port 5432."),
+        ("- The primary", "- A replica", "  - A replica, on port 5432."),
+        ("  - The primary", "    - A replica", "    - A replica, on port 5432."),
+    ],
+)
+def test_a_replacement_keeps_the_spaces_that_it_starts_with(home, folder, anchor, text, result):
+    write(folder, {"db.md": memory("db", "- Hosts\n  - The primary, on port 5432.")})
+    assert (propose(home, anchor=anchor, text=text).returncode, inbox(home, "apply", "db").returncode) == (0, 0)
+    assert (folder / "db.md").read_text().splitlines()[-1] == result
+
+
+def test_a_target_may_be_absolute_or_lack_its_ending(home, folder):
+    assert [propose(home, target=target).returncode for target in (folder / "db.md", "db")] == [0, 0]
+    assert inbox(home).stdout.count("replace db.md") == 2
+
+
+def test_an_action_takes_its_own_options_in_any_order_and_no_others(home, folder, tmp_path):
+    propose(home)
+    assert inbox(home, "apply", "db", "--text=port 1").returncode == 2
+    assert inbox(home, f"--home={home}", "decline", "--reason=Wrong", "db", env={"HOME": str(tmp_path)}).returncode == 0
+
+
 def test_a_new_file_gets_its_index_line_and_its_date(home, folder):
     text = memory("Cache", "Redis holds sessions.\n\n## evidence\n\n```sh\nredis-cli ping\n```", created=None)
     assert propose(home, target="cache.md", change="new-file", anchor=None, text=text).returncode == 0
@@ -155,7 +181,7 @@ def test_a_target_cannot_leave_the_live_memories(home, folder, target):
     before = contents(home)
     assert inbox(home, "apply", "n.md").returncode == 2
     assert propose(home, target=target).returncode == 2
-    fresh = target.replace(".md", "/../../new.md") if "door" not in target else "door/new.md"
+    fresh = target.replace(".md", "/../../../new.md") if "door" not in target else "door/new.md"
     assert propose(home, target=fresh, change="new-file", anchor=None, text=memory("new", "New.")).returncode == 2
     assert contents(home) == before
 
@@ -165,7 +191,11 @@ def test_a_target_cannot_leave_the_live_memories(home, folder, target):
     [
         ({"evidence": None}, "--evidence"),
         ({"evidence": "It is in db.md"}, "only memory"),
-        ({"anchor": None}, "anchor_text"),
+        ({"anchor": None}, "--anchor"),
+        ({"evidence": "db_notes says so"}, "only memory"),
+        ({"text": "port 5432"}, "already says this"),
+        ({"anchor": "type: reference", "text": "type: banana"}, "a known type"),
+        ({"target": "MEMORY.md", "anchor": "db.md)", "change": "add-after", "text": "x\n" * 200}, "client loads"),
         ({"text": ""}, "proposed"),
         ({"text": "caf\udce9"}, "UTF-8"),
         ({"text": "password: Tr0ub4dor9q"}, "password"),
@@ -176,6 +206,7 @@ def test_a_target_cannot_leave_the_live_memories(home, folder, target):
     ],
 )
 def test_a_proposal_that_could_not_be_applied_is_refused(home, folder, changes, cause):
+    write(folder, {"db_notes.md": memory("notes")})
     before = contents(home)
     done = propose(home, **changes)
     assert (done.returncode, contents(home)) == (2, before)
@@ -231,14 +262,14 @@ def test_nothing_is_collected_through_a_symlink(home, folder, tmp_path):
     assert (home / "papers/thesis.md").exists()
 
 
-def sandboxed(home, folder, *arguments, cwd):
+def sandboxed(home, folder, *arguments, cwd, env=None):
     """`memvet-agent`, with the home mounted read-only."""
     unshare = ("unshare", "--map-root-user", "--mount", "sh", "-ec")
     mount = 'mount --bind -o ro "$HOME" "$HOME"; cd "$PWD"; exec "$@"'
     if run(*unshare, mount, "sh", "true", home=home).returncode:
         missing("this user cannot make a mount namespace")
     agent = (sys.executable, "-c", "from memvet.agent import main; main()", home, home / ".claude", folder)
-    return run(*unshare, mount, "sh", *agent, *arguments, home=home, cwd=cwd)
+    return run(*unshare, mount, "sh", *agent, *arguments, home=home, cwd=cwd, env=env)
 
 
 @pytest.mark.integration
@@ -258,3 +289,10 @@ def test_a_proposal_that_cannot_be_kept_anywhere_says_so(home, folder):
     done = sandboxed(home, folder, "propose", *options_for(), cwd=home)
     assert done.returncode == 2
     assert "NOT saved" in done.stderr
+
+
+@pytest.mark.integration
+def test_for_claude_code_nothing_is_written_outside_the_memory_folder(home, folder, tmp_path):
+    (work := tmp_path / "work").mkdir()
+    done = sandboxed(home, folder, "propose", *options_for(), cwd=work, env={"CLAUDE_CODE_SESSION_ID": "s"})
+    assert (done.returncode, os.listdir(work)) == (2, [])
