@@ -146,7 +146,9 @@ def _free_path(path: str, adoption: Adoption, taken: set[str]) -> str:
 def _destinations(adoption: Adoption, store: Store) -> dict[str, str]:
     """Where links to each file must lead: to its copy, which may since have been archived, or else to the original."""
     source = adoption.source
-    found = {path: str(source.folder / path) for path in (*source.others, *source.by_path, *adoption.paths)}
+    # A held file will come under its own name, so links to it stay as they are unless a namesake would catch them.
+    behind = [path for path in source.by_path if path not in adoption.held or store.resolver.file(path)]
+    found = {path: str(source.folder / path) for path in (*source.others, *behind, *adoption.paths)}
     for original, copy in adoption.paths.items():
         found[original] = store.resolver.file(copy) or store.resolver.file(f"{ARCHIVE}/{copy}") or found[original]
     return found

@@ -139,7 +139,7 @@ def test_a_secret_stays_behind_until_forced(cli, home, folder):
     assert "hold  key.md holds what looks like a GitHub token" in done.out
     assert not (folder / "key.md").exists()
     cli.ok("adopt", "--yes", "--force")
-    assert token in cli.read("key.md")
+    assert (token in cli.read("key.md"), cli.read("MEMORY-shop.md").count("key.md")) == (True, 1)
 
 
 @pytest.mark.parametrize("room", [0, 6])
