@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from memvet.model.finding import Spot
 from memvet.probe.memory import INDEX, is_index
@@ -31,12 +32,12 @@ class Entry(NamedTuple):
 
 
 class Index:
-    def __init__(self, documents: dict[str, Document], resolver: Resolver) -> None:
+    def __init__(self, documents: dict[str, Document], resolver: Resolver, folder: str = "") -> None:
         self.root = documents.get(INDEX)
         self.documents = [self.root] if self.root else []  # the root, and every sub-index that it leads to
         self.entries: list[Entry] = []
         for document in self.documents:  # grows as sub-indexes are found
-            for entry in _entries(document, resolver):
+            for entry in _entries(document, resolver, folder):
                 self.entries.append(entry)
                 if entry.path and is_index(entry.path) and documents[entry.path] not in self.documents:
                     self.documents.append(documents[entry.path])
@@ -61,12 +62,12 @@ def cluster_type(heading: Heading) -> str:
     return (match[1] or match[2]).lower() if match else ""
 
 
-def _entries(index: Document, resolver: Resolver) -> Iterator[Entry]:
+def _entries(index: Document, resolver: Resolver, folder: str) -> Iterator[Entry]:
     linked: dict[int, dict[str, str | None]] = {}
     for link in index.markup.links:
         if link.is_wiki:
             linked.setdefault(link.line, {})[link.target] = resolver.resolve(link.target, index.path)
-        elif path := linked_path(link.target, index.path):
+        elif path := linked_path(link.target, index.path) or _spelt_in_full(link.target, folder):
             as_typed = posixpath.join(posixpath.dirname(index.path), link.target)  # a name may have a # or a % in it
             found = resolver.file(path) or resolver.file(f"{path}.md") or resolver.file(as_typed)
             linked.setdefault(link.line, {})[path] = found
@@ -86,6 +87,13 @@ def _entries(index: Document, resolver: Resolver) -> Iterator[Entry]:
                     mentions.setdefault(target, path)
         for position, (target, path) in enumerate(mentions.items()):
             yield Entry(Spot(index.path, number), target, path, position == 0, cluster)
+
+
+def _spelt_in_full(target: str, folder: str) -> str | None:
+    """The file of this folder that a link from / or from ~/ leads to."""
+    parent, _, name = unquote(target).rpartition("/")
+    is_here = parent == folder or (parent.startswith("~/") and folder.endswith(parent[1:]))
+    return name if parent and is_here else None
 
 
 def _unlinked_mentions(

@@ -40,7 +40,11 @@ class Store:
 
     @cached_property
     def index(self) -> Index:
-        return Index({path: document for path, document in self.by_path.items() if is_index(path)}, self.resolver)
+        return Index(
+            {path: document for path, document in self.by_path.items() if is_index(path)},
+            self.resolver,
+            str(self.folder),
+        )
 
     def live_of_type(self, type: str) -> list[Memory]:
         return [memory for memory in self.live if memory.type == type]

@@ -167,6 +167,12 @@ def test_these_all_count_as_indexed(lint, name, line):
     assert told(lint({name: memory("a"), "MEMORY.md": line})) == []
 
 
+def test_a_link_may_spell_out_the_whole_path(lint, home):
+    lines = f"- [A]({lint.folder}/a.md)\n- [B](~/{lint.folder.relative_to(home)}/b.md)\n- [C](/elsewhere/c.md)\n"
+    findings = lint({"a.md": memory("a"), "b.md": memory("b"), "c.md": memory("c"), "MEMORY.md": lines})
+    assert told(findings) == [("orphan", "c.md", "is not in the index")]
+
+
 @pytest.mark.parametrize("line", ["One line each: `- [Title](a.md) — hook`.", "```\n- [Title](a.md)\n```"])
 def test_a_link_inside_code_is_no_link(lint, line):
     assert told(lint({"a.md": memory("a"), "MEMORY.md": line})) == [("orphan", "a.md", "is not in the index")]
