@@ -10,8 +10,7 @@ from memvet.engine.target import Options, Target
 from memvet.errors import CannotCheck, NotApplicable, NotVerified
 from memvet.host.places import Where
 from memvet.model.finding import SEVERITIES, Finding, finding_id
-from memvet.model.run import Evidence, Result, Status
-from memvet.store.config import CONFIG
+from memvet.model.run import TURNED_OFF, Evidence, Result, Status
 from memvet.text.display import displayable, traceback_text, with_tilde
 from memvet.text.secrets import MASK
 
@@ -68,7 +67,7 @@ def shown(text: str, home: str, multiline: bool = False) -> str:
 def _require_applicable(rule: Rule, target: Target) -> None:
     config = target.get(facts.config)
     if rule.id in config.ignore or (config.select and "lint" in rule.marks and rule.id not in config.select):
-        raise NotApplicable(f"turned off in {CONFIG}")
+        raise NotApplicable(TURNED_OFF)
     if rule.harness_only and target.get(facts.profile) == "native":
         raise NotApplicable("this is one of the client's native folders, not the harness")
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from memvet.model.finding import Finding
 
 Status = Literal["passed", "failed", "not-applicable", "not-verified", "could-not-check", "crashed"]
+TURNED_OFF = "turned off in memvet.toml"
 
 
 class Evidence(NamedTuple):
@@ -69,6 +70,6 @@ class Run:
 
     @property
     def exit_status(self) -> int:
-        if not self.results or any(result.broke for result in self.results):
+        if all(result.reason == TURNED_OFF for result in self.results) or any(result.broke for result in self.results):
             return 2
         return 1 if any(result.status == "failed" for result in self.results) else 0

@@ -76,7 +76,8 @@ def test_findings_of_all_projects_are_acked_each_in_its_folder(home, is_baseline
 
 def test_a_run_that_checks_nothing_says_why(home, folder):
     write(folder, {"memvet.toml": 'ignore = ["orphan"]'})
-    assert "Nothing was checked: turned off in memvet.toml" in memvet("lint", "--select=orphan", home=home).stdout
+    done = memvet("lint", "--select=orphan", home=home)
+    assert (done.returncode, "Nothing was checked: turned off in memvet.toml" in done.stdout) == (2, True)
 
 
 @pytest.mark.parametrize("damaged", ['{"findings": 3}', '{"findings": [[1]]}', '{"log": "x"}'])
