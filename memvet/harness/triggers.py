@@ -6,10 +6,11 @@ from functools import cache
 from memvet.store.document import Document
 
 _FILLER = """
-a about agent all also an and any anything are as ask assist assistant at be by can claude code description do e
-everything expert for from g general generic handle help helper helpful here i if in into is it its misc must need of
-on or proactively purpose request should skill specialist stuff task tbd that the their them these thing this to todo
-tool trigger use used useful user utility various want when whenever with work you your
+a about agent all also an and any anything are as ask assist assistant at be by can claude code description different
+do does e everything expert for from g general generic good handle help helper helpful here i if in into is it its
+kind many misc much must need of on or proactively purpose request should skill sort specialist stuff task tbd that
+the their them these thing this to todo tool trigger use used useful user utility various want well when whenever with
+work you your
 """
 _EXAMPLES = re.compile(r"<example>.*|\bExamples?:.*", re.DOTALL)  # generated agents all have the same scaffolding
 # Chinese, Japanese and Thai have no spaces, so two characters stand for a word.
