@@ -32,7 +32,8 @@ def read_event() -> Event:
     chunks = []
     while not os.isatty(0) and select([0], [], [], _PATIENCE)[0] and (chunk := os.read(0, 1 << 20)):
         chunks.append(chunk)
-    return Event(**json.loads(b"".join(chunks).strip() or b"{}"))
+    fields = json.loads(b"".join(chunks).strip() or b"{}")
+    return Event(**{key: value for key, value in fields.items() if value is not None})
 
 
 def is_attended() -> bool:

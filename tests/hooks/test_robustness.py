@@ -120,3 +120,10 @@ def test_the_frequent_events_import_nothing_slow(harness, event):
     imported = run(sys.executable, "-I", "-c", code, *folders, event, home=harness.home, stdin=stdin).stdout.split()
     assert "memvet.hooks" in imported
     assert not {"typing", "pathlib", "dataclasses", "tomllib", "subprocess", "yaml"} & set(imported)
+
+
+def test_a_null_in_one_event_does_not_spoil_the_sessions_after_it(harness):
+    harness.hook("Stop", "odd", transcript_path=None)
+    harness.hook("SessionEnd", "odd")
+    harness.hook("SessionStart", "next")
+    assert harness.errors == []
