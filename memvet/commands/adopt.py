@@ -11,12 +11,12 @@ from memvet.commands.shared import add_where_options, where_from
 from memvet.commands.writing import commit_claimed, planning, say
 from memvet.errors import Refused
 from memvet.host.places import Places, find_places
+from memvet.probe.adoption import unadopted
 from memvet.probe.memory import is_memory
 from memvet.probe.projects import client_slug, project_root
 from memvet.text.display import plural, with_tilde
 from memvet.upkeep.adopting import Adoption, adopt
 from memvet.upkeep.diff import diff
-from memvet.upkeep.ledger import waiting
 from memvet.upkeep.provenance import Project, project_of
 
 
@@ -64,7 +64,7 @@ def _confirm(code: str, args: argparse.Namespace, places: Places) -> bool:
 
 
 def _chosen(names: list[str], places: Places) -> list[Project]:
-    folders = waiting(str(places.claude_dir), str(places.memory_dir))
+    folders = unadopted(str(places.claude_dir), str(places.memory_dir))
     projects = [project_of(Path(folder), places) for folder in folders]
     for name in names:
         if not any(_is_called(project, name) for project in projects):

@@ -14,11 +14,11 @@ from memvet.commands.shared import add_where_options
 from memvet.errors import Refused
 from memvet.host.places import Places, find_places
 from memvet.options import where_from
+from memvet.probe.adoption import unadopted
 from memvet.probe.memory import TYPES
 from memvet.search.ranking import Hit, Query, search
 from memvet.search.sources import list_sources
 from memvet.text.display import displayable, plural
-from memvet.upkeep.ledger import waiting
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,7 +58,7 @@ def answer(
         raise Refused("The query is empty.")
     if query.limit < 1:
         raise Refused("--limit must be 1 or more.")
-    projects = waiting(str(places.claude_dir), str(places.memory_dir)) if with_projects else {}
+    projects = unadopted(str(places.claude_dir), str(places.memory_dir)) if with_projects else {}
     sources = list_sources(str(places.memory_dir), projects, confined=confined)
     hits, problems = search(query, sources, places.memory_dir, places.cache_dir)
     results = [_result(hit, places, today or date.today()) for hit in hits]

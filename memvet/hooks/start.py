@@ -7,9 +7,10 @@ from memvet.hooks.client import loads_the_index
 from memvet.hooks.event import MAX_CONTEXT, Event, reply
 from memvet.hooks.flush import after_start
 from memvet.hooks.harness import Harness
+from memvet.probe.adoption import unadopted
 from memvet.probe.files import read
 from memvet.probe.memory import INDEX
-from memvet.probe.projects import client_slug, project_root, unadopted
+from memvet.probe.projects import client_slug, project_root
 from memvet.sharing import waiting
 from memvet.text.display import displayable, plural
 

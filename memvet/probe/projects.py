@@ -7,10 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import TypedDict
 
-from memvet.probe.files import json_object, names_in, read
-from memvet.probe.memory import MAX_LOG_BYTES, is_memory, walk
+from memvet.probe.files import names_in, read
 
-ADOPTED = "memvet-adopted.json"  # {"format": 1, "folders": {slug: {original's path: the copy's path}}}
 _SLUG_LIMIT = 200
 
 
@@ -81,15 +79,3 @@ def memory_folders(claude_dir: str) -> list[Folder]:
         for agent in names_in(home):
             found.append({"memory_dir": os.path.join(home, agent), "repositories": repositories, "agent": agent})
     return [folder for folder in found if any(name.endswith(".md") for name in names_in(folder["memory_dir"]))]
-
-
-def unadopted(claude_dir: str, memory_dir: str) -> dict[str, list[str]]:
-    """The memories, by project folder, that the harness hides from the client and has no copy of yet."""
-    copied = json_object(os.path.join(memory_dir, ADOPTED), MAX_LOG_BYTES).get("folders", {})
-    waiting = {}
-    for slug in names_in(os.path.join(claude_dir, "projects")):
-        folder = os.path.join(claude_dir, "projects", slug, "memory")
-        if names_in(folder) and os.path.realpath(folder) != os.path.realpath(memory_dir):
-            paths = (path for path, _ in walk(folder) if is_memory(path) or path == "MEMORY.md")
-            waiting[folder] = sorted(path for path in paths if path not in copied.get(slug, {}))
-    return {folder: paths for folder, paths in waiting.items() if paths}

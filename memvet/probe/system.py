@@ -13,9 +13,10 @@ import stat
 import subprocess
 from typing import TypedDict
 
+from memvet.probe.adoption import unadopted
 from memvet.probe.files import File, Status, names_in, read, status
 from memvet.probe.parallel import in_threads
-from memvet.probe.projects import folders_with_slug, unadopted
+from memvet.probe.projects import folders_with_slug
 
 
 class Entry(TypedDict):

@@ -11,7 +11,7 @@ from memvet.errors import CannotCheck
 from memvet.search import cache
 from memvet.search.sources import Source
 from memvet.search.words import TOKENIZER, indexed
-from memvet.text.progress import show_progress
+from memvet.text.progress import counted
 
 # `memories` is joined to every match, so the bulky text is kept apart from it. `words` keeps no text of its own.
 _SCHEMA = f"""
@@ -73,14 +73,11 @@ def _remove(index: sqlite3.Connection, stamps: set[int]) -> None:
 def _add(index: sqlite3.Connection, sources: dict[int, Source]) -> None:
     from memvet.search.entry import read_entry
 
-    for done, (stamp, source) in enumerate(sources.items(), 1):
+    for stamp, source in counted(sources.items(), "indexing"):
         if entry := read_entry(*source):
             id = index.execute(_ADD_MEMORY, {"stamp": stamp, **entry._asdict()}).lastrowid
             index.execute(_ADD_TEXT, {"id": id, **entry._asdict()})
             index.execute(_ADD_WORDS, [id, *_words(index, id)])
-        if done % 500 == 0:
-            show_progress(f"indexing {done:,} of {len(sources):,} memories")
-    show_progress("")
 
 
 def _words(index: sqlite3.Connection, id: int | None) -> list[str]:

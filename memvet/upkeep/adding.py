@@ -8,12 +8,12 @@ from memvet.probe.files import MAX_BYTES
 from memvet.store.memory import Memory
 from memvet.store.similarity import similarity, word_pairs
 from memvet.store.store import Store
+from memvet.text.progress import counted
 from memvet.text.secrets import find_secrets
 from memvet.upkeep.keys import written
 from memvet.upkeep.listing import add_entries
 from memvet.upkeep.naming import identities, identity, unused
 from memvet.upkeep.plan import Plan
-from memvet.upkeep.progress import counted
 from memvet.upkeep.superseding import supersede
 
 

@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from memvet.probe.adoption import ADOPTED, digest
 from memvet.probe.memory import ARCHIVE, INDEX, is_index
-from memvet.probe.projects import ADOPTED
 from memvet.store.document import Document
 from memvet.store.memory import Memory
 from memvet.store.store import Store, load_store
+from memvet.text.progress import counted
 from memvet.upkeep import ledger
 from memvet.upkeep.adding import same_fact
 from memvet.upkeep.entries import entry, inserted
@@ -21,7 +22,6 @@ from memvet.upkeep.lines import split
 from memvet.upkeep.listing import OVERFLOW, add_lines, entries_by_type, index_at
 from memvet.upkeep.naming import identities, identity, slug, unused
 from memvet.upkeep.plan import Plan
-from memvet.upkeep.progress import counted
 from memvet.upkeep.provenance import Project, first_commits, stamped
 from memvet.upkeep.relinking import Moves, links_kept, references_kept, words_replaced
 
@@ -68,7 +68,7 @@ def adopt(plan: Plan, projects: Sequence[Project], home: Path, with_secrets: boo
     _list(plan, adoptions, taken)
     for adoption in adoptions:
         for path in adoption.pristine.union(adoption.copied):
-            adoption.states[path][2] = ledger.digest(plan.existing(adoption.paths[path]))
+            adoption.states[path][2] = digest(plan.existing(adoption.paths[path]))
     if any(adoption.copied or adoption.merged for adoption in adoptions):
         plan.write(ADOPTED, json.dumps(record, indent=2, sort_keys=True) + "\n")
     return adoptions
@@ -78,7 +78,7 @@ def _begun(plan: Plan, project: Project, record: dict[str, Any]) -> Adoption:
     source = load_store(project.folder)
     paths, states = (record[key].setdefault(project.slug, {}) for key in ("folders", "states"))
     known = [document for path, document in source.by_path.items() if path in paths and path in states]
-    edited = {each.path: paths[each.path] for each in known if ledger.digest(each.raw) != states[each.path][1]}
+    edited = {each.path: paths[each.path] for each in known if digest(each.raw) != states[each.path][1]}
     return Adoption(project, source, paths, states, edited, ledger.pristine(record, project.slug, plan.read))
 
 
@@ -94,7 +94,7 @@ def _copy(
         if reason := _reason_to_hold(document, with_secrets):
             adoption.held[original] = reason
             continue
-        adoption.states[original] = [document.mtime, ledger.digest(document.raw), 0]
+        adoption.states[original] = [document.mtime, digest(document.raw), 0]
         is_update = original in adoption.pristine
         path, text = adoption.paths[original] if is_update else _free_path(original, adoption, taken), document.raw
         if isinstance(document, Memory):

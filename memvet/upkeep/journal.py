@@ -33,7 +33,9 @@ class Journal(NamedTuple):
             return None
         try:
             token, day, entries, changes = json.loads(path.read_bytes())
-            return cls(int(token), day, entries, [Change(path, before, after) for path, before, after, _ in changes])
+            return cls(
+                int(token), day, entries, [Change(str(path), before, after) for path, before, after, _ in changes]
+            )
         except (ValueError, TypeError):
             return None
 

@@ -15,21 +15,22 @@ import errno
 import fcntl
 import os
 import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 
 from memvet.errors import Refused
 from memvet.probe.memory import LOG, is_index
-from memvet.text.progress import show_progress
+from memvet.text.progress import counted, show_progress
 from memvet.upkeep.journal import Journal, opened, stage
 from memvet.upkeep.log import appended
 from memvet.upkeep.plan import Change, Folder, Plan
-from memvet.upkeep.progress import counted
 
 DRAFT = ".memvet-draft"
 JOURNAL = ".memvet-journal"
+_PATIENCE_SECONDS = 120
 
 
 @contextmanager
@@ -39,15 +40,26 @@ def locked(folder: Folder) -> Iterator[None]:
         raise Refused(f"{folder.root} is not a folder. Run `memvet install` first.")
     # A lock on the folder itself needs no disk space, leaves no file, and ends with the process.
     with opened(folder.root) as descriptor:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            show_progress("waiting for another memvet command to finish")
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-            show_progress("")
+        _wait_for_lock(descriptor)
         _undo(folder)
         _resume(folder)
         yield
+
+
+def _wait_for_lock(descriptor: int) -> None:
+    """Not for ever: the holder may be a closeout whose git hook is waiting for this very command."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    try:
+        while time.monotonic() < deadline:
+            with suppress(BlockingIOError):
+                return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            show_progress("waiting for another memvet command to finish")
+            time.sleep(0.02)
+    finally:
+        show_progress("")
+    raise Refused(
+        f"Another memvet command has held the memory folder for {_PATIENCE_SECONDS} seconds. Nothing was changed."
+    )
 
 
 def commit(plan: Plan) -> list[str]:

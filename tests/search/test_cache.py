@@ -14,15 +14,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memvet.host.places import Where, find_places
+from memvet.probe.adoption import unadopted
 from memvet.search import entry, sources
 from memvet.search.ranking import Query, search
-from memvet.upkeep.ledger import waiting
 from tests.support.folders import harness_folder, memory, write
 from tests.support.processes import memvet, run
 
 
 def projects(places):
-    return waiting(str(places.claude_dir), str(places.memory_dir))
+    return unadopted(str(places.claude_dir), str(places.memory_dir))
 
 
 @pytest.fixture
