@@ -74,7 +74,9 @@ def _require_applicable(rule: Rule, target: Target) -> None:
 
 def _add_findings(result: Result, rule: Rule, flagged: list[Flagged], target: Target, home: str) -> None:
     """One finding for each id, the gravest first, less those that have been acked."""
-    silenced, earlier = target.get(facts.silenced_ids), target.get(facts.earlier_ids)
+    silenced = target.get(facts.silenced_ids)
+    is_comparable = result.mark == "lint" or target.options.since  # the weekly run only lints
+    earlier = target.get(facts.earlier_ids) if is_comparable else None
     documents = target.get(facts.store).by_path if target.knows(facts.store) else {}
 
     def urgency(item: Flagged) -> tuple[int, str, int]:

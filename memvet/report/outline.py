@@ -157,9 +157,11 @@ def unmet_prerequisites(run: Run) -> list[tuple[str, str]]:
 
 def verdict(run: Run) -> str:
     """The one line of §10."""
-    status = worst([result for result in run.results if result.mark == "install"])
+    results = [result for result in run.results if result.mark == "install"]
+    status = worst(results)
     if status == "failed":
-        return "The memory harness needs repair."
+        has_errors = any(finding.severity == "error" for result in results for finding in result.findings)
+        return f"The memory harness {'needs repair' if has_errors else 'has no errors, but see the warnings'}."
     if status in ("crashed", "could-not-check"):
         return "The memory harness could not be checked in full."
     unverified = dict.fromkeys(f"`{result.rule}`" for result in run.results if result.status == "not-verified")

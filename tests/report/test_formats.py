@@ -81,6 +81,14 @@ def test_the_install_report_has_the_five_parts_of_section_10_and_every_step_of_s
     assert str(installed) not in done.stdout
 
 
+def test_the_weekly_lint_makes_no_install_finding_new(installed):
+    memvet("weekly", home=installed)
+    (installed / ".claude/CLAUDE.md").unlink()
+    assert [finding["new"] for finding in report("verify", "--select=files-present", home=installed)["findings"]] == [
+        False
+    ]
+
+
 @pytest.mark.integration
 def test_sarif_follows_the_published_schema(lint):
     schema = ROOT / ".integration/sarif-schema.json"
