@@ -47,9 +47,9 @@ def described(evidence: Evidence, severity: Severity, verb: str = "mentions") ->
     if replacement:
         fix = f"Write the new paths, such as `{replacement}`." if group else f"Write `{replacement}` instead."
     elif len(evidence.namesakes) == 1:
-        fix = f"If it means `{evidence.namesakes[0]}`, write that. Otherwise update or supersede the text."
+        fix = f"If it means `{evidence.namesakes[0]}`, write that. Otherwise update the text."
     else:
-        fix = "Update the text, or supersede it if it no longer holds."
+        fix = "Update the text, if it no longer holds."
     message = f"{verb} `{subject}`, {_fate(evidence, removal) if removal else _absence(evidence)}"
     at = Spot(evidence.document.path, evidence.mention.line)
     return Dead(at, message, fix, subject, severity, group, replacement)

@@ -115,7 +115,10 @@ class _Inquiry:
         if not (scope.is_declared or self.holders[reference]):
             roots = roots + self.projects.repositories(self.projects.usual & ~scope.projects)
         key = self._key(reference)
-        return [root for root in roots if key.startswith(f"{root}/")] if key.startswith("/") else roots
+        if not key.startswith("/"):
+            return roots
+        may_start_at_a_root = reference.is_file and not key.startswith((f"{self._home}/", f"{self._places.dev_dir}/"))
+        return [root for root in roots if may_start_at_a_root or key.startswith(f"{root}/")]
 
     def _history(self, doubts: list[_Doubt]) -> dict[str, History]:
         questions: dict[str, Question] = {}

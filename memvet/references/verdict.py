@@ -10,10 +10,17 @@ from memvet.probe.checkouts import DEPENDENCIES
 from memvet.probe.commits import Removal
 from memvet.references.evidence import Evidence
 from memvet.references.times import DAY, end_of_day, last_written
-from memvet.references.wording import says_it_is_gone, says_it_may_not_exist, says_plainly_it_is_gone, tells_of_a_change
+from memvet.references.wording import (
+    is_listed_as_gone,
+    says_it_is_gone,
+    says_it_may_not_exist,
+    says_plainly_it_is_gone,
+    tells_of_a_change,
+)
 
 _OUTPUT = {*DEPENDENCIES, ".git", "dist", "target", "coverage", ".next"}
 _PLACEHOLDER = re.compile(r"[a-z_-][NX]\b|[/_-][NX]_|\[")
+_IMPORT = re.compile(r"\.\.?/.*\.[cm]?js")  # TypeScript imports client.ts as ./client.js
 _SYSTEM = ("/etc/", "/var/", "/usr/", "/opt/", "/srv/", "/run/", "/proc/", "/sys/", "/dev/")  # likely a server's
 
 
@@ -59,7 +66,9 @@ def _written_by(evidence: Evidence) -> float:
 def _tells_of_its_removal(evidence: Evidence) -> bool:
     """A removal is often committed some hours after the memory that tells of it."""
     is_possible = evidence.removal is not None and evidence.removal["time"] < _written_by(evidence) + DAY
-    return is_possible and says_it_is_gone(evidence.document, evidence.mention)
+    return is_possible and any(
+        says(evidence.document, evidence.mention) for says in (says_it_is_gone, is_listed_as_gone)
+    )
 
 
 def _is_worth_a_note(evidence: Evidence) -> bool:
@@ -83,7 +92,9 @@ def _is_clearly_claimed(evidence: Evidence) -> bool:
     document, mention, written = evidence.document, evidence.mention, evidence.mention.reference.subject
     if not (mention.in_code and _is_specific(evidence)) or _PLACEHOLDER.search(written) or written.startswith(_SYSTEM):
         return False
-    return not (says_it_is_gone(document, mention) or says_it_may_not_exist(document, mention))
+    if _IMPORT.fullmatch(written):
+        return False
+    return not any(says(document, mention) for says in (says_it_is_gone, is_listed_as_gone, says_it_may_not_exist))
 
 
 def _is_specific(evidence: Evidence) -> bool:

@@ -26,6 +26,7 @@ _CHANGE = re.compile(
     re.IGNORECASE,
 )
 _BLOCK_START = re.compile(r"\s*(?:$|[-*+] |[|#]|\d+\.)")
+_ITEM = re.compile(r"\s*(?:[-*+]|\d+\.) [ *`]*")
 _BLOCK_LINES = 10  # on either side
 _GONE_BEFORE = re.compile(r"\b(?:no|not|old|was|legacy|instead of|without)\W{0,6}$", re.IGNORECASE)
 _GONE_AFTER = re.compile(r"[`*\s]*(?:(?:→|->|=>)\s*(?:`|[\w/-]+(?:\.\w|/))|[—–(-]\s*now\b|is now `)")
@@ -56,14 +57,20 @@ def says_plainly_it_is_gone(document: Document, mention: Mention) -> bool:
     return bool(_PLAINLY.search("\0".join(_around(document, mention))))
 
 
+def is_listed_as_gone(document: Document, mention: Mention) -> bool:
+    """It opens an item of a list under "Files deleted", or the like."""
+    above = _lines_above(document, mention)
+    opens_an_item = _ITEM.sub("", above[0], count=1).startswith(mention.written) and _ITEM.match(above[0])
+    return bool(opens_an_item and _GONE.search(_CODE_SPAN.sub(" ", _lead(above)[:MAX_LINE])))
+
+
 def tells_of_a_change(document: Document, mention: Mention) -> bool:
     """Anywhere in its paragraph or list item, or in the heading or the line that introduces those."""
     lines, at = document.lines, mention.line - 1
-    above = lines[max(document.body_line - 1, at - _BLOCK_LINES) : at + 1][::-1]
+    above = _lines_above(document, mention)
     start = next((number for number, line in enumerate(above) if _BLOCK_START.match(line)), len(above))
     below = takewhile(lambda line: not _BLOCK_START.match(line), lines[at + 1 : at + _BLOCK_LINES])
-    lead = next((line for line in above[1:] if line.startswith("#") or line.rstrip("* ").endswith(":")), "")
-    words = _CODE_SPAN.sub(" ", " ".join(line[:MAX_LINE] for line in (lead, *above[start::-1], *below)))
+    words = _CODE_SPAN.sub(" ", " ".join(line[:MAX_LINE] for line in (_lead(above), *above[start::-1], *below)))
     return bool(_GONE.search(words) or _CHANGE.search(words))
 
 
@@ -71,6 +78,15 @@ def says_it_may_not_exist(document: Document, mention: Mention) -> bool:
     """A plan, an example, or a file of somebody else's."""
     before, after = _around(document, mention)
     return bool(_HYPOTHETICAL.search(_words(before, after)) or _TO_MAKE.search(before))
+
+
+def _lines_above(document: Document, mention: Mention) -> list[str]:
+    """From its own line upwards."""
+    return document.lines[max(document.body_line, mention.line - _BLOCK_LINES) - 1 : mention.line][::-1]
+
+
+def _lead(above: list[str]) -> str:
+    return next((line for line in above[1:] if line.startswith("#") or line.rstrip("* ").endswith(":")), "")
 
 
 def _words(before: str, after: str) -> str:

@@ -85,7 +85,7 @@ def test_changes_that_are_not_committed_count(place):
         ("The migration is done. See `a.py`.", {"written": "2026-04-01"}, ["note"]),
         ("The migration is done. See `a.py`.", {"written": "2026-04-01", "created": "2026-02-01"}, ["warning"]),
         ("A migration. See `a.py`.", {"written": "2026-04-01", "modified": "2026-02-01T10:00:00.000Z"}, ["warning"]),
-        ("Deleted:\n\n- the cache\n- `a.py`", {"written": "2026-04-01"}, ["note"]),
+        ("Deleted:\n\n- the cache\n- `a.py`", {"written": "2026-04-01"}, []),
         ("- The migration is done.\n- See `a.py`.", {"written": "2026-04-01"}, ["warning"]),
         ("`src/a.py` wurde entfernt.", {"written": "2026-04-01"}, []),
         ("`src/a.py` had a cache.\n\nWe removed `src/a.py`.", {"written": "2026-04-01"}, ["note"]),
@@ -147,3 +147,23 @@ def test_a_partial_clone_still_shows_a_plain_rename(place):
     git("config", "uploadpack.allowFilter", "true", cwd=place.home / "origin")
     git("clone", "-q", "--filter=blob:none", (place.home / "origin").as_uri(), "app", cwd=place.dev)
     assert place.findings("`src/a.py`")["src/a.py"].replacement == "src/c.py"
+
+
+def test_a_path_from_the_projects_root_may_start_with_a_slash(place):
+    place.commit("app", ["src/a.rs", "src/b.rs"])
+    commit = place.commit("app", delete=["src/a.rs"], date=LATER)
+    [finding] = place.findings("See `/src/a.rs` and `/src/b.rs`.").values()
+    assert (finding.subject, finding.severity, commit in finding.message) == ("/src/a.rs", "warning", True)
+
+
+def test_a_list_of_deleted_files_is_not_warned_of(place):
+    place.commit("app", ["src/a.py", "src/b.py", "src/c.py"], date="2020-01-01")
+    place.commit("app", delete=["src/a.py", "src/b.py"], date="2020-01-02")
+    findings = place.findings("## Files deleted\n\n- `src/a.py`\n\n## Files to know\n\n- `src/b.py`")
+    assert {subject: finding.severity for subject, finding in findings.items()} == {"src/b.py": "warning"}
+
+
+def test_a_typescript_import_is_not_warned_of(place):
+    place.commit("app", ["src/api/client.ts"])
+    findings = place.findings("Import `./api/client.js`, and see `src/api/gone.js`.")
+    assert [subject for subject, finding in findings.items() if finding.fails] == ["src/api/gone.js"]
