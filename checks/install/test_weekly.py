@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from memvet.engine import Flag, NotVerified, rule
-from memvet.harness.commands import Commands, last_line, starts_memvet, why_not_run
+from memvet.harness.commands import Commands, last_line, rehearse, starts_memvet, why_not_run
 from memvet.harness.layout import REINSTALL, Disk, Layout, require_unmoved
 from memvet.harness.scheduler import Scheduler, cron_entries
 from memvet.host.local import Host
@@ -15,8 +15,8 @@ from memvet.probe.files import names_in
 OVERDUE_DAYS = 8  # a week, and a day for a machine that was off
 
 
-@rule("runner-starts", spec="6.5", marks=["install"], severity="error")
-def test_runner_starts_the_linter(places: Places, layout: Layout, disk: Disk, commands: Commands, flag: Flag) -> None:
+@rule("runner-starts", spec="6.5", marks=["install"], severity="error", heavy=True)
+def test_runner_starts_the_linter(host: Host, places: Places, layout: Layout, disk: Disk, flag: Flag) -> None:
     """run.sh starts the linter: it does so here with `--check`, in an environment as bare as a scheduler's.
 
     A runner written by hand has no dry run, and a check must not write a report. It is left not verified, and
@@ -30,7 +30,9 @@ def test_runner_starts_the_linter(places: Places, layout: Layout, disk: Disk, co
         if not places.record:
             raise NotVerified("run.sh was written by hand, and cannot be started without writing a report")
         flag(layout.runner, "no longer starts memvet's linter", fix=REINSTALL)
-    elif (outcome := commands["runner"])["status"] != 0 or not re.search(r"[1-9]\d* rules ready", outcome["output"]):
+        return
+    outcome = rehearse(layout.runner, host, places)
+    if outcome["status"] != 0 or not re.search(r"[1-9]\d* rules ready", outcome["output"]):
         message = f"does not start the linter (status {outcome['status']}: {last_line(outcome)})"
         flag(layout.runner, message, fix=REINSTALL)
 

@@ -36,7 +36,7 @@ def test_no_file_holds_a_secret(store: Store, flag: Flag) -> None:
             flag(Spot(document.path, line), f"holds what looks like {secret.kind}", fix=fix, subject=subject)
 
 
-@rule("duplicate", spec="1")
+@rule("duplicate", spec="1", heavy=True)
 def test_each_fact_has_one_file(store: Store, config: Config, flag: Flag) -> None:
     """Each fact has one file: when one of two copies is corrected, the other goes on being quoted.
 

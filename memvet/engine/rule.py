@@ -49,7 +49,7 @@ def rule(
 
     `spec` is the clause or clauses that it enforces ("6.5", "2, 6.7"). A `harness_only` rule stays silent on the
     client's native folders. An `on_write` rule also runs on a single memory as soon as it has been written.
-    A `heavy` one is given a core of its own, where there is one to spare.
+    The `heavy` ones run beside the others, in a second process.
     """
     DEFINED.add(id)
     return lambda check: Rule(id, check, spec, tuple(marks), severity, harness_only, on_write, heavy)

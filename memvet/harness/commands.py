@@ -72,6 +72,12 @@ def starts_memvet(runner: str) -> bool:
     return "-m memvet weekly" in runner
 
 
+def rehearse(runner: Path, host: Host, places: Places) -> Outcome:
+    """Apart from the other commands, since it takes the longest and need not wait for the settings to be read."""
+    check = job(f"{_quoted(runner)} --check", places, inherited=(), PATH=_SCHEDULERS_PATH)
+    return host.call(run_all, {"runner": check}, TIMEOUT)["runner"]
+
+
 def last_line(outcome: Outcome) -> str:
     return outcome["output"].rpartition("\n")[2] or "no output"
 
@@ -94,8 +100,6 @@ def commands(
     jobs = {name: job(line, places) for name, line in _inspections(places, layout, scheduler).items()}
     if disk.problem(layout.settings):  # opening a FIFO would wait for ever
         jobs["settings"] = job(f"ls -l {_quoted(layout.settings)}", places)
-    if not why_not_run(layout.runner, disk) and starts_memvet(disk.raw(layout.runner)):
-        jobs["runner"] = job(f"{_quoted(layout.runner)} --check", places, inherited=(), PATH=_SCHEDULERS_PATH)
     if not why_not_run(layout.hook, disk):
         jobs |= {hook.name: hook_job(hook.command, hook.event) for hook in hooks if hook.argument is not None}
         jobs["hook"] = hook_job(f"{_quoted(layout.hook)} precompact", "PreCompact")

@@ -1,6 +1,6 @@
 """Start some items before their turn, so that the run is not spent waiting. Under xdist, its workers do that."""
 
-from functools import partial
+from functools import cache, partial
 
 import pytest
 
@@ -16,7 +16,7 @@ def pytest_collection_finish(session: pytest.Session) -> None:
     items = [item for item in session.items if isinstance(item, RuleItem)]
     if len({item.target.host for item in items}) > 1:
         _give_each_host_a_thread(items, session.config)
-    elif CORES > 1 and len(items) > 1 and all(item.target is items[0].target for item in items):
+    elif CORES > 1 and all(item.target is items[0].target for item in items):
         _give_heavy_rules_a_process(session.items)
 
 
@@ -31,14 +31,11 @@ def _give_each_host_a_thread(items: list[RuleItem], config: pytest.Config) -> No
 
 
 def _give_heavy_rules_a_process(items: list[pytest.Item]) -> None:
-    """Their items go last, and only fetch the result."""
-    for item in list(items):
-        if isinstance(item, RuleItem) and item.rule.heavy and item.target.host is LOCAL:
-            _fork(item)
-            items.remove(item)
-            items.append(item)
-
-
-def _fork(item: RuleItem) -> None:
-    wait = in_fork(lambda: item.evaluate().to_plain())
-    item.answer = lambda: Result.from_plain(wait())
+    """Their items go last, and only fetch the results."""
+    heavy = [item for item in items if isinstance(item, RuleItem) and item.rule.heavy and item.target.host is LOCAL]
+    if not 0 < len(heavy) < len(items):
+        return
+    results = cache(in_fork(lambda: {item.name: item.evaluate().to_plain() for item in heavy}))
+    for item in heavy:
+        item.answer = partial(lambda name: Result.from_plain(results()[name]), item.name)
+    items.sort(key=heavy.__contains__)

@@ -46,6 +46,8 @@ class Adoption:
 def adopt(plan: Plan, projects: Sequence[Project], home: Path, with_secrets: bool = False) -> list[Adoption]:
     record = ledger.parsed(plan.read(ADOPTED))
     adoptions = [_begun(plan, project, record) for project in projects]
+    if not adoptions:
+        return []
     before = plan.store
     taken = identities([*before.by_path, *before.others, INDEX, OVERFLOW])
     by_body: dict[str, list[Memory]] = defaultdict(list)
