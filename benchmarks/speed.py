@@ -50,7 +50,6 @@ def time_shape(shape: Shape, home: Path, python: Path, seed: int, rounds: int) -
     run_once(Job([python, "-m", "memvet", "install", f"--python={python}", "--scheduler=none"]), home)
     [memory_dir] = home.glob(".claude/projects/*/memory")
     build(home, memory_dir, shape, seed)
-    (memory_dir / "memvet.toml").write_text("flush_every_turns = 6\n")
     linters = jobs.linters(python, memory_dir, home / "Development")
     costs = {PEAK: peak_megabytes(linters["lint"], home)}  # this also fills the system's file cache, for everybody
     if shape == TENTH:
@@ -60,6 +59,7 @@ def time_shape(shape: Shape, home: Path, python: Path, seed: int, rounds: int) -
         if shape == MEDIUM:
             bash = Job([Path(__file__).with_name("spec_lint.sh"), memory_dir, home / "Development"])
             costs |= measure({"§6.5 in bash and grep": bash}, home, 1)
+        (memory_dir / "memvet.toml").write_text("flush_every_turns = 6\n")  # the harder case for the hooks
         costs |= measure(jobs.quick_ones(python, home, memory_dir), home, rounds * 7)
         costs |= measure(jobs.writers(python, memory_dir), home, rounds)
     if (errors := home / ".local/state/memvet/hook-errors.log").exists():

@@ -18,7 +18,7 @@ def test_frontmatter_follows_the_schema(store: Store, places: Places, profile: s
     inherited = set(places.record.get("preexisting", ()))
     for memory in flag.each(store.memories):
         front = memory.front
-        if memory.problem or (not front.whole and "\n<<<<<<<" in memory.text[: front.body_offset]):
+        if memory.problem or (not front.whole and "\n<<<<<<<" in memory.text.removesuffix(memory.body)):
             continue  # `unreadable-file` and `conflict-marker` name the cause
         for line, key, message, fix, quoted_line in front.faults:
             severity: Severity | None = None if key or front.whole else "error"

@@ -6,7 +6,7 @@ from typing import Self
 
 from memvet.model.finding import Spot
 from memvet.probe.files import File
-from memvet.store.frontmatter import Frontmatter, read_frontmatter
+from memvet.store.frontmatter import Frontmatter, body_offset, read_frontmatter
 from memvet.store.markup import Markup, read_markup
 from memvet.text.secrets import Secret, find_secrets
 
@@ -41,7 +41,7 @@ class Document:
 
     @cached_property
     def body(self) -> str:
-        return self.text[self.front.body_offset :]
+        return self.text[body_offset(self.text) :]
 
     @property
     def body_line(self) -> int:

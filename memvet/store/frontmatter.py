@@ -32,16 +32,14 @@ class Frontmatter(NamedTuple):
     whole: bool = False  # every line was understood, so a key that is not in `fields` is really missing
     opening_line: int = 0  # of the first ---; 0 when there is no frontmatter
     closing_line: int = 0
-    body_offset: int = 0
 
 
 def read_frontmatter(text: str) -> Frontmatter:
-    opening = _OPENING.match(text)
+    opening, closing = _fences(text)
     if not opening:
         fix = "Start the file with name, description and type between two --- lines."
         return Frontmatter({}, [Fault(1, "", "has no frontmatter", fix)])
     opening_line = opening[0].count("\n")
-    closing = _CLOSING.search(text, opening.end() - 1)
     if not closing:
         fault = Fault(opening_line, "", "has frontmatter that is never closed", "Add a --- line after the last key.")
         return Frontmatter({}, [fault])
@@ -55,12 +53,23 @@ def read_frontmatter(text: str) -> Frontmatter:
             faults.append(Fault(field.line, field.key, message, "Keep one of the two."))
     if "#" in source:
         faults += _restore_cut_text(fields, source.split("\n"), opening_line + 1)
-    return Frontmatter(fields, faults, whole, opening_line, opening_line + source.count("\n") + 1, closing.end())
+    return Frontmatter(fields, faults, whole, opening_line, opening_line + source.count("\n") + 1)
+
+
+def body_offset(text: str) -> int:
+    """Found without parsing, since much work needs the body alone."""
+    _, closing = _fences(text)
+    return closing.end() if closing else 0
 
 
 def quoted(text: str) -> str:
     """A YAML scalar that reads back as exactly this text: JSON's strings are YAML's double-quoted ones."""
     return re.sub(_NOT_IN_YAML, lambda match: f"\\u{ord(match[0]):04x}", json.dumps(text, ensure_ascii=False))
+
+
+def _fences(text: str) -> tuple[re.Match[str] | None, re.Match[str] | None]:
+    opening = _OPENING.match(text)
+    return opening, _CLOSING.search(text, opening.end() - 1) if opening else None
 
 
 def _read_leniently(source: str, first_line: int) -> tuple[dict[str, Field], list[Fault], bool]:
