@@ -5,8 +5,8 @@ from memvet.harness.commands import Commands
 from memvet.harness.guidance import listed, unmentioned
 from memvet.harness.layout import REINSTALL, SEEDS, Disk, Layout
 from memvet.host.places import Places
+from memvet.probe.memory import TYPES
 from memvet.store.index import cluster_type
-from memvet.store.memory import TYPES
 
 TEMPLATE_KEYS = {
     "project": ("name", "description", "created", "event_date"),

@@ -3,12 +3,11 @@
 import re
 
 from memvet.engine import Flag, NotVerified, Spot, rule
-from memvet.probe.memory import INDEX
+from memvet.probe.memory import INDEX, TYPES
 from memvet.store.config import Config
 from memvet.store.document import Document
 from memvet.store.index import BULLET
 from memvet.store.load_limit import MAX_LINES, MAX_UNITS
-from memvet.store.memory import TYPES
 from memvet.store.store import Store
 from memvet.store.supersession import successors, supersessions
 from memvet.text.display import plural

@@ -6,12 +6,12 @@ import sys
 from datetime import date
 
 from memvet.commands.checking import add_rules_option, check
-from memvet.commands.shared import add_options, add_where_options, where_from
+from memvet.commands.shared import add_options, add_where_options
 from memvet.commands.writing import commit_claimed, planning
 from memvet.errors import CannotCheck, Refused
 from memvet.host.places import Places, find_places
 from memvet.model.finding import Finding
-from memvet.options import LINT, iso_date
+from memvet.options import LINT, iso_date, where_from
 from memvet.plugin.targets import find_targets
 from memvet.report.outline import gaps
 from memvet.store.acks import ACKS, load_acks

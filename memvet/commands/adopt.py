@@ -7,10 +7,11 @@ import argparse
 from pathlib import Path
 
 from memvet.commands.reviewing import add_review_arguments, ask, can_ask, preview_code, require_as_shown
-from memvet.commands.shared import add_where_options, where_from
+from memvet.commands.shared import add_where_options
 from memvet.commands.writing import commit_claimed, planning, say
 from memvet.errors import Refused
 from memvet.host.places import Places, find_places
+from memvet.options import where_from
 from memvet.probe.adoption import unadopted
 from memvet.probe.memory import is_memory
 from memvet.probe.projects import client_slug, project_root

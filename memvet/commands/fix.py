@@ -9,12 +9,13 @@ import sys
 from collections.abc import Sequence
 
 from memvet.commands.reviewing import add_review_arguments, ask, can_ask, preview_code, require_as_shown
-from memvet.commands.shared import add_where_options, where_from
+from memvet.commands.shared import add_where_options
 from memvet.commands.writing import commit_claimed, planning, say
 from memvet.engine.target import Options
 from memvet.errors import Refused
 from memvet.host.places import Places, find_places
 from memvet.model.finding import Finding
+from memvet.options import where_from
 from memvet.probe.memory import LOG
 from memvet.text.display import plural
 from memvet.upkeep.diff import diff

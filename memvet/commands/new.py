@@ -6,14 +6,13 @@ The same fact again changes nothing. A near-duplicate is refused, and so is a se
 import argparse
 from datetime import date
 
-from memvet.commands.shared import add_where_options, where_from
+from memvet.commands.shared import add_where_options
 from memvet.commands.writing import commit_claimed, given_text, planning, say
 from memvet.errors import Refused
 from memvet.host.places import Places, find_places
-from memvet.options import iso_date
-from memvet.probe.memory import INDEX
+from memvet.options import iso_date, where_from
+from memvet.probe.memory import INDEX, TYPES
 from memvet.store.frontmatter import read_frontmatter
-from memvet.store.memory import TYPES
 from memvet.text.display import displayable
 from memvet.upkeep.adding import add, composed, require_no_secret
 from memvet.upkeep.listing import OVERFLOW

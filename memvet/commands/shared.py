@@ -5,9 +5,7 @@ import sys
 from collections.abc import Callable
 
 from memvet.errors import CannotCheck, Refused
-from memvet.options import WHERE, Declarations, where_from
-
-__all__ = ["add_options", "add_where_options", "guarded", "where_from"]
+from memvet.options import WHERE, Declarations
 
 
 def add_options(parser: argparse.ArgumentParser, title: str, declarations: Declarations) -> None:

@@ -3,9 +3,10 @@
 import argparse
 from datetime import date
 
-from memvet.commands.shared import add_where_options, where_from
+from memvet.commands.shared import add_where_options
 from memvet.commands.writing import commit_claimed, planning, say
 from memvet.host.places import Places, find_places
+from memvet.options import where_from
 from memvet.upkeep.naming import find_memory
 from memvet.upkeep.superseding import supersede
 

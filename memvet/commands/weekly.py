@@ -5,9 +5,10 @@ from datetime import date
 from importlib.util import find_spec
 from textwrap import indent
 
-from memvet.commands.shared import add_where_options, where_from
+from memvet.commands.shared import add_where_options
 from memvet.errors import CannotCheck
 from memvet.host.places import find_places
+from memvet.options import where_from
 from memvet.text.display import displayable, traceback_text, with_tilde
 
 _LIBRARIES = ("jinja2", "jsonschema", "pyromark", "pytest", "yaml")

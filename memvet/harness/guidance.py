@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from memvet.engine import Flag, Spot
 from memvet.harness.layout import REINSTALL
+from memvet.probe.memory import TYPES
 from memvet.store.document import Document
-from memvet.store.memory import TYPES
 
 SECTION = "Memory system v2"
 _KEYS = ("name", "description", "type", "created", "event_date")

@@ -8,12 +8,11 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from memvet.model.finding import Spot
-from memvet.probe.memory import INDEX, is_index
+from memvet.probe.memory import INDEX, TYPES, is_index
 from memvet.store.document import Document
 from memvet.store.links import Resolver, linked_path
 from memvet.store.load_limit import Load, measure_load
 from memvet.store.markup import Heading
-from memvet.store.memory import TYPES
 
 BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
 _CLUSTER_TYPE = re.compile(rf"\(({'|'.join(TYPES)})\)|^({'|'.join(TYPES)})s?(?: memories)?$", re.IGNORECASE)

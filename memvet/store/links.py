@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from urllib.parse import unquote
 
-from memvet.probe.memory import ARCHIVE
-from memvet.store.memory import TYPES, Memory
+from memvet.probe.memory import ARCHIVE, TYPES
+from memvet.store.memory import Memory
 
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|[/~$#]|$")
 _SEPARATORS = re.compile(r"[\W_]+")

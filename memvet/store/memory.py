@@ -4,12 +4,10 @@ import datetime
 import re
 from functools import cached_property
 
-from memvet.probe.memory import ARCHIVE, TYPES
+from memvet.probe.memory import ARCHIVE
 from memvet.store.dates import read_date
 from memvet.store.document import Document
 from memvet.store.yaml_fields import Value
-
-__all__ = ["DATE_KEYS", "TYPES", "Memory"]
 
 DATE_KEYS = ("created", "event_date", "verified_at")
 _BETWEEN_NAMES = re.compile(r"(?<=\.md) ?, *|(?<=\]\]),? *(?=\[\[)")

@@ -11,9 +11,10 @@ from typing import NamedTuple
 from memvet.errors import Refused
 from memvet.host.places import Places
 from memvet.probe import git
+from memvet.probe.memory import TYPES
 from memvet.probe.projects import checkout_of, client_slug, folders_with_slug
 from memvet.store.dates import read_date
-from memvet.store.memory import TYPES, Memory
+from memvet.store.memory import Memory
 from memvet.store.store import Store
 from memvet.text.display import with_tilde
 from memvet.upkeep.keys import with_key

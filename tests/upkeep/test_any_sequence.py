@@ -9,7 +9,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from memvet.store.memory import TYPES
+from memvet.probe.memory import TYPES
 from memvet.store.store import load_store
 from memvet.upkeep.entries import destination
 from tests.support.folders import harness_folder, memory, write
