@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _findings(args: argparse.Namespace) -> list[Finding]:
     results, repairable = examine(Options(where_from(args), args.today))
-    broken = [result for result in results if result.status in ("could-not-check", "crashed")]
+    broken = [result for result in results if result.broke]
     if len(broken) == len(results):
         raise Refused(broken[0].reason)
     for result in broken:

@@ -31,7 +31,7 @@ def lint(target: Target, paths: Collection[str]) -> list[Finding]:
     """What the rules that can stop a commit, and those that run on every write, find in these files."""
     results = [evaluate(rule, target) for rule in load_rules("memory") if rule.on_write or rule.severity == "error"]
     for result in results:
-        if result.status in ("could-not-check", "crashed"):
+        if result.broke:
             raise CannotCheck(f"Nothing was committed, because {result.rule} could not be checked: {result.reason}")
     store = target.get(facts.store)
     rule_ran = any(result.rule == "secret" and result.status != "not-applicable" for result in results)
