@@ -60,7 +60,8 @@ class Collector:
             pytest.exit(str(error), returncode=2)
         left_out = [item for item in items if isinstance(item, RuleItem) and selected and item.rule.id not in selected]
         self.config.hook.pytest_deselected(items=left_out)
-        items[:] = sorted((item for item in items if item not in left_out), key=_position)
+        dropped = set(left_out)
+        items[:] = sorted((item for item in items if item not in dropped), key=_position)
         for position, item in enumerate(items):
             if isinstance(item, RuleItem):
                 item.position = position
