@@ -4,7 +4,11 @@ import re
 from collections import Counter
 
 from memvet.engine import Flag, Spot, rule
+from memvet.engine.target import Options
+from memvet.host.local import Host
+from memvet.store.attachments import attachments
 from memvet.store.config import Config
+from memvet.store.document import Document
 from memvet.store.similarity import near_duplicates
 from memvet.store.store import Store
 
@@ -18,22 +22,31 @@ REFERENCE = re.compile(r"\d|\b(?:see|commit)\s+\S|/|``|\w\.\w\w|\[")  # an ADR, 
 
 
 @rule("secret", severity="error", on_write=True)
-def test_no_file_holds_a_secret(store: Store, flag: Flag) -> None:
+def test_no_file_holds_a_secret(store: Store, host: Host, options: Options, flag: Flag) -> None:
     """No file holds a secret: memory is sent to a model in every session, and is often synced and committed.
 
     It knows private keys, the tokens of common services, passwords in URLs, and values that follow `password:`,
-    `api_key=` and the like. It reads every Markdown file, so the archive, the index and the log too. No report
-    repeats what it found.
+    `api_key=` and the like. It reads every text file, so the archive, the index, the log and a stray `.env` too. A
+    plain password in a URL for localhost or example.com is taken for an example. No report repeats what it found.
     """
     for document in flag.each(store.documents):
-        seen: Counter[str] = Counter()
-        line, position = 1, 0
-        for secret in document.secrets:
-            seen[secret.kind] += 1
-            line, position = line + document.text.count("\n", position, secret.start), secret.start
-            fix = "Revoke it, and write down where it is kept instead."
-            subject = f"{secret.kind} ({seen[secret.kind]})"
-            flag(Spot(document.path, line), f"holds what looks like {secret.kind}", fix=fix, subject=subject)
+        _flag_secrets(document, flag)
+    for document in attachments(store, host) if options.only is None else ():
+        _flag_secrets(flag.each([document])[0], flag)
+        if document.problem and not document.text:
+            message = f"{document.problem}, so it was not searched for secrets"
+            flag(document.path, message, fix="Move it out of the memory folder.", severity="note")
+
+
+def _flag_secrets(document: Document, flag: Flag) -> None:
+    seen: Counter[str] = Counter()
+    line, position = 1, 0
+    for secret in document.secrets:
+        seen[secret.kind] += 1
+        line, position = line + document.text.count("\n", position, secret.start), secret.start
+        fix = "Revoke it, and write down where it is kept instead."
+        subject = f"{secret.kind} ({seen[secret.kind]})"
+        flag(Spot(document.path, line), f"holds what looks like {secret.kind}", fix=fix, subject=subject)
 
 
 @rule("duplicate", spec="1", heavy=True)
@@ -41,6 +54,7 @@ def test_each_fact_has_one_file(store: Store, config: Config, flag: Flag) -> Non
     """Each fact has one file: when one of two copies is corrected, the other goes on being quoted.
 
     Two bodies are near-duplicates when they share 60% of their word pairs; `duplicate_similarity` changes that.
+    Bodies of three to seven words have to be the same, and shorter ones mean too little apart from their names.
     A memory that `updates` its twin is left to `supersession-chain`.
     """
     live = flag.each(store.live)

@@ -10,7 +10,8 @@ from zlib import crc32
 _SKETCH_SIZE = 16
 _MIN_SHARED = 4  # two texts that are 60% alike share about 11 of 16, so hardly any pair is missed
 _BUCKET_SIZE = 8  # a phrase that many texts have tells nothing, and would make the work quadratic
-_MIN_PAIRS = 7  # shorter texts are alike by chance
+_MIN_PAIRS = 7  # shorter texts are alike by chance, so they count only when they are the same
+_MIN_WORDS = 3  # "Port 443." is another fact under each name
 
 _SPACES = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 _HEADING = re.compile(r"\n#[^\n]*")  # templates give every memory the same headings
@@ -32,11 +33,22 @@ def similarity(ours: set[int], theirs: set[int]) -> float:
     return shared / (len(ours) + len(theirs) - shared) if min(len(ours), len(theirs)) >= _MIN_PAIRS else 0.0
 
 
+def wording(text: str) -> str:
+    """Equal for two texts that differ only in case, spacing or a full stop. Empty for one that is too short to tell."""
+    lowered = text.lower().rstrip().rstrip(".!。")
+    return " ".join(lowered.split()) if len(_UNSPACED.sub(r" \g<0> ", lowered).split()) >= _MIN_WORDS else ""
+
+
 def near_duplicates(texts: Sequence[str], threshold: float) -> Iterator[tuple[int, int, float]]:
     """Each text that repeats an earlier one: its position, the earlier one's, and how alike they are."""
     buckets: dict[int, list[int]] = {}
+    short: dict[str, int] = {}
     for position, text in enumerate(texts):
         pairs = word_pairs(text)
+        if len(pairs) < _MIN_PAIRS:
+            if (words := wording(text)) and short.setdefault(words, position) != position:
+                yield position, short[words], 1.0
+            continue
         neighbours: list[int] = []
         for pair in sorted(pairs)[:_SKETCH_SIZE]:
             bucket = buckets.setdefault(pair, [])

@@ -44,12 +44,24 @@ _AS_A = bytes.maketrans(_WORD_BYTES, b"a" * len(_WORD_BYTES))
 _LONG_WORD = re.compile(b"a" * 20 + b"+")
 
 _PLACEHOLDER = r"(?i)x{6}|\.\.\.|…|\*\*\*|your[_-]|changeme|placeholder|redacted|(?-i:EXAMPLE)"
-_CODE_OR_PLACE = r"^[$%~<{(\[]|^[\w.:-]+[{(\[]|://|\.[a-z][a-z\d]{1,3}$|^\d{4}-\d\d-\d\d|^0x[\da-fA-F]{40}$"
+# A `$` also starts passwords, so what follows it has to read as a variable, or as the scheme of a password's hash.
+_VARIABLE = (
+    r"^\$(?:[{(]|\d\b|(?:[A-Z_][A-Z\d_]*|[A-Za-z_]+\d?|\w*(?i:pass|pwd|secret|token|key)[A-Za-z_]*\d?)(?![\w$!#@%^*])"
+    r"|(?:\d[a-z]?|g?y|apr1|argon2\w*|scrypt|pbkdf2[\w-]*)\$)"
+)
+_CODE_OR_PLACE = (
+    rf"{_VARIABLE}|^[%~<{{(\[]|^[\w.:-]+[{{(\[]|://|\.[a-z][a-z\d]{{1,3}}$|^\d{{4}}-\d\d-\d\d|^0x[\da-fA-F]{{40}}$"
+)
 _NAME = (
     r"^[./@]|^[A-Z0-9]+(?:_[A-Z0-9]+)+$|^[a-z]+\d{0,3}(?:[_./:-][a-z]+\d{0,3})+$|^[a-z]+(?:\.[A-Za-z]\w*)+$"
     r"|(?i:^(?:1password|argon2|pbkdf2|base64|oauth2|(?:sha|aes)-?\d|\d+-?(?:char|digit|byte|bit)))"
 )
 _STOCK_WORD = r"(?i:pass|pwd|secret$|token|key|postgres|mysql|example|test)|^[A-Z_]+$|[<>]"
+# What a form, a validator or a colleague says about a password, and the commands that fetch one.
+_TALK = (
+    r"(?i)\b(?:pass|password|passphrase|secret|token|required?|must|enter|your|least|min|max|chars?|characters|invalid"
+    r"|wrong|see|ask|stored|vault|from|same|set|not|none|string|varchar|null|echo|cat|openssl|1password)s?\b|\s[-$|]|[/=]"
+)
 
 
 def _looks_generated(value: str) -> bool:
@@ -61,11 +73,26 @@ def _looks_generated(value: str) -> bool:
 
 def _looks_chosen(value: str) -> bool:
     """People make up shorter and plainer passwords than programs do."""
-    return bool(re.search(r"[A-Za-z]", value) and re.search(r"\d|[!#%^&]\w", value) and not re.search(_NAME, value))
+    return bool(re.search(r"[A-Za-z]", value) and re.search(r"\d|[!#$%^&]\w", value) and not re.search(_NAME, value))
 
 
 def _is_no_stock_word(value: str) -> bool:
     return _looks_chosen(value) or (len(value) >= 10 and not re.search(f"{_STOCK_WORD}|{_NAME}", value))
+
+
+def _is_no_example(value: str) -> bool:
+    """For a database on one's own machine, people write a word and perhaps a number, and mean nothing by it."""
+    return _is_no_stock_word(value) and not re.fullmatch(
+        r"(?:[a-z_-]+|(?i:p[a@4]ss(?:w[o0]rd)?|test|admin))\d*!?", value
+    )
+
+
+def _is_chosen_in_quotes(value: str) -> bool:
+    """Spaces make it a passphrase, or else a remark."""
+    if " " not in value:
+        return _looks_chosen(value)
+    is_plain_words = re.fullmatch(r"[a-z]{3,}(?: (?!(?:the|and|for) )[a-z]{3,}){2,}", value) is not None
+    return (is_plain_words or _looks_chosen(value)) and not re.search(_TALK, value)
 
 
 _PASSWORD = r"(?i:pass(?:word|wd|phrase)|(?<=_)pass|pwd)"
@@ -74,10 +101,20 @@ _KEY = (
     r"|(?<=api.)|(?<=secret.)|(?<=access.)|(?<=private.)|(?<=master.)|(?<=signing.)|(?<=encryption.))key(?:_base)?)"
     r"|(?<=_)(?<!PUBLIC_)(?<!CACHE_)(?<!SITE_)(?<!IDEMPOTENCY_)KEY"
 )
-_IS = r"[\"'`*]{0,3}(?: \([^()\n]{1,30}\)\**)?(?:[ \t]{0,30}[:=：][=>]?|(?: for [\w -]{1,40}?)? is )"
+# Quotes may be escaped, as they are in JSON and in the lines that findings suggest.
+_IS = r"(?:\\(?=\"))?[\"'`*]{0,3}(?: \([^()\n]{1,30}\)\**)?(?:[ \t]{0,30}[:=：][=>]?|(?: for [\w -]{1,40}?)? is )"
 _IS_NEXT_TO = r"[\"'`*]{0,3}(?: {0,30}[|—–>]| -| )"
-_VALUE = r"[ \t\"'`*]{0,30}(?P<value>[^\s\"'`,;<]{6,}[^\s\"'`,;<>.*|)\]}])"
+# A comma is part of a value, unless a space or the next setting follows it.
+_LETTER = r"(?:[^\s\"'`,;<]|,(?=[^\s\"'`,])(?![\w-]{1,40}[=:]))"
+_VALUE = rf"(?:[ \t\"'`*]|\\\"){{0,30}}(?P<value>(?!,){_LETTER}{{6,}}[^\\\s\"'`,;<>.*|)\]}}])"
+_IN_QUOTES = (
+    r"[ \t*]{0,30}(?P<quote>\\\"|[\"'`])(?P<value>[^\s\"'`,.;:)](?:(?!(?P=quote))[^\n]){5,98}[^\s\"'`])(?P=quote)(?!\w)"
+)
+_EXAMPLE_HOST = (
+    r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|host\.docker\.internal|(?:\w+\.)?example\.(?:com|org))(?!\.?[\w@-])"
+)
 _USER = r"[^\s/:@]{0,99}:"
+_IN_URL = rf"://{_USER}(?P<value>[^\s/]{{4,200}})@"
 
 # The rest are known by their setting, and may be wrong: a kind, the lower-case words at which the pattern starts, the
 # pattern, and what its value has to look like.
@@ -88,7 +125,8 @@ _SETTINGS: tuple[tuple[str, tuple[bytes, ...], str, Callable[[str], bool]], ...]
         r"(?P<value>-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)+(?:(?!-----)[\w+/=\s:,>\\-]){16,})",
         bool,
     ),
-    ("a password in a URL", (b"://",), rf"://{_USER}(?P<value>[^\s/]{{4,200}})@", _is_no_stock_word),
+    ("a password in a URL", (b"://",), rf"{_IN_URL}(?!{_EXAMPLE_HOST})", _is_no_stock_word),
+    ("a password in a URL", (b"://",), rf"{_IN_URL}(?={_EXAMPLE_HOST})", _is_no_example),
     ("a password in a URL", (b"://",), r"://(?P<value>\w{32,200})@(?![\w.]*sentry)", _looks_generated),
     ("a bearer token", (b"bearer ",), r"(?i:bearer) (?P<value>[\w.~+/=-]{20,})", _looks_chosen),
     ("a password or key", (b"basic ",), r"(?<=: )Basic (?P<value>[A-Za-z0-9+/]{12,}=*)", _looks_chosen),
@@ -100,6 +138,7 @@ _SETTINGS: tuple[tuple[str, tuple[bytes, ...], str, Callable[[str], bool]], ...]
         _looks_generated,
     ),
     ("a password or key", (b"pass", b"pwd"), _PASSWORD + _IS + _VALUE, _looks_chosen),
+    ("a password or key", (b"pass", b"pwd"), _PASSWORD + _IS + _IN_QUOTES, _is_chosen_in_quotes),
     (
         "a password or key",
         (b"pass", b"secret", b"token", b"key"),

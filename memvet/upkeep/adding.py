@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memvet.errors import Refused
 from memvet.probe.files import MAX_BYTES
 from memvet.store.memory import Memory
-from memvet.store.similarity import similarity, word_pairs
+from memvet.store.similarity import similarity, word_pairs, wording
 from memvet.store.store import Store
 from memvet.text.progress import counted
 from memvet.text.secrets import find_secrets
@@ -96,6 +96,7 @@ def _require_distinct(memory: Memory, others: list[Memory], threshold: float) ->
             raise refusal(other, "already has this name")
         # The whole text has every pair that its body has, so most files are ruled out unparsed.
         if len(ours & word_pairs(other.text)) >= threshold * len(ours) > 0:
-            alike = similarity(ours, word_pairs(other.body))
+            is_same = wording(other.body) == wording(memory.body) != ""
+            alike = 1.0 if is_same else similarity(ours, word_pairs(other.body))
             if alike >= threshold:
                 raise refusal(other, f"says nearly the same ({alike:.0%} alike)")

@@ -3,7 +3,7 @@
 import pytest
 
 from memvet.report.formats import FORMATS
-from memvet.text.secrets import find_secrets, redact
+from memvet.text.secrets import MASK, find_secrets, redact
 from tests.support.folders import harness_folder, memory, write
 from tests.support.linting import TOKEN
 from tests.support.processes import memvet
@@ -62,6 +62,23 @@ private_key: certs/AuthKey_AB12CD34.p8
 CACHE_KEY=9f8e7d6c5b4a39281706
 mysql -u root -P3306 -p shop
 postgres://user:mysecretpassword@localhost
+postgres://user:pass1234@localhost:5432/shop
+redis://default:dev123@127.0.0.1
+amqp://shop:Passw0rd@mq.example.com
+postgres://app:$DB_PASSWORD@db/app
+password: $DB2_PASSWORD
+password: $dbPassword2
+password: $this->password1
+password=$env:S3_PASS
+token: ${TOKEN_V2}
+password: $2b$10$N9qo8uLOickgx2ZMRZoMye
+password=required,min=8
+password: "must be at least 8 characters"
+"password": "Enter your password"
+password: 'Mot de passe'
+password: `pass show db/prod2`
+password: "in the safe"
+`password:` takes 2 forms, `plain` and `hashed`
 AKIAIOSFODNN7EXAMPLE
 task-ABCDEFGHIJKLMNOPQRSTUVWXYZ"""
 
@@ -78,6 +95,29 @@ def test_a_password_that_a_person_chose_is_found(text):
     assert find_secrets(text)
 
 
+@pytest.mark.parametrize(
+    ("form", "password"),
+    [
+        ('password: "{}"', "purple otter 42 kettles"),
+        ("DB_PASSWORD='{}'", "correct horse battery staple"),
+        ('{{"password": "{}", "user": "app"}}', "a;b<9 Xk"),
+        ("the password is `{}`.", "Otter Kettle 42"),
+        (r'"{{\"password\": \"{}\"}}"', "purple otter 42"),
+        (r'"token=\"{}\""', "k8Vq2mZx9Lw4"),
+        ("password: {}", "$uper$ecret99"),
+        ("password={}", "$Summer2024"),
+        ("token: {}", "$Zq8Lm3Vt7Kp2"),
+        ("postgres://app:{}@db/app", "$7rongOne"),
+        ("password: {}, as before", "ab,9Xk2Lm4q"),
+        ("password={},port=5432", "k8Vq2m,Zx9Lw4"),
+        ("postgres://app:{}@localhost/app", "n7Tq4bXw2"),
+        ("postgres://app:{}@localhost.shop.io/app", "pass1234"),
+    ],
+)
+def test_the_whole_of_an_awkward_password_is_masked(form, password):
+    assert redact(form.format(password)) == form.format(MASK)
+
+
 @pytest.mark.parametrize("text", PROSE.split("\n"))
 def test_talk_of_secrets_is_no_secret(text):
     assert find_secrets(text) == []
@@ -91,6 +131,8 @@ def test_no_report_repeats_a_secret_that_other_rules_quote(home, format):
         "a.md": memory("a", body, description=f"Note: {TOKEN}", type=key, event_date=JUMBLE),
         f"{TOKEN}.md": "No frontmatter.",
         "MEMORY.md": f"- [A](a.md) — `{key}`\n- [B]({key}.md)\n",
+        ".env": f"KEY={key}\n",
+        f"{TOKEN}.json": f'{{"password": "{JUMBLE}"}}',
         "log.md": f"## {TOKEN}\n- {key} is the key\n",
     }
     write(harness_folder(home), files)
@@ -98,3 +140,12 @@ def test_no_report_repeats_a_secret_that_other_rules_quote(home, format):
     assert done.returncode == 1
     for secret in (JUMBLE, TOKEN, key):
         assert secret[4:].lower() not in (done.stdout + done.stderr).lower()
+
+
+def test_a_suggested_line_does_not_repeat_a_secret_that_it_escapes(home):
+    write(harness_folder(home), {"a.md": memory("a", description=r'DB password: "purple\otter 42 kettles"')})
+    write(home, {".claude/agents/a.md": memory("a", description=f'Has password="{JUMBLE}" for PR #7')})
+    report = memvet("lint", home=home).stdout
+    assert report.count("Write the line as") == 2
+    assert "kettles" not in report
+    assert JUMBLE not in report

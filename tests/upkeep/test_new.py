@@ -51,6 +51,11 @@ def test_short_bodies_under_other_labels_are_other_facts(cli):
     assert [cli.new(name, body="Port 443.").out[:5] for name in ("api", "web", "api")] == ["added", "added", "alrea"]
 
 
+def test_a_short_sentence_under_another_name_is_refused(cli):
+    cli.new("pnpm", body="Always install with pnpm.")
+    assert "100% alike" in cli.new("installs", body="Always install with pnpm.").err
+
+
 def test_a_near_duplicate_is_refused_until_forced(cli, folder):
     cli.new("first")
     before = contents(folder)
