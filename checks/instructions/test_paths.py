@@ -12,6 +12,9 @@ from memvet.references.evidence import find_missing
 from memvet.references.mentions import mentions
 from memvet.references.verdict import verdicts
 from memvet.references.wording import says_it_is_gone, says_it_may_not_exist
+from memvet.store.dates import DATE
+
+EXAMPLE = re.compile(r"(?i)\b(?:e\.g\.|for example|such as|usually|typically)")
 
 
 @rule("dead-project-path")
@@ -23,15 +26,21 @@ def test_project_instructions_name_real_paths(
     The evidence is weighed as in `dead-reference`, but more strictly, because instructions are full of examples and
     of files still to be made. A warning needs git to show the path deleted or renamed, and a line with no date on it,
     since a dated line tells history. A clearly written path that git never had is a note in a CLAUDE.md, and nothing
-    in a skill or an agent.
+    in a skill or an agent. A bare name after "e.g." or the like is a note, whatever git once had under that name.
     """
     project = instructions.project
     documents = flag.each(project.claude_mds + project.skills + project.agents)
     paths = {each: [found.reference for found in mentions(each) if found.reference.is_path] for each in documents}
     for evidence, severity in verdicts(find_missing({**paths}, mentions, host, places).evidence):
         if severity == "warning" and (evidence.removal or evidence.document in project.claude_mds):
-            is_dated = re.search(r"\d{4}-\d\d-\d\d", evidence.document.lines[evidence.mention.line - 1])
-            flag(**described(evidence, "warning" if evidence.removal and not is_dated else "note")._asdict())
+            line = evidence.document.lines[evidence.mention.line - 1]
+            is_telling = evidence.removal and not _is_history_or_example(line, evidence.mention.reference.subject)
+            flag(**described(evidence, "warning" if is_telling else "note")._asdict())
+
+
+def _is_history_or_example(line: str, path: str) -> bool:
+    is_example = "/" not in path and EXAMPLE.search(line.partition(path)[0])
+    return bool(is_example or DATE.search(line))
 
 
 @rule("dead-home-path")

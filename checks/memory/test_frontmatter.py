@@ -13,15 +13,19 @@ def test_frontmatter_follows_the_schema(store: Store, places: Places, profile: s
 
     Keys count alike at the top level and under `metadata:`, and unknown keys are welcome. A memory with faulty
     frontmatter is still read by every other rule. `created` is asked for only in the harness, and only as a note on
-    files that were there before the install or were adopted.
+    files that were there before the install or were adopted. In the client's own folders, where the index alone
+    leads to many a file, having no frontmatter is a warning. A README.md needs none.
     """
     inherited = set(places.record.get("preexisting", ()))
     for memory in flag.each(store.memories):
         front = memory.front
         if memory.problem or (not front.whole and "\n<<<<<<<" in memory.text.removesuffix(memory.body)):
             continue  # `unreadable-file` and `conflict-marker` name the cause
+        if memory.is_readme:
+            continue
+        is_plain_native = profile == "native" and not memory.text.lstrip().startswith("---")
         for line, key, message, fix, quoted_line in front.faults:
-            severity: Severity | None = None if key or front.whole else "error"
+            severity: Severity | None = None if key or front.whole or is_plain_native else "error"
             flag(Spot(memory.path, line), message, fix=fix, subject=key, severity=severity, replacement=quoted_line)
         for line, key, message, fix, _ in violations(memory):
             flag(Spot(memory.path, line), message, fix=fix, subject=key, severity="error")

@@ -3,24 +3,33 @@
 import re
 
 from memvet.engine import Flag, NotVerified, Spot, rule
+from memvet.host.local import Host
+from memvet.host.places import Places
 from memvet.probe.memory import INDEX, TYPES
+from memvet.store.blocks import BULLET, Block, blocks
 from memvet.store.config import Config
 from memvet.store.document import Document
-from memvet.store.index import BULLET
 from memvet.store.load_limit import MAX_LINES, MAX_UNITS
+from memvet.store.repository_files import in_repository
 from memvet.store.store import Store
 from memvet.store.supersession import successors, supersessions
 from memvet.text.display import plural
 
 NAMED_AT_MOST = 20
+# The words with which an index explains itself.
+ABOUT_THE_INDEX = re.compile(
+    r"(?i)\b(?:memor(?:y|ies|ia)|[ií]nd(?:ex|ice)|archive[ds]?|entr(?:y|ies)|pointers?|sessions?|conversations?"
+    r"|(?:topic|linked|these|this|its own) (?:files?|folder|directory)|(?:one|each|per|200) lines?|updated|see|below)\b"
+)
 
 
 @rule("orphan", spec="6.5", on_write=True)
-def test_the_index_and_the_files_agree(store: Store, flag: Flag) -> None:
+def test_the_index_and_the_files_agree(store: Store, places: Places, host: Host, flag: Flag) -> None:
     """The index and the files agree: the agent does not know of an unlisted memory, and looks in vain for a lost one.
 
     Any mention counts: a link, a wikilink, or a bare or backticked file name, in MEMORY.md or in a sub-index
-    (`MEMORY-<topic>.md`) that it links to. Superseded files are left to `supersession-chain`.
+    (`MEMORY-<topic>.md`) that it links to. A name that is one of the repository's files is no lost memory.
+    Superseded files are left to `supersession-chain`.
     """
     index, live = store.index, flag.each(store.live)
     if index.root is None and live:
@@ -31,13 +40,15 @@ def test_the_index_and_the_files_agree(store: Store, flag: Flag) -> None:
     _require_readable(index.documents)
     superseded = successors(supersessions(store))
     for memory in live:
-        if memory.path not in index.listed and memory not in superseded and not memory.problem:
-            flag(memory.path, "is not in the index", fix="Add its line to MEMORY.md, or run `memvet fix`.")
-    for entry in index.entries:
-        if entry.path or store.by_path[entry.spot.path] not in store.documents:
+        if memory.path in index.listed or memory.stem in index.stems or memory in superseded:
             continue
+        if not memory.problem and not memory.is_readme:
+            flag(memory.path, "is not in the index", fix="Add its line to MEMORY.md, or run `memvet fix`.")
+    lost = [entry for entry in index.entries if not entry.path and store.by_path[entry.spot.path] in store.documents]
+    elsewhere = in_repository(lost, places, host)
+    for entry in lost:
         archived = store.memory_at(f"archive/{entry.target}")
-        if archived not in superseded:
+        if archived not in superseded and (archived or entry not in elsewhere):
             message = f"lists `{entry.target}`, which {'is in archive/' if archived else 'does not exist'}"
             flag(entry.spot, message, fix="Correct the name, or take the line out.", subject=entry.target)
 
@@ -103,17 +114,25 @@ def test_entries_are_under_their_type(store: Store, flag: Flag) -> None:
 def test_the_index_holds_no_fact_of_its_own(store: Store, flag: Flag) -> None:
     """The index holds no fact of its own: search does not find it there, and the next tidying deletes it.
 
-    It reports list items that point to no file, and code spans in an entry that its memory does not have.
+    It reports list items and sentences that point to no file, and code spans in an entry that its memory does not
+    have. What the index says about itself, and a caption in italics, are no facts.
     """
     listed: dict[Spot, list[Document]] = {}
     for entry in store.index.entries:
         listed.setdefault(entry.spot, []).extend(filter(None, [store.memory_at(entry.path)]))
     fix = "Write it in a memory, and leave only a pointer here."
     for index in store.index.documents:
-        lines = flag.each(index.prose_lines())
-        if loose := [n for n, line in lines if Spot(index.path, n) not in listed and _states_something(line)]:
-            others = f", and so {'do' if loose[2:] else 'does'} {len(loose) - 1} more" if loose[1:] else ""
-            flag(Spot(index.path, loose[0]), f"has a list item that points to no memory{others}", fix=fix)
+        unlisted = [
+            block
+            for block in flag.each(list(blocks(index)))
+            if not any(Spot(index.path, number) in listed for number in block.lines) and _states_something(block)
+        ]
+        for kind, what, subject in (("item", "a list item", ""), ("text", "a sentence", "prose")):
+            if loose := [block.lines.start for block in unlisted if block.kind == kind]:
+                others = f", and so {'do' if loose[2:] else 'does'} {len(loose) - 1} more" if loose[1:] else ""
+                flag(
+                    Spot(index.path, loose[0]), f"has {what} that points to no memory{others}", fix=fix, subject=subject
+                )
         for span in index.markup.code:
             memories = [] if span.text.endswith(".md") else listed.get(Spot(index.path, span.line), [])
             if memories and not any(memory.problem or _words(span.text) <= _words(memory.text) for memory in memories):
@@ -127,11 +146,15 @@ def _require_readable(indexes: list[Document]) -> None:
             raise NotVerified(f"{index.path} {index.problem}")
 
 
-def _states_something(line: str) -> bool:
-    """A list item of some words, unless it is a link to elsewhere or a label for the items below it."""
-    bullet = BULLET.match(line)
-    is_pointer = "](" in line or line.rstrip("* ").endswith(":")
-    return bullet is not None and not is_pointer and len(line[bullet.end() :].split()) >= 3
+def _states_something(block: Block) -> bool:
+    """Some words, unless they are a link to elsewhere, a label for the items below, or the index's own explanation."""
+    text = block.text
+    if "](" in text or text.rstrip("* ").endswith(":"):
+        return False
+    if block.kind == "item":
+        return len(text.split()) > 3
+    is_caption = text[0] + text[-1] in ("__", "**", "()", "<>") and not text.startswith("**")
+    return len(text.split()) > 3 and not is_caption and not ABOUT_THE_INDEX.search(text)
 
 
 def _words(text: str) -> set[str]:

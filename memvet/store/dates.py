@@ -1,8 +1,11 @@
-"""Dates in frontmatter. Only YYYY-MM-DD is read: any other form would be a guess."""
+"""Dates in frontmatter and in prose. Only YYYY-MM-DD is read: any other form would be a guess."""
 
 import re
 from datetime import date
 from functools import cache
+
+DATE = re.compile(r"-(?<=\d{4}-)\d\d-\d\d")  # starting at a fixed character makes the search many times faster
+WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 
 # A time may follow the date, and so may a comment that the client has moved inside the quotes.
 _DATE = re.compile(r"(\d{4}-\d\d-\d\d)(?:[Tt ]\d\d?:\d\d[\d:.]* ?(?:Z|[+-][\d:]+)?)?(?:\s+#.*)?", re.ASCII)

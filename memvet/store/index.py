@@ -9,12 +9,12 @@ from urllib.parse import unquote
 
 from memvet.model.finding import Spot
 from memvet.probe.memory import INDEX, TYPES, is_index
+from memvet.store.blocks import BULLET
 from memvet.store.document import Document
 from memvet.store.links import Resolver, linked_path
 from memvet.store.load_limit import Load, measure_load
 from memvet.store.markup import Heading
 
-BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
 _CLUSTER_TYPE = re.compile(rf"\(({'|'.join(TYPES)})\)|^({'|'.join(TYPES)})s?(?: memories)?$", re.IGNORECASE)
 _SPACED_LINK = re.compile(r"\]\(([^()<>\n]{1,255}\.md)\)")  # no link to CommonMark, but plain to any reader
 _BARE_NAME = re.compile(r"(?<![\w./%~-])[\w./%~-]+\.md\b")
@@ -28,6 +28,7 @@ class Entry(NamedTuple):
     path: str | None  # the file that it leads to; None when there is none
     is_first: bool
     cluster: str  # the type that the headings above it name, or ""
+    is_link: bool  # and not a bare or backticked name
 
 
 class Index:
@@ -44,6 +45,12 @@ class Index:
     @cached_property
     def listed(self) -> set[str]:
         return {entry.path for entry in self.entries if entry.path}
+
+    @cached_property
+    def stems(self) -> set[str]:
+        """What is in backticks and could be a file's name less its `.md`. One plain word could be anything."""
+        spans = (span.text for document in self.documents for span in document.markup.code)
+        return {text for text in spans if "-" in text or "_" in text}
 
     @cached_property
     def missing(self) -> set[str]:
@@ -69,7 +76,8 @@ def _entries(index: Document, resolver: Resolver, folder: str) -> Iterator[Entry
         elif path := linked_path(link.target, index.path) or _spelt_in_full(link.target, folder):
             as_typed = posixpath.join(posixpath.dirname(index.path), link.target)  # a name may have a # or a % in it
             found = resolver.file(path) or resolver.file(f"{path}.md") or resolver.file(as_typed)
-            linked.setdefault(link.line, {})[path] = found
+            if found or not link.target.endswith("/"):  # a folder that git ignores, or an empty one, is often absent
+                linked.setdefault(link.line, {})[path] = found
     code: dict[int, list[str]] = {}
     for span in index.markup.code:
         code.setdefault(span.line, []).append(span.text)
@@ -79,13 +87,13 @@ def _entries(index: Document, resolver: Resolver, folder: str) -> Iterator[Entry
     for number, line in index.prose_lines():
         if (heading := headings.get(number)) and (cluster_type(heading) or heading.level <= cluster_level):
             cluster, cluster_level = cluster_type(heading), heading.level
-        mentions = linked.get(number, {})
+        mentions, is_link = linked.get(number, {}), number in linked or "](" in line
         if number in code or line.count(".md") > len(mentions):
             for target, path in _unlinked_mentions(index, number, line, code.get(number, []), resolver):
                 if path or not mentions:
                     mentions.setdefault(target, path)
         for position, (target, path) in enumerate(mentions.items()):
-            yield Entry(Spot(index.path, number), target, path, position == 0, cluster)
+            yield Entry(Spot(index.path, number), target, path, position == 0, cluster, is_link)
 
 
 def _spelt_in_full(target: str, folder: str) -> str | None:

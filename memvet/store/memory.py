@@ -35,6 +35,11 @@ class Memory(Document):
     def is_archived(self) -> bool:
         return self.path.startswith(f"{ARCHIVE}/")
 
+    @property
+    def is_readme(self) -> bool:
+        """Written for people who browse the folder, so it needs neither frontmatter nor a line in the index."""
+        return self.stem == "README" and not self.front.opening_line
+
     def date(self, key: str) -> datetime.date | None:
         """None when the key is missing or holds no date; the frontmatter rule reports the second."""
         return read_date(self.value(key))

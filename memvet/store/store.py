@@ -61,6 +61,8 @@ class Store:
 def load_store(folder: Path, host: Host = LOCAL, only: frozenset[str] | None = None) -> Store:
     found = host.call(snapshot, str(folder))
     if found is None:
-        advice = "run `memvet install`, or pass --memory-dir=DIR; `memvet lint --all-projects` finds the client's own"
+        advice = (
+            "run `memvet install`, or pass --memory-dir=DIR; `memvet lint --all-projects` finds any of the client's"
+        )
         raise CannotCheck(f"there is no memory folder to read at {folder}: {advice}")
     return Store(folder, found, only)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
+from memvet.store.blocks import BULLET
 from memvet.store.document import Document
-from memvet.store.index import BULLET, cluster_type
+from memvet.store.index import cluster_type
 from memvet.store.markup import Heading
 from memvet.text.display import displayable
 from memvet.upkeep.lines import splice

@@ -7,8 +7,9 @@ from functools import lru_cache
 
 from memvet.errors import Refused
 from memvet.probe.memory import ARCHIVE, INDEX
+from memvet.store.blocks import BULLET
 from memvet.store.document import Document
-from memvet.store.index import BULLET, Entry, Index
+from memvet.store.index import Entry, Index
 from memvet.store.links import Resolver, linked_path
 from memvet.store.load_limit import measure_load
 from memvet.store.memory import Memory

@@ -42,7 +42,27 @@ def test_each_file_past_a_limit_is_one_finding_and_the_rest_is_linted(home):
 
 
 @pytest.mark.parametrize(
-    "unit", ["[", "`a", "> ", "a.", "](", "[[", "token:", "- ", "a/", "<!--", "://a:", "eyJ", " ", "[[a]] "]
+    "unit",
+    [
+        'pwd="a ',
+        "pwd:a,",
+        "a\n",
+        "Due: 2027-01-01\n",
+        "[",
+        "`a",
+        "> ",
+        "a.",
+        "](",
+        "[[",
+        "token:",
+        "- ",
+        "a/",
+        "<!--",
+        "://a:",
+        "eyJ",
+        " ",
+        "[[a]] ",
+    ],
 )
 def test_a_file_of_one_awkward_piece_does_not_stall_a_reader(home, unit):
     """Anything quadratic in these would take hours, and run into the timeout."""

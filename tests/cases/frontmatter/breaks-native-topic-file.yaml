@@ -1,0 +1,6 @@
+base: native
+files:
+  debugging.md: "# Debugging\n\nRestart the proxy first.\n"
+  README.md: "What this folder is for.\n"
+findings:
+  - "debugging.md:1 warning has no frontmatter"
