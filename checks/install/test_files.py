@@ -68,7 +68,7 @@ def test_nobody_else_can_write(places: Places, layout: Layout, disk: Disk, flag:
 def test_helper_commands_exist(places: Places, layout: Layout, disk: Disk, flag: Flag) -> None:
     """The commands that the skills name exist: without them the agent can neither search nor save through memvet.
 
-    The install's record, beside them, must be readable too.
+    The install's record, beside them, must be readable too, and so must the memory-wrap skill.
     """
     if not disk.has(layout.record):
         if disk.problem(layout.runner) or not starts_memvet(disk.raw(layout.runner)):
@@ -76,6 +76,9 @@ def test_helper_commands_exist(places: Places, layout: Layout, disk: Disk, flag:
         flag(disk.first_missing(layout.record), "is missing", fix=RUN_INSTALLER)
     elif not places.record:
         flag(layout.record, "is damaged, so the choices of the install are lost", fix=f"Delete it. {RUN_INSTALLER}")
+    # When the whole folder of skills is gone, `files-present` says so.
+    if (problem := disk.problem(layout.wrap_skill)) and disk.has(layout.wrap_skill.parents[1]):
+        flag(disk.first_missing(layout.wrap_skill), f"{problem}, so `/memory-wrap` saves nothing", fix=REINSTALL)
     python = places.record.get("python")
     for command in flag.each([layout.agent_command, layout.full_command]):
         if problem := disk.problem(command):

@@ -25,7 +25,7 @@ def test_flush_can_reach_the_model(settings: Settings, hooks: list[Hook], comman
     """The flush can reach the model: only Stop and SessionStart put a prompt before a model that can still write.
 
     What PreCompact prints goes to the summary, which has no tools. What SessionEnd prints goes nowhere, and
-    neither does plain text from Stop.
+    neither does plain text from Stop. The client does not wait for an `async` Stop hook, so the turn ends unflushed.
     """
     for event, (triggers, loss) in flag.each(DELIVERING).items():
         if gap := gap_in(hooks, event, *triggers):
@@ -34,6 +34,9 @@ def test_flush_can_reach_the_model(settings: Settings, hooks: list[Hook], comman
         outcome = commands.outcomes.get(hook.name)
         if hook.event == "Stop" and outcome and outcome["output"].startswith("[memory flush"):
             flag(hook.at, "has a Stop hook that prints plain text, which no model sees", subject="Stop", fix=REINSTALL)
+        elif hook.event == "Stop" and hook.async_key:
+            message = f"sets `{hook.async_key}` on the Stop hook, so the turn ends before the flush prompt comes"
+            flag(hook.at, message, subject="Stop", fix="Remove the key.")
         elif hook.event in DELIVERING and re.search(r"(?<![2>])>>?\s*/dev/null", hook.command):
             flag(hook.at, f"throws away what the {hook.event} hook prints", subject=hook.event, fix=REINSTALL)
 

@@ -2,15 +2,18 @@
 
 import re
 
-from memvet.engine import Flag, NotApplicable, NotVerified, rule
+from memvet.engine import Flag, NotApplicable, NotVerified, Spot, rule
 from memvet.harness.commands import Commands, why_not_run
+from memvet.harness.guidance import section_lines
 from memvet.harness.layout import REINSTALL, Disk, Layout, require_unmoved
 from memvet.harness.projects import OtherFolder
 from memvet.harness.settings import AUTO_MEMORY_VARIABLE, Settings, is_on
 from memvet.host.places import Places
+from memvet.store.document import Document
 
 KEY = "autoMemoryDirectory"
 ADOPT = "Preview with `memvet adopt`, then copy with `memvet adopt --yes`."
+SPELT_OUT = re.compile(r"/projects/[\w.-]+/memory\b")  # and not with a placeholder for the slug, as in the spec
 
 
 @rule("index-loads", marks=["install", "client"], severity="error")
@@ -43,19 +46,38 @@ def test_auto_memory_is_on(places: Places, settings: Settings, commands: Command
 
 
 @rule("one-memory-folder", marks=["install", "client"], severity="error")
-def test_hook_names_the_memory_folder(
+def test_the_model_is_told_the_memory_folder(
     places: Places, layout: Layout, disk: Disk, commands: Commands, flag: Flag
 ) -> None:
-    """The hook names the folder that the client loads: otherwise memories are saved in one and read from another."""
+    """The model is told the folder that the client loads: otherwise memories are saved in one and read from another.
+
+    Both the hook and the section of CLAUDE.md name it. A section written by hand may leave the slug as a placeholder.
+    """
     require_unmoved(places)
+    names = {str(places.memory_dir)}
+    names |= {disk.status(places.memory_dir)["real_path"]} if disk.has(places.memory_dir) else set()
+    if not disk.problem(layout.claude_md):
+        _check_section_folder(disk.document(layout.claude_md), names, places, flag)
     prompt = commands["hook"]["output"]
     if why_not_run(layout.hook, disk) or "[memory flush" not in prompt:
         raise NotVerified("the hook printed no flush prompt")
-    names = {str(places.memory_dir)}
-    names |= {disk.status(places.memory_dir)["real_path"]} if disk.has(places.memory_dir) else set()
-    flag.each([layout.hook])
-    if not any(re.search(rf"{re.escape(name)}(?![\w-]|/[\w.-]+/)", prompt) for name in names):
+    flag.each([layout.hook, layout.claude_md])
+    if not _names_folder(prompt, names):
         flag(layout.hook, f"does not send the flush to {places.memory_dir}", fix=REINSTALL)
+
+
+def _check_section_folder(claude_md: Document, names: set[str], places: Places, flag: Flag) -> None:
+    lines = section_lines(claude_md)
+    text = "\n".join(claude_md.lines[number - 1] for number in lines)
+    text = re.sub(r"(?:~|\$HOME|\$\{HOME\})(?=/)", lambda _: str(places.home), text)
+    if lines and (places.record or SPELT_OUT.search(text)) and not _names_folder(text, names):
+        message = f"does not name the memory folder, {places.memory_dir}, in its memory section"
+        flag(Spot(claude_md.path, lines.start), message, fix=REINSTALL)
+
+
+def _names_folder(text: str, names: set[str]) -> bool:
+    """And not only a folder below it, or one whose name starts alike."""
+    return any(re.search(rf"{re.escape(name)}(?![\w-]|\.\w|/[\w.-]+/)", text) for name in names)
 
 
 @rule("split-memory", marks=["install", "client"])

@@ -8,6 +8,7 @@ from memvet.engine import Flag, Spot
 from memvet.harness.layout import REINSTALL
 from memvet.probe.memory import TYPES
 from memvet.store.document import Document
+from memvet.store.markup import Heading
 
 SECTION = "Memory system v2"
 _KEYS = ("name", "description", "type", "created", "event_date")
@@ -37,15 +38,13 @@ def listed(terms: Iterable[str]) -> str:
 
 def check_section(document: Document, parts: Mapping[str, Iterable[str]], flag: Flag) -> bool:
     """Whether there is a section. `parts` has the terms that the text under each sub-heading must mention."""
-    headings = [heading for heading in document.markup.headings if not _PASTED_HEADING.match(heading.text)]
-    sections = [heading for heading in headings if heading.level == 2 and _is_titled(heading.text, SECTION)]
+    headings, sections = _headings(document)
     if not sections:
         flag(document.path, f"has no `## {SECTION}` section", fix=REINSTALL)
         return False
     for repeat in sections[1:]:
         flag(Spot(document.path, repeat.line), "has the memory section twice", severity="warning", fix="Remove one.")
-    start = sections[0].line
-    end = min((h.line for h in headings if h.level <= 2 and h.line > start), default=len(document.lines) + 1)
+    start, end = sections[0].line, section_lines(document).stop
     inside = [heading for heading in headings if heading.level == 3 and start < heading.line < end]
     found = {part: heading.line for heading in inside for part in parts if _is_titled(heading.text, part)}
     for part, terms in flag.each(parts).items():
@@ -58,6 +57,21 @@ def check_section(document: Document, parts: Mapping[str, Iterable[str]], flag: 
             message = f"says nothing of {listed(absent)} under `### {part}`"
             flag(Spot(document.path, found[part]), message, subject=part, fix=REINSTALL)
     return True
+
+
+def section_lines(document: Document) -> range:
+    """The line numbers of the memory section; none when there is no section."""
+    headings, sections = _headings(document)
+    if not sections:
+        return range(0)
+    later = (heading.line for heading in headings if heading.level <= 2 and heading.line > sections[0].line)
+    return range(sections[0].line, min(later, default=len(document.lines) + 1))
+
+
+def _headings(document: Document) -> tuple[list[Heading], list[Heading]]:
+    """All but those pasted from the spec, and those of them that open a memory section."""
+    headings = [heading for heading in document.markup.headings if not _PASTED_HEADING.match(heading.text)]
+    return headings, [heading for heading in headings if heading.level == 2 and _is_titled(heading.text, SECTION)]
 
 
 def _is_titled(heading: str, title: str) -> bool:

@@ -20,6 +20,7 @@ class Hook(NamedTuple):
     at: Spot
     names_script: bool  # one of its words leads to this home's own script
     argument: str | None  # None when the command does more than start that script, and so is not ours to run
+    async_key: str  # the key, if any, that makes the client go on without waiting for what it prints
 
     @property
     def event(self) -> str:
@@ -49,7 +50,7 @@ def hooks(host: Host, places: Places, layout: Layout, disk: Disk, saved_settings
 def hooks_for(script: Path, settings: Settings, host: Host, places: Places, disk: Disk) -> list[Hook]:
     """The handlers that mention a script by name."""
     ours = [
-        (keys, matcher, handler["command"], without_shell(words_of(handler["command"], places)))
+        (keys, matcher, handler, without_shell(words_of(handler["command"], places)))
         for keys, matcher, handler in settings.handlers()
         if handler["type"] == "command" and script.name in handler["command"]
     ]
@@ -69,12 +70,13 @@ def hooks_for(script: Path, settings: Settings, host: Host, places: Places, disk
         Hook(
             keys=keys,
             matcher=matcher,
-            command=command,
+            command=handler["command"],
             at=settings.at(*keys, "command"),
             names_script=any(map(is_script, words)),
             argument=argument(words),
+            async_key=next((key for key in ("async", "asyncRewake") if handler.get(key) is True), ""),
         )
-        for keys, matcher, command, words in ours
+        for keys, matcher, handler, words in ours
     ]
 
 

@@ -41,6 +41,7 @@ class Layout(NamedTuple):
     timer_link: Path  # what `systemctl enable` makes
     launch_agents: Path
     # The spec has none of the rest.
+    wrap_skill: Path
     record: Path
     agent_command: Path
     full_command: Path
@@ -72,6 +73,7 @@ def layout(places: Places) -> Layout:
         timer=units / "memory-lint.timer",
         timer_link=units / "timers.target.wants/memory-lint.timer",
         launch_agents=places.home / "Library/LaunchAgents",
+        wrap_skill=claude / "skills/memory-wrap/SKILL.md",
         record=claude / "memvet/install.json",
         agent_command=claude / "memvet/memvet-agent",
         full_command=claude / "memvet/memvet",

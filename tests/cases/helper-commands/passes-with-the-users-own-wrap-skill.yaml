@@ -1,0 +1,2 @@
+base: installed
+files: {~/.claude/skills/memory-wrap/SKILL.md: "My own way.\n"}

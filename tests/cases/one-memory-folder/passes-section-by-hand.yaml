@@ -1,0 +1,2 @@
+base: by-hand
+shell: sed -i.old "s|<dev-slug>|$(echo "$DEV" | tr / -)|" .claude/CLAUDE.md
