@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Iterator
 from typing import NamedTuple, TypedDict
@@ -9,6 +10,8 @@ from typing import NamedTuple, TypedDict
 from memvet.probe import git
 
 UNCOMMITTED = ""
+
+_MARK = os.urandom(8).hex()  # between commits. A patch can hold any fixed bytes, as git takes many a PDF for text.
 
 
 class Commit(NamedTuple):
@@ -29,7 +32,9 @@ class Removal(TypedDict):
 
 def commits(folder: str, options: list[str]) -> Iterator[Commit]:
     """`options` name the commits too."""
-    for record in git.records(folder, ["log", "--format=%x00%x01%h %ct", "--relative", *options], b"\0\1"):
+    for record in git.records(
+        folder, ["log", f"--format=tformat:{_MARK}%h %ct", "--relative", *options], _MARK.encode()
+    ):
         header, _, change = record.partition(b"\n")
         id, seconds = header.rstrip(b"\0").decode().split()
         yield Commit(id, int(seconds), change)
@@ -37,5 +42,5 @@ def commits(folder: str, options: list[str]) -> Iterator[Commit]:
 
 def uncommitted(folder: str, options: list[str]) -> Commit:
     """The work tree, as if it were committed now."""
-    change = b"".join(git.records(folder, ["diff", "--relative", *options, "HEAD", "--", "."], b"\0\1"))
+    change = b"".join(git.records(folder, ["diff", "--relative", *options, "HEAD", "--", "."], _MARK.encode()))
     return Commit(UNCOMMITTED, int(time.time()), change)

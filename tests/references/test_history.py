@@ -167,3 +167,11 @@ def test_a_typescript_import_is_not_warned_of(place):
     place.commit("app", ["src/api/client.ts"])
     findings = place.findings("Import `./api/client.js`, and see `src/api/gone.js`.")
     assert [subject for subject, finding in findings.items() if finding.fails] == ["src/api/gone.js"]
+
+
+def test_a_patch_may_hold_any_bytes(place):
+    """Git looks for a NUL only in the first 8,000 bytes."""
+    place.commit("app", {"a.py": "def old_way(): ...\n", "manual.pdf": "text\n" * 2000 + "\0\1 x y z\n"})
+    place.commit("app", {"a.py": ""}, date=LATER)
+    place.commit("app", delete=["manual.pdf"], date="2026-03-02")
+    assert place.severities("`old_way()`") == {"old_way()": "warning"}
