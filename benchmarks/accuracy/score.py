@@ -5,7 +5,6 @@ that commit while the memory does not say so. CHECKOUTS has a clone of each repo
 """
 
 import argparse
-import csv
 import os
 import re
 import shutil
@@ -13,13 +12,12 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.accuracy.sample import memory_folders
+from benchmarks.accuracy.sample import checkout_of, memory_folders, read_rows
 from memvet.engine.catalogue import load_rules
 from memvet.engine.evaluate import evaluate
 from memvet.engine.target import Options, Target
 from memvet.host.places import Where
 from memvet.model.finding import Finding
-from memvet.probe import git
 from memvet.probe.changes import last_changed
 from memvet.references.shapes import read_span
 
@@ -68,15 +66,11 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true", help="also list the references that the rule got wrong")
     parser.add_argument("--outside-git", action="store_true", help="lint copies of the memory folders")
     args = parser.parse_args()
-    with args.labels.open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    rows = read_rows(args.labels)
 
     found = {}
     for repository, commit in sorted({(row["repository"], row["commit"]) for row in rows}):
-        checkout = args.checkouts.resolve() / repository.replace("/", "+")
-        if git.output(str(checkout), "rev-parse", "HEAD") != f"{commit}\n":
-            raise SystemExit(f"{checkout} is not a checkout of {commit}")
-        found[repository] = findings_in(checkout, args.outside_git)
+        found[repository] = findings_in(checkout_of(repository, commit, args.checkouts), args.outside_git)
 
     verdicts = []
     for row in rows:
