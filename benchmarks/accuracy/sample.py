@@ -14,7 +14,7 @@ from pathlib import Path
 from memvet.probe import git
 
 SEED = 2027
-PER_REPOSITORY = 60  # for one that has no labels yet
+PER_REPOSITORY = 100  # for one that has no labels yet
 LABELS = {"d": "dead", "a": "alive", "n": "not-a-reference", None: ""}
 
 NOT_BODY = re.compile(r"\A---\n.*?\n---\n|^ *```.*?^ *```", re.DOTALL | re.MULTILINE)
