@@ -6,13 +6,16 @@ that commit while the memory does not say so. CHECKOUTS has a clone of each repo
 
 import argparse
 import os
+import random
 import re
 import shutil
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
+from itertools import chain
 from pathlib import Path
+from statistics import quantiles
 
-from benchmarks.accuracy.sample import checkout_of, memory_folders, read_rows
+from benchmarks.accuracy.sample import SEED, checkout_of, is_path_like, memory_folders, read_rows
 from memvet.engine.catalogue import load_rules
 from memvet.engine.evaluate import evaluate
 from memvet.engine.target import Options, Target
@@ -55,8 +58,41 @@ def same(token: str, subject: str) -> bool:
     return bare(token) == bare(subject)
 
 
-def share(part: int, whole: int) -> str:
-    return f"{part}/{whole}" + (f" = {part / whole:.1%}" if whole else "")
+def tally(rows: list[dict[str, str]], found: dict[str, list[Finding]]) -> Counter[str]:
+    """The counts for one repository, from which every figure is made."""
+    counts: Counter[str] = Counter()
+    for row in rows:
+        finding, is_dead = finding_for(row, found), row["model_label"] == "dead"
+        is_warning, kind = bool(finding and finding.fails), "path" if is_path_like(row["token"]) else "symbol"
+        evidence = "with a commit" if finding and names_a_commit(finding) else "without"
+        for part in ("all", kind, evidence):
+            counts.update({f"{part} dead": is_dead, f"{part} warned": is_warning})
+            counts.update({f"{part} right": is_dead and is_warning, f"{part} found": is_dead and bool(finding)})
+    for finding in chain.from_iterable(found.values()):
+        if finding.fails and ((reference := read_span(finding.subject)) is None or reference.is_path):
+            counts.update({"path warnings": 1, "borne out": names_a_commit(finding)})
+    return counts
+
+
+def finding_for(row: dict[str, str], found: dict[str, list[Finding]]) -> Finding | None:
+    return next((each for each in found[row["memory"]] if same(row["token"], each.subject)), None)
+
+
+def names_a_commit(finding: Finding) -> bool:
+    return " in commit " in finding.message
+
+
+def share(tallies: list[Counter[str]], part: str, whole: str) -> str:
+    """References cluster, so the 95% interval comes from drawing whole repositories."""
+
+    def sums(some: list[Counter[str]]) -> tuple[int, int]:
+        return sum(counts[part] for counts in some), sum(counts[whole] for counts in some)
+
+    chance = random.Random(SEED)
+    draws = (sums(chance.choices(tallies, k=len(tallies))) for _ in range(2000))
+    low, *_, high = quantiles((some / max(1, of) for some, of in draws), n=40)
+    some, of = sums(tallies)
+    return f"{some / max(1, of):.1%} ({some}/{of}; {low:.0%} to {high:.0%})"
 
 
 def main() -> None:
@@ -67,30 +103,27 @@ def main() -> None:
     parser.add_argument("--outside-git", action="store_true", help="lint copies of the memory folders")
     args = parser.parse_args()
     rows = read_rows(args.labels)
+    if not all(row["model_label"] for row in rows):
+        raise SystemExit(f"{args.labels} has references without a label")
 
-    found = {}
+    tallies = []
     for repository, commit in sorted({(row["repository"], row["commit"]) for row in rows}):
-        found[repository] = findings_in(checkout_of(repository, commit, args.checkouts), args.outside_git)
+        found = findings_in(checkout_of(repository, commit, args.checkouts), args.outside_git)
+        own = [row for row in rows if row["repository"] == repository]
+        tallies.append(tally(own, found))
+        for row in own if args.misses else ():
+            severity = finding.severity if (finding := finding_for(row, found)) else "nothing"
+            if (row["model_label"] == "dead") != (severity == "warning"):
+                print(row["model_label"], severity, repository, row["memory"], row["token"], sep="\t")
 
-    verdicts = []
-    for row in rows:
-        matching = [each for each in found[row["repository"]][row["memory"]] if same(row["token"], each.subject)]
-        severity, is_dead = matching[0].severity if matching else "nothing", row["model_label"] == "dead"
-        verdicts.append((is_dead, severity))
-        if args.misses and is_dead != (severity == "warning"):
-            print(row["model_label"], severity, row["repository"], row["memory"], row["token"], sep="\t")
-
-    dead = sum(is_dead for is_dead, _ in verdicts)
-    right, wrong, noted = (verdicts.count(pair) for pair in ((True, "warning"), (False, "warning"), (True, "note")))
-    warnings = [f for by_memory in found.values() for each in by_memory.values() for f in each if f.fails]
-    on_paths = [f for f in warnings if (reference := read_span(f.subject)) is None or reference.is_path]
-    print(f"{len(rows)} labelled references in {len(found)} repositories, {dead} of them dead")
-    print("precision of warnings:", share(right, right + wrong))
-    print("recall of warnings:", share(right, dead))
-    print("recall with notes:", share(right + noted, dead))
-    print(
-        "path warnings that history bears out:", share(sum(" in commit " in f.message for f in on_paths), len(on_paths))
-    )
+    print(f"{len(rows)} labelled references in {len(tallies)} repositories")
+    for part in ("all", "path", "symbol"):
+        print(f"{part}: precision of warnings", share(tallies, f"{part} right", f"{part} warned"))
+        print(f"{part}: recall of warnings", share(tallies, f"{part} right", f"{part} dead"))
+        print(f"{part}: recall with notes", share(tallies, f"{part} found", f"{part} dead"))
+    print("precision of warnings with a commit", share(tallies, "with a commit right", "with a commit warned"))
+    print("precision of warnings without", share(tallies, "without right", "without warned"))
+    print("path warnings that history bears out", share(tallies, "borne out", "path warnings"))
 
 
 if __name__ == "__main__":
