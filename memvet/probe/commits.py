@@ -28,6 +28,7 @@ class Removal(TypedDict):
     deleted_in: str | None  # the commit that deleted it under that name; None when it still exists
     gone_folder: str  # the highest folder that went with it
     is_certain: bool  # no other path ended in the same tail; for a symbol, what went was its definition
+    is_string: bool  # the symbol went only as a quoted string or an environment variable
 
 
 def commits(folder: str, options: list[str]) -> Iterator[Commit]:

@@ -11,19 +11,25 @@ from memvet.probe.parallel import in_threads
 from memvet.probe.tails import Tails, folders_of
 
 _MAX_NAMESAKES = 50
+_INSIDE = "/anything"
 
 
 class Gap(TypedDict):
     folder: int  # the projects that have its folder
+    rooted: int  # those in which that folder starts at the root
     ignored: int  # the projects whose git would ignore it
+    is_shortened: bool  # some file has all its parts in order, with others between them
     namesakes: list[str]  # up to two files of the same name, by preference those that have all its parts in order
+
+
+NO_GAP: Gap = {"folder": 0, "rooted": 0, "ignored": 0, "is_shortened": False, "namesakes": []}
 
 
 def gaps_for(paths: list[str], checkouts: list[Checkout], folders: list[set[str]]) -> dict[str, Gap]:
     """Leaves out a path that turns out to be there, as an ignored file of a sub-package is."""
     if not paths:
         return {}
-    gaps: dict[str, Gap] = {p: {"folder": 0, "ignored": 0, "namesakes": []} for p in paths}
+    gaps = {path: NO_GAP.copy() for path in paths}
     parents = Tails(os.path.dirname(path) for path in paths if not path.startswith("/"))
 
     def survey(number: int) -> tuple[dict[str, str], list[str]]:
@@ -34,13 +40,14 @@ def gaps_for(paths: list[str], checkouts: list[Checkout], folders: list[set[str]
     for number, (places, ignored) in enumerate(in_threads(survey, range(len(checkouts)))):
         for path, place in places.items():
             gaps[path]["folder"] |= 1 << number
+            gaps[path]["rooted"] |= path.endswith(place) << number
             if os.path.lexists(os.path.join(checkouts[number].root, place)):
                 present.add(path)
         for path in ignored:
             gaps[path]["ignored"] |= 1 << number
     for path in paths:
         if path.startswith("/") and path.rfind("/") and os.path.isdir(os.path.dirname(path)):
-            gaps[path]["folder"] = EVERYWHERE
+            gaps[path]["folder"] = gaps[path]["rooted"] = EVERYWHERE
     _add_namesakes(gaps, checkouts)
     return {path: gap for path, gap in gaps.items() if path not in present}
 
@@ -59,10 +66,11 @@ def _ignored(checkout: Checkout, places: dict[str, str]) -> list[str]:
     # Git gives up at the first path that leaves the project or leads through a symlink, which it lists as a file.
     files = set(checkout.files)
     inside = [p for p in places.values() if not p.startswith(("/", ":")) and files.isdisjoint(folders_of([p]))]
-    # A pattern such as `dist/` fits a missing folder only when the question ends in a slash too.
-    question = "".join(f"{p}\0" if "." in os.path.basename(p)[1:] else f"{p}\0{p}/\0" for p in inside)
+    # A pattern such as `dist/` fits a missing folder only when the question is about something in it. To ask with a
+    # bare slash at the end will not do, since any blank line of a .gitignore with CRLFs fits that.
+    question = "".join(f"{p}\0" if "." in os.path.basename(p)[1:] else f"{p}\0{p}{_INSIDE}\0" for p in inside)
     answer = git.run(checkout.root, ["check-ignore", "--no-index", "--stdin", "-z"], question)["output"]
-    ignored = {place.rstrip("/") for place in answer.split("\0")}
+    ignored = set(answer.replace(f"{_INSIDE}\0", "\0").split("\0"))
     return [path for path, place in places.items() if place in ignored]
 
 
@@ -75,6 +83,7 @@ def _add_namesakes(gaps: dict[str, Gap], checkouts: list[Checkout]) -> None:
     for path, gap in gaps.items():
         namesakes = by_name[os.path.basename(path)][:_MAX_NAMESAKES]
         longer = [other for other in namesakes if _has_in_order(other.split("/"), path.split("/"))]
+        gap["is_shortened"] = bool(longer)
         gap["namesakes"] = (longer or namesakes)[:2]
 
 

@@ -43,6 +43,7 @@ def removed_paths(root: str, tails: list[str], has_deleted: bool) -> dict[str, R
             "deleted_in": None if exists(end) else deletions.get(end, deletions[path]).id,
             "gone_folder": min((f for f in folders_of([f"{path}/"]) if f in folders and not exists(f)), default=""),
             "is_certain": len(gone[tail]) == 1 or path == tail,
+            "is_string": False,
         }
     return found
 

@@ -19,10 +19,13 @@ _DECLARING = re.compile(
     rb"|const|let|var|val|static|mut|get|signal|(?i:table|exists|column))\s+[\w.*]*\Z"
     rb"|\b(?:const|let|var|val) [\[(][\w, ]*\Z"
     rb"|\b(?:public|private|protected|internal|static|void|int|bool|async|override)\s[^=(]*\Z"
-    rb"|(?:[\"']|\s:|env\.)\Z"
+    rb"|(?:\s:|\bas )\Z"
 )
+_QUOTING = re.compile(rb"(?:[\"']|env\.)\Z")
+_USE, _STRING, _DEFINITION = range(3)  # ever better signs that a name was the project's own
 _LEADING = re.compile(rb"\s*(?:pub |export |readonly |self\.|this\.|@)?")
-_DEFINING = re.compile(rb"\??\s*(?::(?!:)|=(?!=)|,?\s*$|\{|\(.*\)[^;]*[{,]\s*$)")
+_CSS_CLASS = re.compile(rb"\.[\w-]+\s*[{,]\s*")
+_DEFINING = re.compile(rb"\??\s*(?::(?!:)|=(?!=)|,?\s*$|\{|\(.*\)[^;]*[{,]\s*(?:#.*|//.*)?$)")
 
 
 def removed_symbols(root: str, symbols: list[str], patches: int) -> dict[str, Removal]:
@@ -30,12 +33,14 @@ def removed_symbols(root: str, symbols: list[str], patches: int) -> dict[str, Re
     if not symbols:
         return {}
     found: dict[str, Removal] = {}
+    signs: dict[str, int] = {}
     wanted, budget = Symbols(symbols), MAX_BYTES
     for commit in commits(root, [*_PATCHES, "--min-parents=1", f"--max-count={patches}", "HEAD", "--"]):
         for path, lines in _removed_lines(commit):
             for symbol in wanted.found_in(lines, path):
-                is_definition = _defines(lines, symbol.rpartition(" ")[2].encode())
-                if is_definition or symbol not in found:
+                sign = max(_signs(lines, symbol.rpartition(" ")[2].encode()), default=_USE)
+                if sign > signs.get(symbol, -1):
+                    signs[symbol] = sign
                     found[symbol] = {
                         "path": path,
                         "commit": commit.id,
@@ -43,9 +48,10 @@ def removed_symbols(root: str, symbols: list[str], patches: int) -> dict[str, Re
                         "renamed_to": "",
                         "deleted_in": commit.id,
                         "gone_folder": "",
-                        "is_certain": is_definition,
+                        "is_certain": sign == _DEFINITION,
+                        "is_string": sign == _STRING,
                     }
-                if is_definition:
+                if sign == _DEFINITION:
                     wanted.settle(symbol)
         budget -= len(commit.change)
         if not wanted or budget < 0:
@@ -60,10 +66,14 @@ def _removed_lines(commit: Commit) -> Iterator[tuple[str, bytes]]:
             yield path, b"\n".join(_REMOVED_LINE.findall(hunks))
 
 
-def _defines(lines: bytes, name: bytes) -> bool:
+def _signs(lines: bytes, name: bytes) -> Iterator[int]:
+    is_private = re.match(rb"_[a-zA-Z]", name)  # so not a library's
     for line in (line for line in lines.split(b"\n") if name in line):
         before, _, after = line.partition(name)
-        is_word = not re.match(rb"\w", after) and not re.match(rb"\w", before[-1:])
-        if is_word and (_DECLARING.search(before) or (_LEADING.fullmatch(before) and _DEFINING.match(after))):
-            return True
-    return False
+        if re.match(rb"\w", after) or re.match(rb"\w", before[-1:]):
+            continue
+        is_declared = _DECLARING.search(before) or _CSS_CLASS.fullmatch(line)
+        if is_private or is_declared or (_LEADING.fullmatch(before) and _DEFINING.match(after)):
+            yield _DEFINITION
+        elif _QUOTING.search(before):
+            yield _STRING

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections import defaultdict
 from typing import TypedDict
 
@@ -13,8 +12,6 @@ from memvet.probe.gaps import Gap, gaps_for
 from memvet.probe.projects import project_root
 from memvet.probe.tails import Tails, folders_of
 from memvet.probe.words import DOCUMENTS, start_search
-
-_MEMORY_FOLDERS = re.compile(r"(?:^|/)\.claude/(?:projects|memory|agent-memory[^/]*)/")
 
 
 class Project(TypedDict):
@@ -28,7 +25,6 @@ class Located(TypedDict):
     projects: list[Project]
     paths: dict[str, int]  # of those that were found
     symbols: dict[str, int]  # of those that were found in code
-    documented: list[str]  # the symbols that documents have
     gaps: dict[str, Gap]  # for the paths that were found nowhere
 
 
@@ -36,7 +32,7 @@ def locate(roots: list[str], memory_dir: str, bases: list[str], paths: list[str]
     """None when the first root, the dev folder, is missing. A relative path may also start from one of `bases`."""
     if not (checkouts := checkouts_in(*roots)):
         return None
-    groups = [group for checkout in checkouts for group in _code_and_documents(checkout, memory_dir)] if symbols else []
+    groups = [(checkout.root, _code(checkout, memory_dir)) for checkout in checkouts] if symbols else []
     wait_for_symbols = start_search(symbols, groups)
 
     folders = [folders_of(checkout.files) for checkout in checkouts]
@@ -45,18 +41,11 @@ def locate(roots: list[str], memory_dir: str, bases: list[str], paths: list[str]
     gaps = gaps_for(missing := [path for path in paths if path not in found], checkouts, folders)
     found.update({path: EVERYWHERE for path in missing if path not in gaps})
 
-    searched = wait_for_symbols()
     in_code: dict[str, int] = defaultdict(int)
-    for number, symbols_there in enumerate(searched[::2]):
+    for number, symbols_there in enumerate(wait_for_symbols()):
         for symbol in symbols_there:
             in_code[symbol] |= 1 << number
-    return {
-        "projects": described(checkouts),
-        "paths": found,
-        "symbols": dict(in_code),
-        "documented": sorted(set().union(*searched[1::2])),
-        "gaps": gaps,
-    }
+    return {"projects": described(checkouts), "paths": found, "symbols": dict(in_code), "gaps": gaps}
 
 
 def described(checkouts: list[Checkout]) -> list[Project]:
@@ -72,12 +61,10 @@ def described(checkouts: list[Checkout]) -> list[Project]:
     ]
 
 
-def _code_and_documents(checkout: Checkout, memory_dir: str) -> list[tuple[str, list[str]]]:
-    """A memory, or a report on one, is no proof that its own symbols exist."""
+def _code(checkout: Checkout, memory_dir: str) -> list[str]:
+    """A document is no proof that a symbol exists, and least of all a memory or a report on one."""
     own = os.path.relpath(os.path.realpath(memory_dir), os.path.realpath(checkout.root)) + "/"
-    files = [] if own == "./" else [path for path in checkout.files if not path.startswith(own)]
-    documents = [path for path in files if path.endswith(DOCUMENTS) and not _MEMORY_FOLDERS.search(path)]
-    return [(checkout.root, [path for path in files if not path.endswith(DOCUMENTS)]), (checkout.root, documents)]
+    return [] if own == "./" else [p for p in checkout.files if not (p.startswith(own) or p.endswith(DOCUMENTS))]
 
 
 def _listed(paths: list[str], checkouts: list[Checkout], folders: list[set[str]]) -> dict[str, int]:

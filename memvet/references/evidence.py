@@ -11,15 +11,13 @@ from memvet.host.places import Places
 from memvet.probe.changes import first_committed
 from memvet.probe.checkouts import EVERYWHERE
 from memvet.probe.commits import Removal
-from memvet.probe.gaps import Gap
+from memvet.probe.gaps import NO_GAP
 from memvet.probe.history import History, Question, histories
 from memvet.probe.sources import locate
 from memvet.references.mentions import MAX_LINE, Mention
 from memvet.references.scope import Projects, Scope, roots_for
 from memvet.references.shapes import Reference, spelt_out
 from memvet.store.document import Document
-
-_NO_GAP: Gap = {"folder": 0, "ignored": 0, "namesakes": []}
 
 
 class Evidence(NamedTuple):
@@ -33,7 +31,8 @@ class Evidence(NamedTuple):
     committed: int | None  # when its line first came into git; asked only beside a removal
     has_history: bool
     has_folder: bool
-    is_elsewhere: bool  # in another project, or only in documents
+    is_loose: bool  # that folder is deep in the project, and may be a mere namesake or the start of a shortened path
+    is_elsewhere: bool  # in another project
     is_ignored: bool
     namesakes: list[str]
 
@@ -90,7 +89,7 @@ class _Inquiry:
             raise no_dev_folder(places)
         self.projects = Projects(located["projects"], self._home)
         self.holders = {r: located["paths" if r.is_path else "symbols"].get(self._key(r), 0) for r in references}
-        self._symbols, self._gaps, self._documented = located["symbols"], located["gaps"], set(located["documented"])
+        self._symbols, self._gaps = located["symbols"], located["gaps"]
 
     def evidence(self, doubts: list[_Doubt]) -> list[Evidence]:
         history = self._history(doubts)
@@ -135,7 +134,7 @@ class _Inquiry:
         roots, own = self._roots_to_ask(reference, scope), self.projects.repositories(scope.projects)
         asked = self._key_in_history(reference)
         removals = ((root, history[root]["paths" if reference.is_path else "symbols"].get(asked)) for root in roots)
-        gap = self._gaps.get(key, _NO_GAP)
+        gap = self._gaps.get(key, NO_GAP)
         with_folder = gap["folder"] & scope.projects
         # Where its own projects have the folder, what another one once had there is a coincidence.
         known = [(root, removal) for root, removal in removals if removal and (root in own or not with_folder)]
@@ -146,6 +145,7 @@ class _Inquiry:
         is_tied = not scope.is_guess or (len(known) == 1 and (not reference.is_path or "/" in key))
         would_hold = (with_folder or scope.projects) & self.projects.in_git
         is_outside = key.startswith("/") and not key.startswith(f"{self._places.dev_dir}/")
+        is_short = key.count("/") == 1 or gap["is_shortened"]
         return Evidence(
             document,
             mention,
@@ -157,7 +157,8 @@ class _Inquiry:
             committed=None,
             has_history=is_outside or any(history[root]["is_whole"] for root in roots if root in own),
             has_folder=bool(with_folder) or (reference.subject == f"./{key}" and "/" not in key),
-            is_elsewhere=bool(self.holders[reference] and not scope.is_declared) or key in self._documented,
+            is_loose=bool(with_folder and not with_folder & gap["rooted"] and is_short),
+            is_elsewhere=bool(self.holders[reference] and not scope.is_declared),
             is_ignored=bool(would_hold) and not would_hold & ~gap["ignored"],
             namesakes=gap["namesakes"],
         )

@@ -23,6 +23,7 @@ class Mention(NamedTuple):
     line: int
     in_code: bool
     written: str  # the text that stands for it on its line
+    in_command: bool = False  # it is only a part of its code span
 
 
 def candidates(text: str) -> set[Reference]:
@@ -52,7 +53,7 @@ def mentions(document: Document) -> Iterator[Mention]:
         if (reference := _word(word)) and reference.subject not in linked:  # those are for the rule on links
             spans = [span for span in spans_on.get(line, [])[:50] if reference.subject in span]
             if not any(map(_span, spans)):
-                yield Mention(reference, line, bool(spans), reference.subject)
+                yield Mention(reference, line, bool(spans), reference.subject, bool(spans))
 
 
 def _file_words(text: str) -> Iterator[tuple[int, str]]:

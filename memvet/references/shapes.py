@@ -12,10 +12,11 @@ def _words(text: str) -> frozenset[str]:
 
 # What makes a name with no slash a file, where `user.name` is not one.
 EXTENSIONS = _words(
-    """astro bash bat c cc cfg cjs clj cmake conf cpp cs csproj css csv dart eex erl ex exs gd go gradle graphql h heex
-    hpp hs htm html ini ipynb java jl jpg js json jsonl jsx kt kts lock lua md mdx mjs mts nix pdf php pl plist png
-    prisma proto ps1 py pyi rb ron rs rst sass scala scss sh sol sql svelte svg swift tex tf toml ts tsv tsx txt vue
-    xaml xml yaml yml zig zsh"""
+    """astro bash bat c cc cfg cjs clj cmake conf cpp cs cshtml csproj css csv cxx dart docx eex ejs erb erl ex exs gd
+    glsl go gradle graphql groovy h hbs hcl heex hpp hs htm html ini ino ipynb j2 java jl jpg js json jsonc jsonl jsx kt
+    kts lock lua md mdc mdx mjs mk mts nix pdf php pl plist png prisma proto ps1 py pyi razor rb ron rs rst sass scala
+    scss sh sln sol sql svelte svg swift tex tf tfvars toml tres ts tscn tsv tsx txt vue wgsl xaml xlsx xml yaml yml
+    zig zsh"""
 )
 _PRODUCTS = re.compile(r"(?:Node|Next|Nuxt|Vue|React|Three|Chart|D3|Express|Nest|Alpine|Ember|Solid|Pixi|Auth)\.js")
 _ELIXIR = _words(
@@ -30,7 +31,7 @@ _AGENT = _words(
     autoMemoryDirectory event_date run_in_background subagent_type superseded_by verified_at"""
 )
 
-_PATH = re.compile(r"[\w.~/\[(*{<$…][\w.~@+/\[\]()*{},<>$… -]*")
+_PATH = re.compile(r"[\w.~/\[(*{<$…][\w.~@+/\[\]()*{},<>$…\u2600-\u27bf\ufe0f\U0001f300-\U0001faff -]*")  # emoji too
 _SUFFIX = re.compile(r"(?::\d[\d:,+–-]*|#[\w-]+|::?[A-Za-z_][\w:.]*(?:\(\))?)\Z")
 # Most code spans are one of these two, and need none of the slower tests.
 _PLAIN = re.compile(
@@ -53,6 +54,11 @@ class Reference(NamedTuple):
     is_path: bool
     is_file: bool = False  # it has an extension
     is_whole: bool = True  # not so for a pattern, of which the key is only the fixed folder
+
+    @property
+    def is_specific(self) -> bool:
+        """With a slash and an extension, it can hardly be anything but a path."""
+        return self.is_file and "/" in self.subject
 
     @property
     def member(self) -> str:

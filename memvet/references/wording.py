@@ -7,42 +7,48 @@ from memvet.references.mentions import MAX_LINE, Mention
 from memvet.store.document import Document
 
 _REACH = 100  # characters on either side, within the sentence
-_SENTENCE_END = re.compile(r"[.!?]\**\s|\n\s*(?:\n|[-*+|#]|\d+\.)|。")
+_SENTENCE_END = re.compile(r"[.!?]\**\s|\n\s*(?:\n|[*+|#]|-(?!>)|\d+\.)|。")
 _CODE_SPAN = re.compile(r"`[^`]*`")
+_ITEMS_AHEAD = re.compile(r"(?:`[^`\s]++`\s*+(?:,|/|\+|and\b|or\b)\s*+(?:and |or )?)++(?=`$)")
+_LIST_REACH = 600
 _OTHER_CODE = re.compile(r"`[^`]*`|\S*[/_]\S*")
 
 _GONE = re.compile(
-    r"\b(?:remov(?:ed|al|ing)|delet(?:ed|ion|ing)|dropped|renamed|moved|replace[ds]|retire(?:d|ment)|supersede[ds]|gone"
+    r"\b(?:remov(?:ed|al|ing)|delet(?:ed|ion|ing)|dropped|renamed|moved|replac(?:e[ds]|ing)|retire(?:d|ment)?"
     r"|former(?:ly)?|previously|no longer|used to|obsolete|eliminated|refactored|merged into|extracted from|was split"
-    r"|(?<!-)split (?:into|from)|(?:does|did|do)(?: not|n't) exist|never existed|no such|non-?existent)\b"
+    r"|(?<!-)split (?:into|from)|(?:does|did|do)(?: not|n't) exist|never (?:have )?existed|no such|non-?existent"
+    r"|supersede[ds]|gone|reorgani[sz]ed|absent|none of (?:which|them|these) exists?)\b"
     r"|~~|删|刪|移除|废弃|廢棄|退役|并入|改名|重命名|旧|削除|廃止|삭제|제거|폐기|удал[её]н|переименован|xóa|xoá"
     r"|\b(?:eliminad|borrad|removid|renombrad|renomead|supprimé|renommé|entfernt|gelöscht|umbenannt|rimoss|verwijderd)",
-    re.IGNORECASE,
-)
-# Too loose to excuse a mention, but enough to doubt that the writer was unaware of a change.
-_CHANGE = re.compile(
-    r"\b(?:remov|delet|drop|renam|replac|retir|deprecat|migrat|reorgani[sz]|restructur|consolidat|revert|archiv|purg"
-    r"|(?:old|legacy|stale|dead|absent|missing|unused|split|merged|folded|inlined|instead|originally)\b)",
     re.IGNORECASE,
 )
 _BLOCK_START = re.compile(r"\s*(?:$|[-*+] |[|#]|\d+\.)")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+\.) [ *`]*")
 _BLOCK_LINES = 10  # on either side
-_GONE_BEFORE = re.compile(r"\b(?:no|not|old|was|legacy|instead of|without)\W{0,6}$", re.IGNORECASE)
-_GONE_AFTER = re.compile(r"[`*\s]*(?:(?:→|->|=>)\s*(?:`|[\w/-]+(?:\.\w|/))|[—–(-]\s*now\b|is now `)")
+_GONE_BEFORE = re.compile(
+    r"\b(?:no|not|old(?: \w+){,2}|was|were|instead of|without|구|(?<!n[o']t )(?<!never )(?:remove|delete))\W{0,6}$",
+    re.IGNORECASE,
+)
+_GONE_AFTER = re.compile(r"[`*\s]*(?:(?:→|->|=>)\s*(?:`|[\w/-]+(?:\.\w|/))|[—–(-]\s*now\b|is now `|なし)")
 _PLAINLY = re.compile(  # of the words with a NUL in the mention's place
     r"\b(?:removed|deleted|dropped|renamed|moved)(?: the)?(?: old)?[ `*]+\0"
     r"|\0[`*]*\s+(?:(?:was|is|has been)\s+(?:removed|deleted|dropped|renamed|moved|gone)|no longer exists)",
     re.IGNORECASE,
 )
 _HYPOTHETICAL = re.compile(
-    r"\b(?:e\.g|for example|such as|planned|proposed|todo|tbd|once built|not yet|will (?:be|live|go|add|create)|would"
+    r"\b(?:e\.g|for example|examples?(?=:)|such as|once built|will (?:be|live|go|add|create)|would|consider|recommend|temporar\w+"
     r"|(?:to|should|must) (?:be )?(?:created?|add(?:ed)?)"
-    r"|upstream|bundled|(?:(?:an)?other|separate|sibling) repo\w*)\b",
+    r"|upstream|bundled|vendored|(?:(?:an)?other|separate|sibling) repo\w*)\b",
     re.IGNORECASE,
 )
+_PLAN = re.compile(  # these hold for a whole section too
+    r"\b(?:planned|propos(?:ed|al)|todo|tbd|deferred|future|backlog|next steps|not (?:yet|created|built))\b",
+    re.IGNORECASE,
+)
+_NEW_OR_FOREIGN = re.compile(r"`\s*(?:[—–(-]\s*new\b|in `[\w-]+/[\w-]+`)", re.IGNORECASE)
 _TO_MAKE = re.compile(
-    r"\b(?:(?:create|adds?|adding|like)(?: an?)?(?: new)?|(?:promote|extract|move)(?: it)? (?:in)?to)\W{1,6}$",
+    r"\b(?:(?:create|adds?|adding|like)(?: an?)?(?: new)?"
+    r"|(?:promote|extract|move|relocate)[\w *]{,20} (?:in)?to)\W{1,6}$",
     re.IGNORECASE,
 )
 
@@ -64,20 +70,22 @@ def is_listed_as_gone(document: Document, mention: Mention) -> bool:
     return bool(opens_an_item and _GONE.search(_CODE_SPAN.sub(" ", _lead(above)[:MAX_LINE])))
 
 
-def tells_of_a_change(document: Document, mention: Mention) -> bool:
+def tells_of_a_removal(document: Document, mention: Mention) -> bool:
     """Anywhere in its paragraph or list item, or in the heading or the line that introduces those."""
     lines, at = document.lines, mention.line - 1
     above = _lines_above(document, mention)
     start = next((number for number, line in enumerate(above) if _BLOCK_START.match(line)), len(above))
     below = takewhile(lambda line: not _BLOCK_START.match(line), lines[at + 1 : at + _BLOCK_LINES])
     words = _CODE_SPAN.sub(" ", " ".join(line[:MAX_LINE] for line in (_lead(above), *above[start::-1], *below)))
-    return bool(_GONE.search(words) or _CHANGE.search(words))
+    return bool(_GONE.search(words))
 
 
 def says_it_may_not_exist(document: Document, mention: Mention) -> bool:
     """A plan, an example, or a file of somebody else's."""
     before, after = _around(document, mention)
-    return bool(_HYPOTHETICAL.search(_words(before, after)) or _TO_MAKE.search(before))
+    words, lead = _words(before, after), _lead(_lines_above(document, mention))[:MAX_LINE]
+    is_planned = _PLAN.search(f"{words} {lead}") or _TO_MAKE.search(before)
+    return bool(is_planned or _HYPOTHETICAL.search(words) or _NEW_OR_FOREIGN.match(after))
 
 
 def _lines_above(document: Document, mention: Mention) -> list[str]:
@@ -98,7 +106,8 @@ def _around(document: Document, mention: Mention) -> tuple[str, str]:
     lines, at = document.lines, mention.line - 1
     before, _, after = lines[at][:MAX_LINE].partition(mention.written)
     if mention.line > document.body_line and not lines[at - 1].startswith("#"):
-        before = f"{lines[at - 1][-_REACH:]}\n{before}"
+        before = f"{lines[at - 1][-_LIST_REACH:]}\n{before}"
+    before = _ITEMS_AHEAD.sub("", before[-_LIST_REACH:])  # "removed `a`, `b` and `c`" says of c what it says of a
     after = "\n".join([after, *(line[:_REACH] for line in lines[at + 1 : at + 2])])
     before = _SENTENCE_END.split(before[-_REACH:].replace("e.g.", "e.g"))[-1]
     return before, _SENTENCE_END.split(after[:_REACH])[0]

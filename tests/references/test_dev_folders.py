@@ -197,18 +197,41 @@ def test_a_symlink_or_a_crlf_gitignore_does_not_change_what_is_ignored(place):
         "There is no `src/new.py`.",
         "One for each story, as `src/storyN.py`.",
         "It is in src/new.py.",
+        "Run `python src/new.py --help`.",
+        "Consider a shared `src/new.py`.",
+        "- `src/new.py` — NEW, the parser",
+        "## Deferred\n\n- `src/new.py` parses it",
+        "Read `src/new.py` in `someone/library`.",
+        "The parser is `src/new.py`.\n\nWe will add `src/new.py` in May.",
+        "Each has a `src/X.py`.",
+        "Hooks go in `.claude/settings.json`.",
+        "The bundle has `shop/index.py`.",
+        "The parser is `src/new.py`. " + " ".join(f"`other{number}/a.py`" for number in range(6)),
     ],
 )
 def test_a_path_that_git_never_had_is_only_a_note_when_it_may_be_meant_otherwise(place, body):
-    place.commit("app", ["src/shop/cart.py"])
+    place.commit("app", ["src/shop/cart.py", ".claude/agents/a.md"])
     assert set(place.severities(body).values()) == {"note"}
 
 
 def test_a_path_that_git_never_had_is_a_warning_where_its_folder_exists(place):
     place.commit("app", ["src/shop/cart.py"])
-    findings = place.findings("See `ui/a.ts`, `db/b.ts`, `cli/c.ts` and `src/cart.py`.")
+    findings = place.findings("See `ui/a.ts`, `db/b.ts`, `cli/c.ts` and `src/cart.py` for an example.")
     assert [subject for subject, finding in findings.items() if finding.fails] == ["src/cart.py"]
     assert "src/shop/cart.py" in findings["src/cart.py"].fix
+
+
+def test_a_folder_deep_in_a_project_counts_unless_the_path_is_a_shortened_one(place):
+    place.commit("app", ["web/flows/pay/steps/card.ts"])
+    severities = place.severities("`flows/pay/card.ts` and `flows/pay/cash.ts`")
+    assert severities == {"flows/pay/card.ts": "note", "flows/pay/cash.ts": "warning"}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_gitignore_hides_only_the_folders_that_it_names(place, newline):
+    place.commit("app", {".gitignore": f"out/{newline}{newline}*.log{newline}", "src/old/a.py": "", "src/b.py": ""})
+    place.commit("app", delete=["src/old"], date="2026-03-01")
+    assert place.severities("`src/old/` and `src/out/`") == {"src/old/": "warning"}
 
 
 def test_a_project_whose_name_is_a_word_does_not_capture_a_memory(place):

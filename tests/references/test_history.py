@@ -82,16 +82,21 @@ def test_changes_that_are_not_committed_count(place):
     [
         ("See `a.py`.", {}, ["warning"]),
         ("See `a.py`.", {"written": "2026-04-01"}, ["warning"]),
-        ("The migration is done. See `a.py`.", {"written": "2026-04-01"}, ["note"]),
-        ("The migration is done. See `a.py`.", {"written": "2026-04-01", "created": "2026-02-01"}, ["warning"]),
-        ("A migration. See `a.py`.", {"written": "2026-04-01", "modified": "2026-02-01T10:00:00.000Z"}, ["warning"]),
+        ("The cache is gone. See `a.py`.", {"written": "2026-04-01"}, ["note"]),
+        ("The cache is gone. See `a.py`.", {"written": "2026-04-01", "created": "2026-02-01"}, ["warning"]),
+        ("It is gone. See `a.py`.", {"written": "2026-04-01", "modified": "2026-02-01T10:00:00.000Z"}, ["warning"]),
+        ("The legacy `a.py` is dead code.", {"written": "2026-04-01"}, ["warning"]),
         ("Deleted:\n\n- the cache\n- `a.py`", {"written": "2026-04-01"}, []),
-        ("- The migration is done.\n- See `a.py`.", {"written": "2026-04-01"}, ["warning"]),
+        ("- The cache is gone.\n- See `a.py`.", {"written": "2026-04-01"}, ["warning"]),
         ("`src/a.py` wurde entfernt.", {"written": "2026-04-01"}, []),
         ("`src/a.py` had a cache.\n\nWe removed `src/a.py`.", {"written": "2026-04-01"}, ["note"]),
         ("See `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
         ("We removed `src/a.py`.", {"written": "2026-04-01"}, []),
         ("`src/a.py` was\ndeleted.", {"written": "2026-04-01"}, []),
+        ("`src/a.py`\n-> ABSENT, as it should be.", {"written": "2026-04-01"}, []),
+        ("Removed: " + "`src/b.py`, " * 20 + "and `src/a.py`.", {"written": "2026-04-01"}, []),
+        ("Delete `src/a.py` too.", {"written": "2026-04-01"}, []),
+        ("Never delete `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
         ("We removed the cache. See `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
         ("We removed the cache from `src/a.py`.", {}, ["warning"]),
     ],
@@ -106,7 +111,7 @@ def test_git_dates_each_line_of_a_memory_that_it_keeps(place):
     place.commit("app", {"a.py": "def first_one(): ...\ndef second_one(): ...\n"})
     place.commit("app", {"a.py": ""}, date=LATER)
     for body, day in ("`first_one`", "2026-02-01"), ("`first_one`\n\n`second_one`", "2026-04-01"):
-        place.remember(f"## The migration\n\n{body}", written="2026-05-01")
+        place.remember(f"## What was replaced\n\n{body}", written="2026-05-01")
         place.commit(place.memory, date=day)
     assert place.severities() == {"first_one": "warning", "second_one": "note"}
 
@@ -118,6 +123,57 @@ def test_a_symbol_is_a_warning_only_when_its_definition_went(place):
     findings = place.findings("`startClock()` uses `setInterval` and `neverHere`.")
     assert f"removed from `a.js` in commit {commit}" in findings["startClock()"].message
     assert [finding.severity for finding in findings.values()] == ["warning", "note", "note"]
+
+
+@pytest.mark.parametrize(
+    ("file", "line", "name"),
+    [
+        ("a.css", ".totalRow {", "totalRow"),
+        ("a.sh", "run_all() {  # in order", "run_all"),
+        ("a.py", "from db import connect as open_db", "open_db"),
+        ("a.ts", "run((_error, text) => text);", "_error"),
+        ("a.py", "DEFAULTS.update({'page_size': 10})", "page_size"),
+    ],
+)
+def test_ways_to_define_a_symbol(place, file, line, name):
+    place.commit("app", {file: f"{line}\n"})
+    place.commit("app", {file: ""}, date=LATER)
+    assert place.severities(f"`{name}`") == {name: "warning"}
+
+
+def test_a_string_that_went_before_the_memory_may_live_on_outside_the_code(place):
+    place.commit("app", {"a.js": "db.from('order_lines');\nconst readLines = 1;\n"})
+    place.commit("app", {"a.js": ""}, date=LATER)
+    severities = place.severities("`order_lines` and `readLines`", written="2026-04-01")
+    assert severities == {"order_lines": "note", "readLines": "warning"}
+
+
+def test_a_definition_is_better_evidence_than_a_later_string(place):
+    place.commit("app", {"a.py": "def old_way(): ...\n", "b.py": "patch('old_way')\n"})
+    commit = place.commit("app", {"a.py": ""}, date=LATER)
+    place.commit("app", {"b.py": ""}, date="2026-03-02")
+    assert f"from `a.py` in commit {commit}" in place.findings("`old_way`")["old_way"].message
+
+
+def test_a_symbol_that_only_documents_have_is_a_note(place):
+    place.commit("app", {"docs/plan.md": "Call `do_thing()`.", "a.py": ""})
+    assert place.severities("`do_thing()`") == {"do_thing()": "note"}
+
+
+@pytest.mark.parametrize(
+    ("known", "severity"), [("", "warning"), ("We deleted `cache.py`.", "note"), ("Start at `src/new.py`.", "note")]
+)
+def test_a_memory_that_knows_the_commit_or_the_new_name_is_not_warned(place, known, severity):
+    place.commit("app", ["src/old.py", "src/cache.py"])
+    place.commit("app", move={"src/old.py": "src/new.py"}, delete=["src/cache.py"], date=LATER)
+    assert place.severities(f"See `old.py`.\n\n{known}", written="2026-04-01") == {"old.py": severity}
+
+
+def test_a_dependency_that_was_once_committed_is_not_the_projects(place):
+    place.commit("app", ["env/lib/site-packages/web/responses.py", "src/web/requests.py", "main.py"])
+    place.commit("app", delete=["env", "src"], date=LATER)
+    severities = place.severities("`web/responses.py` and `web/requests.py`")
+    assert severities == {"web/responses.py": "note", "web/requests.py": "warning"}
 
 
 def test_a_symbol_ties_a_memory_to_the_only_repository_that_had_it(place):

@@ -30,6 +30,7 @@ def subjects(text):
         ("app/(shop)/[id]/page.tsx", "app/(shop)/[id]/page.tsx", "app/(shop)/[id]/page.tsx"),
         ("docs/Getting Started.md", "docs/Getting Started.md", "docs/Getting Started.md"),
         ("docs/café.md", "docs/café.md", "docs/café.md"),
+        ("docs/🔄plan.md", "docs/🔄plan.md", "docs/🔄plan.md"),
         ("docs/old/*.md", "docs/old/*.md", "docs/old"),
         ("Shop.Cart.total/2", "Shop.Cart.total/2", "Cart total"),
         ("valid?/1", "valid?/1", "valid"),
