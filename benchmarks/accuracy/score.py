@@ -25,6 +25,7 @@ from memvet.probe.changes import last_changed
 from memvet.references.shapes import read_span
 
 LINE_SUFFIX = re.compile(r":[\d,:-]+$")
+PATH_AND_NAME = re.compile(r"([^:]+\.[a-z]+):(?:.*:)?([A-Za-z_].*)")
 
 
 def copy_outside_git(folder: Path, copy: Path) -> Path:
@@ -55,7 +56,8 @@ def same(token: str, subject: str) -> bool:
     def bare(text: str) -> str:
         return LINE_SUFFIX.sub("", text).removesuffix("()").rstrip("/")
 
-    return bare(token) == bare(subject)
+    path_and_name = PATH_AND_NAME.fullmatch(token)  # a finding is about one or the other
+    return bare(subject) in map(bare, path_and_name.groups() if path_and_name else [token])
 
 
 def tally(rows: list[dict[str, str]], found: dict[str, list[Finding]]) -> Counter[str]:

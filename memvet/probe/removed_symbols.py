@@ -19,7 +19,7 @@ _DECLARING = re.compile(
     rb"|const|let|var|val|static|mut|get|signal|(?i:table|exists|column))\s+[\w.*]*\Z"
     rb"|\b(?:const|let|var|val) [\[(][\w, ]*\Z"
     rb"|\b(?:public|private|protected|internal|static|void|int|bool|async|override)\s[^=(]*\Z"
-    rb"|(?:\s:|\bas )\Z"
+    rb"|(?:\s:|\bas |\bfrom \.+)\Z"
 )
 _QUOTING = re.compile(rb"(?:[\"']|env\.)\Z")
 _USE, _STRING, _DEFINITION = range(3)  # ever better signs that a name was the project's own

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from memvet.references.shapes import Reference, read_path, read_span
+from memvet.references.shapes import Reference, read_named, read_path, read_span
 from memvet.store.document import Document
 
 MAX_LINE = 10_000  # characters that are read for context, so that one huge line does not take quadratic time
@@ -13,6 +13,7 @@ _MAX_LENGTH = 300
 _TIGHT_SPAN = re.compile(r"`([^`\s]{1,300}+)`")
 # After a span that is wrapped over two lines, a pattern cannot tell which backticks open, so it takes each in turn.
 _BETWEEN_BACKTICKS = re.compile(r"`([^`\n]{1,300}+)(?=`)")
+_NAMING = re.compile(r"\.[a-z]++::?[A-Za-z_]")  # as in a.py::test_b
 # Starting from the dot is what makes this quick.
 _FILE_ENDING = re.compile(r"\.[a-z][a-z0-9]{0,9}+(?![A-Za-z0-9_/(-]|\.\w)")
 _NOT_OF_A_PATH = re.compile(r"[^A-Za-z0-9À-ɏЀ-ӿ_.~@+/\[\]()*{}<>$…:\\-]|\]\(|\*\*(?!/)|(?<!\w):(?!/)")
@@ -35,6 +36,7 @@ def candidates(text: str) -> set[Reference]:
         rest = " ".join([rest, *(span for span in pieces[1::2] if not _span(span))])
     if "`" in rest:
         found.update(_span(span.strip()) for span in _BETWEEN_BACKTICKS.findall(text))
+    found.update(map(read_named, _BETWEEN_BACKTICKS.findall(text) if _NAMING.search(text) else ()))
     found.update(_word(word) for _, word in _file_words(rest))
     return set(filter(None, found))
 
@@ -44,7 +46,7 @@ def mentions(document: Document) -> Iterator[Mention]:
     spans_on: dict[int, list[str]] = {}
     for text, line in document.markup.code:
         if len(text) <= _MAX_LENGTH and (reference := _span(text)):
-            yield Mention(reference, line, True, text)
+            yield from (Mention(each, line, True, text) for each in (reference, read_named(text)) if each)
         spans_on.setdefault(line, []).append(text)
     linked = {link.target for link in document.markup.links if link.is_wiki or link.target.endswith(".md")}
     prose, position, line = document.prose, 0, document.body_line

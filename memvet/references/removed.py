@@ -49,13 +49,9 @@ def _is_the_same_thing(evidence: Evidence, removal: Removal) -> bool:
 def _may_be_known(evidence: Evidence, removal: Removal, known_commits: set[str]) -> bool:
     """A name or a folder is warned of less readily than a full path, and the less the more recent the text is."""
     document, mention, reference = evidence.document, evidence.mention, evidence.mention.reference
-    if reference.is_specific:
-        return False
     # Only git can date a line. Without it, a text that is older than the removal is taken to have had the line.
     written = min(_written_by(evidence), (not evidence.committed and end_of_day(document, "created")) or math.inf)
-    if says_it_is_gone(document, mention):
-        return True
-    if removal["time"] > written + DAY:
+    if reference.is_specific or removal["time"] > written + DAY:
         return False
     new_name = os.path.basename(removal["renamed_to"])
     has_new_name = new_name not in ("", os.path.basename(removal["path"])) and new_name in document.text

@@ -33,6 +33,7 @@ _AGENT = _words(
 
 _PATH = re.compile(r"[\w.~/\[(*{<$…][\w.~@+/\[\]()*{},<>$…\u2600-\u27bf\ufe0f\U0001f300-\U0001faff -]*")  # emoji too
 _SUFFIX = re.compile(r"(?::\d[\d:,+–-]*|#[\w-]+|::?[A-Za-z_][\w:.]*(?:\(\))?)\Z")
+_NAMED = re.compile(r"[^:]+\.\w+(?:::?\w+)*?::?([A-Za-z_][\w.]*(?:\(\))?)")
 # Most code spans are one of these two, and need none of the slower tests.
 _PLAIN = re.compile(
     r"(?P<path>(?:[\w-]++/)++[A-Za-z_][\w-]*+\.(?P<extension>[a-z]++))(?::\d++)?"
@@ -43,7 +44,7 @@ _WILDCARD = re.compile(r"[*{}<>$]|[xX]xx|XXX|YYYY|NNN|(?:^|/)path/to/")
 _UNUSUAL = re.compile(r"xx|XXX|YYYY|NNN|path/to/|^localhost|^-|[A-Za-z]{16}")
 _HOST = re.compile(r"(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|co|edu|gov|me)/|localhost|\d+(?:\.\d+){3}/")
 _SYMBOL = re.compile(
-    r"[&:@]?(?P<name>[A-Za-z_]\w*(?:(?:\.|::|#|->)[A-Za-z_]\w*)*)[?!]?(?P<call>/\d{1,2}|\(.*\))?;?", re.ASCII
+    r"[&:@]?(?P<name>[A-Za-z_]\w*(?:(?:\.|::|#|->)[A-Za-z_]\w*)*)[?!]?(?P<call>/\d{1,2}|\(.*\))?[;:]?", re.ASCII
 )
 _COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]|[A-Z]{2}[a-z]{2}|^_[a-z]{2}")
 
@@ -125,7 +126,7 @@ def read_symbol(text: str) -> Reference | None:
     if _WILDCARD.search(name) or _PRODUCTS.fullmatch(name) or _looks_like_a_credential(name):
         return None
     # Arguments may hold anything, a password too.
-    subject = text[: match.start("call")] + "()" if call.startswith("(") else text.rstrip(";")
+    subject = text[: match.start("call")] + "()" if call.startswith("(") else text.rstrip(";:")
     return Reference(subject, f"{owner} {member}".lstrip(), False)
 
 
@@ -138,6 +139,12 @@ def _looks_like_a_credential(name: str) -> bool:
         if (is_choppy and (numbers or is_long)) or (is_long and numbers > 1):
             return True
     return len(name) >= 20 and bool(re.search(r"[A-Z0-9]{20}|\d{8}|(?i:[a-f\d]{20})", name) or find_secrets(name))
+
+
+def read_named(text: str) -> Reference | None:
+    """The symbol at the end of `tests/a.py::test_b` or `a.py:do_thing()`."""
+    match = _NAMED.fullmatch(text)
+    return read_symbol(match[1]) if match and read_path(text) else None
 
 
 def read_span(text: str) -> Reference | None:

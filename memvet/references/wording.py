@@ -36,8 +36,8 @@ _PLAINLY = re.compile(  # of the words with a NUL in the mention's place
     re.IGNORECASE,
 )
 _HYPOTHETICAL = re.compile(
-    r"\b(?:e\.g|for example|examples?(?=:)|such as|once built|will (?:be|live|go|add|create)|would|consider|recommend|temporar\w+"
-    r"|(?:to|should|must) (?:be )?(?:created?|add(?:ed)?)"
+    r"\b(?:e\.g|for example|examples?(?=:)|such as|once built|will (?:be|live|go|add|create)|would"
+    r"|consider|recommend|temporar\w+|(?:to|should|must) (?:be )?(?:created?|add(?:ed)?)"
     r"|upstream|bundled|vendored|(?:(?:an)?other|separate|sibling) repo\w*)\b",
     re.IGNORECASE,
 )

@@ -131,6 +131,7 @@ def test_a_symbol_is_a_warning_only_when_its_definition_went(place):
         ("a.css", ".totalRow {", "totalRow"),
         ("a.sh", "run_all() {  # in order", "run_all"),
         ("a.py", "from db import connect as open_db", "open_db"),
+        ("a.py", "from .order_list import OrderList", "order_list"),
         ("a.ts", "run((_error, text) => text);", "_error"),
         ("a.py", "DEFAULTS.update({'page_size': 10})", "page_size"),
     ],
@@ -139,6 +140,12 @@ def test_ways_to_define_a_symbol(place, file, line, name):
     place.commit("app", {file: f"{line}\n"})
     place.commit("app", {file: ""}, date=LATER)
     assert place.severities(f"`{name}`") == {name: "warning"}
+
+
+def test_a_test_that_is_named_with_its_file_is_looked_for_too(place):
+    place.commit("app", {"tests/a.py": "def test_old(): ...\ndef test_kept(): ...\n"})
+    place.commit("app", {"tests/a.py": "def test_kept(): ...\n"}, date=LATER)
+    assert place.severities("`tests/a.py::Suite::test_old` and `tests/a.py:test_kept`") == {"test_old": "warning"}
 
 
 def test_a_string_that_went_before_the_memory_may_live_on_outside_the_code(place):

@@ -37,6 +37,7 @@ def subjects(text):
         ("connect(password='hunter2')", "connect()", "connect"),
         ("Cart#total", "Cart#total", "Cart total"),
         ("cart::total", "cart::total", "total"),
+        ("skip_upload:", "skip_upload", "skip_upload"),
         ("MAX_RETRIES", "MAX_RETRIES", "MAX_RETRIES"),
     ],
 )
@@ -77,6 +78,7 @@ def test_not_a_reference(written):
     [
         ("Run `python bin/run.py --config=etc/app.toml`.", ["bin/run.py", "etc/app.toml"]),
         ("It is in src/a.py:3 (see **lib/b.rb**).", ["src/a.py", "lib/b.rb"]),
+        ("`src/a.py:do_it()` and `b.py::main`", ["src/a.py", "do_it()", "b.py"]),
         ("代码在src/a.py里", ["src/a.py"]),
         ("Read and/or write, e.g. twice.", []),
         ("```\nsrc/a.py\n`src/b.py`\n```\n\n<!-- `src/c.py` -->", []),
