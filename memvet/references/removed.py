@@ -9,7 +9,7 @@ from memvet.probe.checkouts import DEPENDENCIES
 from memvet.probe.commits import Removal
 from memvet.references.evidence import Evidence
 from memvet.references.times import DAY, end_of_day, last_written
-from memvet.references.wording import is_listed_as_gone, says_it_is_gone, tells_of_a_removal
+from memvet.references.wording import is_listed_as_gone, says_it_is_gone, words_of_removal
 
 
 def weigh_removed(removed: list[tuple[Evidence, Removal]]) -> Iterator[tuple[Evidence, Severity]]:
@@ -51,8 +51,10 @@ def _may_be_known(evidence: Evidence, removal: Removal, known_commits: set[str])
     document, mention, reference = evidence.document, evidence.mention, evidence.mention.reference
     # Only git can date a line. Without it, a text that is older than the removal is taken to have had the line.
     written = min(_written_by(evidence), (not evidence.committed and end_of_day(document, "created")) or math.inf)
-    if reference.is_specific or removal["time"] > written + DAY:
+    if removal["time"] > written + DAY:
         return False
+    if reference.is_specific:
+        return removal["time"] <= written and words_of_removal(document, mention) > 1
     new_name = os.path.basename(removal["renamed_to"])
     has_new_name = new_name not in ("", os.path.basename(removal["path"])) and new_name in document.text
     # A string that the code has stopped using is often a table or a setting that lives on outside it.
@@ -61,7 +63,8 @@ def _may_be_known(evidence: Evidence, removal: Removal, known_commits: set[str])
     if removal["time"] > written:
         return False
     is_one_word = reference.is_path and not reference.is_file and "/" not in evidence.key  # `ui/` may be anybody's
-    return is_one_word or tells_of_a_removal(document, mention)
+    is_anecdote = document.value("type") == "feedback"  # its Why tells what once went wrong
+    return is_one_word or is_anecdote or not mention.in_code or words_of_removal(document, mention) > 0
 
 
 def _written_by(evidence: Evidence) -> float:

@@ -17,8 +17,10 @@ _GONE = re.compile(
     r"\b(?:remov(?:ed|al|ing)|delet(?:ed|ion|ing)|dropped|renamed|moved|replac(?:e[ds]|ing)|retire(?:d|ment)?"
     r"|former(?:ly)?|previously|no longer|used to|obsolete|eliminated|refactored|merged into|extracted from|was split"
     r"|(?<!-)split (?:into|from)|(?:does|did|do)(?: not|n't) exist|never (?:have )?existed|no such|non-?existent"
-    r"|supersede[ds]|gone|reorgani[sz]ed|absent|none of (?:which|them|these) exists?)\b"
-    r"|~~|删|刪|移除|废弃|廢棄|退役|并入|改名|重命名|旧|削除|廃止|삭제|제거|폐기|удал[её]н|переименован|xóa|xoá"
+    r"|to (?:delete|remove)(?=\W*(?:[:(]|$))|supersede[ds]|gone|reorgani[sz]ed|absent"
+    r"|none of (?:which|them|these) exists?)\b"
+    r"|~~|删|刪|移除|废弃|廢棄|退役|并入|改名|重命名|旧|削除|廃止|삭제|제거|폐기|xóa|xoá"
+    r"|удал[её]н|переименован|видален|перейменован"
     r"|\b(?:eliminad|borrad|removid|renombrad|renomead|supprimé|renommé|entfernt|gelöscht|umbenannt|rimoss|verwijderd)",
     re.IGNORECASE,
 )
@@ -70,14 +72,14 @@ def is_listed_as_gone(document: Document, mention: Mention) -> bool:
     return bool(opens_an_item and _GONE.search(_CODE_SPAN.sub(" ", _lead(above)[:MAX_LINE])))
 
 
-def tells_of_a_removal(document: Document, mention: Mention) -> bool:
-    """Anywhere in its paragraph or list item, or in the heading or the line that introduces those."""
+def words_of_removal(document: Document, mention: Mention) -> int:
+    """How many there are in its paragraph or list item, what introduces those, and the document's description."""
     lines, at = document.lines, mention.line - 1
     above = _lines_above(document, mention)
     start = next((number for number, line in enumerate(above) if _BLOCK_START.match(line)), len(above))
     below = takewhile(lambda line: not _BLOCK_START.match(line), lines[at + 1 : at + _BLOCK_LINES])
-    words = _CODE_SPAN.sub(" ", " ".join(line[:MAX_LINE] for line in (_lead(above), *above[start::-1], *below)))
-    return bool(_GONE.search(words))
+    around = (document.value("description"), _lead(above), *above[start::-1], *below)
+    return len(_GONE.findall(_CODE_SPAN.sub(" ", " ".join(line[:MAX_LINE] for line in around))))
 
 
 def says_it_may_not_exist(document: Document, mention: Mention) -> bool:
