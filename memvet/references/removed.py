@@ -54,7 +54,7 @@ def _may_be_known(evidence: Evidence, removal: Removal, known_commits: set[str])
     if removal["time"] > written + DAY:
         return False
     if reference.is_specific:
-        return removal["time"] <= written and words_of_removal(document, mention) > 1
+        return removal["time"] <= written and words_of_removal(document, mention.line) > 1
     new_name = os.path.basename(removal["renamed_to"])
     has_new_name = new_name not in ("", os.path.basename(removal["path"])) and new_name in document.text
     # A string that the code has stopped using is often a table or a setting that lives on outside it.
@@ -64,7 +64,7 @@ def _may_be_known(evidence: Evidence, removal: Removal, known_commits: set[str])
         return False
     is_one_word = reference.is_path and not reference.is_file and "/" not in evidence.key  # `ui/` may be anybody's
     is_anecdote = document.value("type") == "feedback"  # its Why tells what once went wrong
-    return is_one_word or is_anecdote or not mention.in_code or words_of_removal(document, mention) > 0
+    return is_one_word or is_anecdote or not mention.in_code or words_of_removal(document, mention.line) > 0
 
 
 def _written_by(evidence: Evidence) -> float:

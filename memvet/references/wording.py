@@ -1,6 +1,7 @@
 """What the words around a mention say of it. The lists know few languages, so they only ever lower a severity."""
 
 import re
+from functools import lru_cache
 from itertools import takewhile
 
 from memvet.references.mentions import MAX_LINE, Mention
@@ -67,32 +68,32 @@ def says_plainly_it_is_gone(document: Document, mention: Mention) -> bool:
 
 def is_listed_as_gone(document: Document, mention: Mention) -> bool:
     """It opens an item of a list under "Files deleted", or the like."""
-    above = _lines_above(document, mention)
-    opens_an_item = _ITEM.sub("", above[0], count=1).startswith(mention.written) and _ITEM.match(above[0])
+    above = _lines_above(document, mention.line)
+    opens_an_item = (item := _ITEM.match(above[0])) and above[0].startswith(mention.written, item.end())
     return bool(opens_an_item and _GONE.search(_CODE_SPAN.sub(" ", _lead(above)[:MAX_LINE])))
 
 
-def words_of_removal(document: Document, mention: Mention) -> int:
-    """How many there are in its paragraph or list item, what introduces those, and the document's description."""
-    lines, at = document.lines, mention.line - 1
-    above = _lines_above(document, mention)
-    start = next((number for number, line in enumerate(above) if _BLOCK_START.match(line)), len(above))
-    below = takewhile(lambda line: not _BLOCK_START.match(line), lines[at + 1 : at + _BLOCK_LINES])
+@lru_cache(maxsize=1)  # a line may have thousands of mentions
+def words_of_removal(document: Document, line: int) -> int:
+    """How many there are in a line's paragraph or list item, what introduces those, and the document's description."""
+    above = _lines_above(document, line)
+    start = next((number for number, text in enumerate(above) if _BLOCK_START.match(text)), len(above))
+    below = takewhile(lambda text: not _BLOCK_START.match(text), document.lines[line : line + _BLOCK_LINES - 1])
     around = (document.value("description"), _lead(above), *above[start::-1], *below)
-    return len(_GONE.findall(_CODE_SPAN.sub(" ", " ".join(line[:MAX_LINE] for line in around))))
+    return len(_GONE.findall(_CODE_SPAN.sub(" ", " ".join(text[:MAX_LINE] for text in around))))
 
 
 def says_it_may_not_exist(document: Document, mention: Mention) -> bool:
     """A plan, an example, or a file of somebody else's."""
     before, after = _around(document, mention)
-    words, lead = _words(before, after), _lead(_lines_above(document, mention))[:MAX_LINE]
+    words, lead = _words(before, after), _lead(_lines_above(document, mention.line))[:MAX_LINE]
     is_planned = _PLAN.search(f"{words} {lead}") or _TO_MAKE.search(before)
     return bool(is_planned or _HYPOTHETICAL.search(words) or _NEW_OR_FOREIGN.match(after))
 
 
-def _lines_above(document: Document, mention: Mention) -> list[str]:
-    """From its own line upwards."""
-    return document.lines[max(document.body_line, mention.line - _BLOCK_LINES) - 1 : mention.line][::-1]
+def _lines_above(document: Document, line: int) -> list[str]:
+    """From that line upwards."""
+    return document.lines[max(document.body_line, line - _BLOCK_LINES) - 1 : line][::-1]
 
 
 def _lead(above: list[str]) -> str:
@@ -103,6 +104,7 @@ def _words(before: str, after: str) -> str:
     return _OTHER_CODE.sub(" ", f"{before.rstrip('`')} {after.lstrip('`')}")
 
 
+@lru_cache(maxsize=1)  # several questions are asked of each mention in turn
 def _around(document: Document, mention: Mention) -> tuple[str, str]:
     """The rest of its sentence, which may be wrapped over the neighbouring lines."""
     lines, at = document.lines, mention.line - 1
