@@ -17,7 +17,8 @@ RELATIVE = re.compile(
     rf"(?<![\w/\"“'-])(?<!vs )(?:yesterday|tomorrow|tonight|last night|earlier today|{SPAN} (?:ago|from now)"
     rf"|(?<!the )(?:last|next|this) (?:week|weekend|month|year|quarter|sprint|{WEEKDAY})"
     rf"|(?:by|until|due|after|before|since|starts|begins|ends|ships|(?:is|due|starts|begins|ends) on) {WEEKDAY}"
-    rf"|(?:due|launch|launches|deadline is|release is) in {SPAN}|by (?:the )?end of (?:the )?(?:week|month|quarter)"
+    rf"|(?:due|launch|launches|starts|begins|ends|ships|deadline is|release is) in {SPAN}"
+    r"|by (?:the )?end of (?:the )?(?:week|month|quarter)"
     r"|(?:shipped|merged|deployed|released|decided|agreed|due|as of) today)(?![\w/\"”-])"
 )
 

@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from memvet.store.blocks import Block, blocks
-from memvet.store.dates import DATE, WEEKDAY, read_date
+from memvet.store.dates import DATE, LONE_YEAR, WEEKDAY, in_digits, read_date
 from memvet.store.document import Document
 
 _MARKER = re.compile(
@@ -40,7 +40,7 @@ class OpenItem(NamedTuple):
 
 def open_items(document: Document) -> Iterator[OpenItem]:
     """Those that have a date."""
-    for section in _sections(document) if DATE.search(document.body) else ():
+    for section in _sections(document) if DATE.search(document.body) or LONE_YEAR.search(document.body) else ():
         for line, text in _open_in(section):
             deadlines = _DEADLINE.findall(text)
             if day := read_date(max(deadlines or ["".join(stamp) for stamp in _STAMP.findall(text)], default="")):
@@ -52,7 +52,7 @@ def _sections(document: Document) -> list[list[Block]]:
     for block in blocks(document):
         if block.kind == "heading" or not sections:
             sections.append([])
-        sections[-1].append(block)
+        sections[-1].append(block._replace(text=in_digits(block.text)))
     return sections
 
 
