@@ -14,6 +14,7 @@ _TIGHT_SPAN = re.compile(r"`([^`\s]{1,300}+)`")
 # After a span that is wrapped over two lines, a pattern cannot tell which backticks open, so it takes each in turn.
 _BETWEEN_BACKTICKS = re.compile(r"`([^`\n]{1,300}+)(?=`)")
 _NAMING = re.compile(r"\.[a-z]++::?[A-Za-z_]")  # as in a.py::test_b
+_SIBLING = re.compile(r"(?:\./|\.\./|archive/)?[^/]+\.md")
 # Starting from the dot is what makes this quick.
 _FILE_ENDING = re.compile(r"\.[a-z][a-z0-9]{0,9}+(?![A-Za-z0-9_/(-]|\.\w)")
 _NOT_OF_A_PATH = re.compile(r"[^A-Za-z0-9À-ɏЀ-ӿ_.~@+/\[\]()*{}<>$…:\\-]|\]\(|\*\*(?!/)|(?<!\w):(?!/)")
@@ -48,7 +49,7 @@ def mentions(document: Document) -> Iterator[Mention]:
         if len(text) <= _MAX_LENGTH and (reference := _span(text)):
             yield from (Mention(each, line, True, text) for each in (reference, read_named(text)) if each)
         spans_on.setdefault(line, []).append(text)
-    linked = {link.target for link in document.markup.links if link.is_wiki or link.target.endswith(".md")}
+    linked = {link.target for link in document.markup.links if link.is_wiki or _SIBLING.fullmatch(link.target)}
     prose, position, line = document.prose, 0, document.body_line
     for end, word in _file_words(prose):
         position, line = end, line + prose.count("\n", position, end)

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from memvet.model.finding import Severity
 from memvet.probe.checkouts import DEPENDENCIES
 from memvet.references.evidence import Evidence
+from memvet.references.shapes import EXTENSIONS
 from memvet.references.wording import is_listed_as_gone, says_it_is_gone, says_it_may_not_exist, says_plainly_it_is_gone
 
 _OUTPUT = {*DEPENDENCIES, ".git", "dist", "target", "coverage", ".next"}
-_PLACEHOLDER = re.compile(r"[a-z_-][NX]\b|[/_-][NX]_|\[|/(?:[XYZ]|FILE|FILENAME|NAME)\.")
+_PLACEHOLDER = re.compile(r"[a-z_-][NX]\b|[/_-][NX]_|\[|/(?:[XYZ]|FILE|FILENAME|NAME)\.|\d\.x$")
 _IMPORT = re.compile(r"\.\.?/.*\.[cm]?js")  # TypeScript imports client.ts as ./client.js
 _SYSTEM = ("/etc/", "/var/", "/usr/", "/opt/", "/srv/", "/run/", "/proc/", "/sys/", "/dev/")  # likely a server's
 # The client's optional files, which memories name as a kind of file.
@@ -53,6 +54,8 @@ def _is_clearly_written(evidence: Evidence) -> bool:
     if mention.in_command and evidence.has_history:  # it may run anywhere, and may make the file
         return False
     written = reference.subject
+    if len(extension := written.rpartition(".")[2]) > 3 and extension not in EXTENSIONS:  # as in `src/utils.parse`
+        return False
     return not (_PLACEHOLDER.search(written) or written.startswith(_SYSTEM) or _IMPORT.fullmatch(written))
 
 

@@ -16,6 +16,13 @@ from memvet.references.shapes import spelt_out
 from memvet.store.document import Document
 
 _MAX_RIVALS = 3  # every project has a README.md
+# Names of projects that a text is more likely to use as words.
+_COMMON_WORDS = re.compile(
+    "admin|api|app|auth|backend|cli|client|config|core|data|db|docs|frontend|lib|notes|scripts|server|site|tests?|tools"
+    "|ui|utils|web|work"
+)
+_BEFORE_A_NAME = re.compile(r"(?:`|\bin |\b(?:repo|repository|project):? )\Z")
+_AFTER_A_NAME = re.compile(r"[/:]|['’]s\b| (?:repo|project|worktree)")
 
 
 class Scope(NamedTuple):
@@ -33,6 +40,11 @@ def roots_for(documents: Iterable[Document], places: Places) -> list[str]:
     declared = {spelt_out(_repository_of(document).rstrip("/"), str(places.home)) for document in documents}
     outside = (root for root in declared if root.startswith("/") and not root.startswith(f"{places.dev_dir}/"))
     return [str(places.dev_dir), *sorted(outside)]
+
+
+def _is_marked_as_a_name(text: str, word: re.Match[str]) -> bool:
+    before = text[max(0, word.start() - 20) : word.start()]
+    return bool(_BEFORE_A_NAME.search(before) or _AFTER_A_NAME.match(text, word.end()))
 
 
 def _repository_of(document: Document) -> str:
@@ -54,6 +66,8 @@ class Projects:
         for project in projects[1:]:
             name = os.path.basename(project["root"]).lower()
             self._by_name[name] = self._by_name.get(name, 0) | self._with_nested(project["root"])
+        copies = {os.path.basename(project["root"]).lower() for project in projects if project["is_copy"]}
+        self._wordlike = copies | set(filter(_COMMON_WORDS.fullmatch, self._by_name))  # a worktree is named for a topic
         self._families = [self._with_nested(p["root"]) if n else 1 for n, p in enumerate(projects)]
 
     def _numbers(self, projects: int) -> list[int]:
@@ -109,7 +123,8 @@ class Projects:
         for name in [name for name in self._by_name if name in text]:
             for match in re.finditer(rf"{re.escape(name)}(?![\w-]|\.\w)", text):
                 before = text[max(0, match.start() - len(dev_dir) - 1) : match.start()]
-                if before == f"{dev_dir}/" or not re.search(r"[\w./-]\Z", before):
+                is_a_name = name not in self._wordlike or _is_marked_as_a_name(text, match)
+                if before == f"{dev_dir}/" or (is_a_name and not re.search(r"[\w./-]\Z", before)):
                     named |= self._by_name[name]
                     break
         return named

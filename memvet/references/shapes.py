@@ -40,6 +40,7 @@ _PLAIN = re.compile(
     r"|(?P<name>[a-z]++(?:_[a-z]++|_\d{1,5}+|[A-Z][a-z]{2,}+)++)(?:\(\))?"
 )
 _EXTENSION = re.compile(r"[^./]\.([a-z][a-z0-9]{0,9})$")
+_BARE = re.compile(r"\.[a-z][\w.-]{2,}|[A-Z][a-z]+file(?:\.\w+)?")  # .eslintrc and Dockerfile, but also .toFixed
 _WILDCARD = re.compile(r"[*{}<>$]|[xX]xx|XXX|YYYY|NNN|(?:^|/)path/to/")
 _UNUSUAL = re.compile(r"xx|XXX|YYYY|NNN|path/to/|^localhost|^-|[A-Za-z]{16}")
 _HOST = re.compile(r"(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|co|edu|gov|me)/|localhost|\d+(?:\.\d+){3}/")
@@ -98,7 +99,7 @@ def read_path(text: str) -> Reference | None:
     alternatives = any(folder.rpartition(".")[2] in EXTENSIONS for folder in folders if "." in folder[1:])
     if alternatives or re.search(r"\.\.|…|,|^~[^/]|\w\(", key) or key.count("(") != key.count(")"):
         return None
-    if not re.search(r"[^\W\d]", name) or not (is_file or "/" in subject):
+    if not re.search(r"[^\W\d]", name) or not (is_file or "/" in subject or _BARE.fullmatch(name)):
         return None
     return Reference(subject, key, True, is_file)
 
@@ -154,4 +155,4 @@ def read_span(text: str) -> Reference | None:
             return Reference(plain["path"], plain["path"], True, True)
         if plain["name"] and plain["name"] not in _AGENT:
             return Reference(text, plain["name"], False)
-    return (read_path(text) if "/" in text or "." in text else None) or read_symbol(text)
+    return (read_path(text) if "/" in text or "." in text or text.endswith("file") else None) or read_symbol(text)

@@ -16,10 +16,10 @@ _OTHER_CODE = re.compile(r"`[^`]*`|\S*[/_]\S*")
 
 _GONE = re.compile(
     r"\b(?:remov(?:ed|al|ing)|delet(?:ed|ion|ing)|dropped|renamed|moved|replac(?:e[ds]|ing)|retire(?:d|ment)?"
-    r"|former(?:ly)?|previously|no longer|used to|obsolete|eliminated|refactored|merged into|extracted from|was split"
-    r"|(?<!-)split (?:into|from)|(?:does|did|do)(?: not|n't) exist|never (?:have )?existed|no such|non-?existent"
+    r"|former(?:ly)?|previously|no longer|used to|obsolete|eliminated|refactored|extracted from|was split"
+    r"|(?<!-)split (?:into|from)|(?:does|did|do)(?: not|n['’]t) exist|never (?:have )?existed|no such|non-?existent"
     r"|to (?:delete|remove)(?=\W*(?:[:(]|$))|supersede[ds]|gone|reorgani[sz]ed|absent"
-    r"|none of (?:which|them|these) exists?)\b"
+    r"|(?:merged|folded|inlined) into|was inlined|g[eo]t rid of|none of (?:which|them|these) exists?)\b"
     r"|~~|删|刪|移除|废弃|廢棄|退役|并入|改名|重命名|旧|削除|廃止|삭제|제거|폐기|xóa|xoá"
     r"|удал[её]н|переименован|видален|перейменован"
     r"|\b(?:eliminad|borrad|removid|renombrad|renomead|supprimé|renommé|entfernt|gelöscht|umbenannt|rimoss|verwijderd)",
@@ -29,36 +29,45 @@ _BLOCK_START = re.compile(r"\s*(?:$|[-*+] |[|#]|\d+\.)")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+\.) [ *`]*")
 _BLOCK_LINES = 10  # on either side
 _GONE_BEFORE = re.compile(
-    r"\b(?:no|not|old(?: \w+){,2}|was|were|instead of|without|구|(?<!n[o']t )(?<!never )(?:remove|delete))\W{0,6}$",
+    r"\b(?:no|not|old(?: \w+){,2}|was|were|instead of|without|not re-?create|구"
+    r"|(?<!n[o']t )(?<!never )(?:remove|delete))\W{0,6}$",
     re.IGNORECASE,
 )
-_GONE_AFTER = re.compile(r"[`*\s]*(?:(?:→|->|=>)\s*(?:`|[\w/-]+(?:\.\w|/))|[—–(-]\s*now\b|is now `|なし)")
+_GONE_AFTER = re.compile(r"[`*\s]*(?:(?:→|->|=>)\s*(?:`|[\w/-]+(?:\.\w|/))|[—–(-]\s*now\b|(?:is now|became) `|なし)")
+# "Replaced by X" and "X no longer logs" tell of a removal, and that X is there.
+_OUTCOME = re.compile(r"\b(?:by|to|into|with|in favou?r of)(?: the)?(?: new)?[ *`]+$", re.IGNORECASE)
+_AT_WORK = re.compile(r"[`*]* no longer (?!exists|is\b|applies|lives)\w+s\b")
+_OLD_COLUMN = re.compile(r"\W*(?:old|before|was|from|removed|deleted)\b", re.IGNORECASE)
 _PLAINLY = re.compile(  # of the words with a NUL in the mention's place
     r"\b(?:removed|deleted|dropped|renamed|moved)(?: the)?(?: old)?[ `*]+\0"
     r"|\0[`*]*\s+(?:(?:was|is|has been)\s+(?:removed|deleted|dropped|renamed|moved|gone)|no longer exists)",
     re.IGNORECASE,
 )
 _HYPOTHETICAL = re.compile(
-    r"\b(?:e\.g|for example|examples?(?=:)|such as|once built|will (?:be|live|go|add|create)|would"
+    r"\b(?:e\.g|for example|examples?(?=:)|such as|once built|would|(?:will|ll) (?:be|live|go|add|create|write|put)"
     r"|consider|recommend|temporar\w+|(?:to|should|must) (?:be )?(?:created?|add(?:ed)?)"
     r"|upstream|bundled|vendored|(?:(?:an)?other|separate|sibling) repo\w*)\b",
     re.IGNORECASE,
 )
 _PLAN = re.compile(  # these hold for a whole section too
-    r"\b(?:planned|propos(?:ed|al)|todo|tbd|deferred|future|backlog|next steps|not (?:yet|created|built))\b",
+    r"\b(?:planned|propos(?:ed|al)|todo|tbd|deferred|future|backlog|next steps|yet|not (?:created|built)|plan to)\b"
+    r"|[#*]+ ?plans?\W*$",
     re.IGNORECASE,
 )
 _NEW_OR_FOREIGN = re.compile(r"`\s*(?:[—–(-]\s*new\b|in `[\w-]+/[\w-]+`)", re.IGNORECASE)
 _TO_MAKE = re.compile(
-    r"\b(?:(?:create|adds?|adding|like)(?: an?)?(?: new)?"
-    r"|(?:promote|extract|move|relocate)[\w *]{,20} (?:in)?to)\W{1,6}$",
+    r"(?:\[ \]|\b(?:create|write|adds?|adding|like)(?: an?)?(?: new)?"
+    r"|\b(?:promote|extract|move|relocate)[\w *]{,20} (?:in)?to)\W{1,6}$",
     re.IGNORECASE,
 )
 
 
 def says_it_is_gone(document: Document, mention: Mention) -> bool:
     before, after = _around(document, mention)
-    return bool(_GONE.search(_words(before, after)) or _GONE_BEFORE.search(before) or _GONE_AFTER.match(after))
+    if _GONE_BEFORE.search(before) or _GONE_AFTER.match(after):
+        return True
+    words = _words("" if _OUTCOME.search(before) else before, "" if _AT_WORK.match(after) else after)
+    return bool(_GONE.search(words))
 
 
 def says_plainly_it_is_gone(document: Document, mention: Mention) -> bool:
@@ -67,8 +76,11 @@ def says_plainly_it_is_gone(document: Document, mention: Mention) -> bool:
 
 
 def is_listed_as_gone(document: Document, mention: Mention) -> bool:
-    """It opens an item of a list under "Files deleted", or the like."""
+    """It opens an item of a list under "Files deleted", or stands in a table's column "Old", or the like."""
     above = _lines_above(document, mention.line)
+    if rows := list(takewhile(lambda text: text.startswith("|"), above)):
+        column = rows[0][:MAX_LINE].partition(mention.written)[0].count("|")
+        return any(map(_OLD_COLUMN.match, rows[-1][:MAX_LINE].split("|")[column : column + 1]))
     opens_an_item = (item := _ITEM.match(above[0])) and above[0].startswith(mention.written, item.end())
     return bool(opens_an_item and _GONE.search(_CODE_SPAN.sub(" ", _lead(above)[:MAX_LINE])))
 
@@ -111,7 +123,8 @@ def _around(document: Document, mention: Mention) -> tuple[str, str]:
     before, _, after = lines[at][:MAX_LINE].partition(mention.written)
     if mention.line > document.body_line and not lines[at - 1].startswith("#"):
         before = f"{lines[at - 1][-_LIST_REACH:]}\n{before}"
-    before = _ITEMS_AHEAD.sub("", before[-_LIST_REACH:])  # "removed `a`, `b` and `c`" says of c what it says of a
+    if before.endswith("`"):  # "removed `a`, `b` and `c`" says of c what it says of a
+        before = _ITEMS_AHEAD.sub("", before[-_LIST_REACH:])
     after = "\n".join([after, *(line[:_REACH] for line in lines[at + 1 : at + 2])])
     before = _SENTENCE_END.split(before[-_REACH:].replace("e.g.", "e.g"))[-1]
     return before, _SENTENCE_END.split(after[:_REACH])[0]

@@ -203,6 +203,11 @@ def test_a_symlink_or_a_crlf_gitignore_does_not_change_what_is_ignored(place):
         "## Deferred\n\n- `src/new.py` parses it",
         "Read `src/new.py` in `someone/library`.",
         "The parser is `src/new.py`.\n\nWe will add `src/new.py` in May.",
+        "- [ ] `src/new.py`",
+        "## Plan\n\n- `src/new.py` parses it",
+        "We’ll put it in `src/new.py`.",
+        "`src/new.py` hasn't been written yet.",
+        "Call `src/cart.parse`.",
         "Each has a `src/X.py`.",
         "Hooks go in `.claude/settings.json`.",
         "The bundle has `shop/index.py`.",
@@ -238,6 +243,24 @@ def test_a_project_whose_name_is_a_word_does_not_capture_a_memory(place):
     place.commit("app", ["src/a.py", "src/b.py"])
     write(place.dev, {"notes/todo.txt": ""})
     assert place.severities("Some notes: `src/a.py`, `src/b.py`, `elsewhere/c.py`") == {"elsewhere/c.py": "note"}
+
+
+@pytest.mark.parametrize(
+    ("body", "named"), [("It retries API calls.", "shop"), ("It is in the API repo.", "api"), ("See `api`.", "api")]
+)
+def test_a_common_word_names_a_project_only_when_it_is_written_as_a_name(place, body, named):
+    place.commit("api", ["src/main.py"])
+    place.commit("shop", ["src/old.py", "src/main.py"])
+    place.commit("shop", delete=["src/old.py"], date="2026-03-01")
+    assert f"{named}`" in place.findings(f"`src/old.py`. {body}")["src/old.py"].message
+
+
+def test_the_topic_that_a_worktree_is_named_for_hides_nothing(place):
+    place.commit("shop", ["src/old.py", "src/main.py"])
+    git("worktree", "add", "-q", "../login", cwd=place.dev / "shop")
+    place.commit("shop", delete=["src/old.py"], date="2026-03-01")
+    assert place.severities("In shop, login is in `src/old.py`.") == {"src/old.py": "warning"}
+    assert place.severities("The login worktree has `src/old.py`.") == {}
 
 
 def test_a_rename_in_another_repository_is_never_applied(place):

@@ -60,6 +60,13 @@ def test_the_hits_of_a_moved_folder_share_a_group(place):
     assert {f.replacement for f in findings} == {"lib/new/a.py", "lib/new/deep/b.py", "lib/new/", "lib/new/*.py"}
 
 
+def test_a_file_needs_no_extension_when_history_had_it(place):
+    place.commit("app", ["Dockerfile", ".env.example", "main.py"])
+    place.commit("app", delete=["Dockerfile", ".env.example"], date=LATER)
+    severities = place.severities("`Dockerfile`, `.env.example`, `Makefile` and `.trim`")
+    assert severities == {"Dockerfile": "warning", ".env.example": "warning"}
+
+
 def test_a_staged_rename_counts(place):
     place.commit("app", ["src/a.py"])
     git("mv", "src/a.py", "src/c.py", cwd=place.dev / "app")
@@ -102,6 +109,16 @@ def test_changes_that_are_not_committed_count(place):
         ("See a.py.", {}, ["warning"]),
         ("The cache is gone. Its tests were deleted. See `src/a.py`.", {"written": "2026-04-01"}, ["note"]),
         ("**Files to delete (one):**\n- `src/a.py`", {"written": "2026-04-01"}, []),
+        ("Old sessions are deleted by `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
+        ("We moved the retries to `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
+        ("`src/a.py` no longer logs passwords.", {"written": "2026-04-01"}, ["warning"]),
+        ("To recreate the tables, run `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
+        ("`src/a.py` no longer exists.", {"written": "2026-04-01"}, []),
+        ("We got rid of `src/a.py`.", {"written": "2026-04-01"}, []),
+        ("`src/a.py` became `src/b.py`.", {"written": "2026-04-01"}, []),
+        ("Do not recreate `src/a.py`.", {"written": "2026-04-01"}, []),
+        ("| Old | New |\n|-|-|\n| `src/a.py` | `src/b.py` |", {"written": "2026-04-01"}, []),
+        ("| Old | New |\n|-|-|\n| `src/b.py` | `src/a.py` |", {"written": "2026-04-01"}, ["warning"]),
         ("Delete `src/a.py` too.", {"written": "2026-04-01"}, []),
         ("Never delete `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
         ("We removed the cache. See `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),

@@ -83,6 +83,7 @@ def test_not_a_reference(written):
         ("Read and/or write, e.g. twice.", []),
         ("```\nsrc/a.py\n`src/b.py`\n```\n\n<!-- `src/c.py` -->", []),
         ("[Another memory](other.md) and [code](src/a.py)", ["src/a.py"]),
+        ("[The setup](docs/setup.md) and [an old one](archive/old.md)", ["docs/setup.md"]),
         ("`a wrapped\nspan` and `do_it()`", ["do_it()"]),
     ],
 )
