@@ -13,6 +13,7 @@ from typing import TypedDict
 TIMEOUT = 120  # seconds
 
 _SETTINGS = {
+    "core.bigFileThreshold": "2m",  # what is larger is data, and its patches would take most of the time
     "core.fsmonitor": "",
     "core.hooksPath": os.devnull,
     "core.quotePath": "false",
