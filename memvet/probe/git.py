@@ -50,6 +50,13 @@ class Done(TypedDict):
     error: str
 
 
+class Without(str):
+    """An argument that leaves out the files with some ending. No other path of its command may come from a user."""
+
+    def __new__(cls, ending: str) -> Without:
+        return super().__new__(cls, f":(exclude)*{ending}")
+
+
 def run(folder: str, arguments: list[str], stdin: str = "") -> Done:
     """`git ARGUMENTS` in a folder. The first argument is the subcommand, and paths are never patterns."""
     try:
@@ -95,7 +102,8 @@ def _start(folder: str, arguments: list[str], stdin_and_stderr: int) -> subproce
         settings.update(_blank_filters(folder))
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     environment.update(_ENVIRONMENT, GIT_CONFIG_COUNT=str(len(settings)))
-    if command != "check-ignore":  # which takes paths as they are, and refuses to be told so
+    # check-ignore takes paths as they are, and refuses to be told so.
+    if command != "check-ignore" and not any(isinstance(argument, Without) for argument in rest):
         environment["GIT_LITERAL_PATHSPECS"] = "1"
     for number, (key, value) in enumerate(settings.items()):
         environment.update({f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value})

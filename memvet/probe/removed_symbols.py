@@ -7,11 +7,15 @@ import re
 from collections.abc import Iterator
 
 from memvet.probe.commits import Commit, Removal, commits
+from memvet.probe.git import Without
 from memvet.probe.words import DOCUMENTS, Symbols
 
 MAX_BYTES = 128 * 1024 * 1024  # of patches, in one repository
 
 _PATCHES = ["--no-renames", "--diff-filter=DM", "--patch", "--unified=0", "--no-prefix"]
+# Git unpacks a picture before it sees that there is no patch to show.
+_NOT_CODE = [*DOCUMENTS, ".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".ttf", ".woff2", ".mp3", ".mp4", ".zip"]
+_CODE = ["--full-history", "--sparse", "HEAD", "--", ".", *map(Without, _NOT_CODE)]
 _REMOVED_LINE = re.compile(rb"\n-(.{1,500})")
 # A project that stops calling setInterval has not removed it. These are the ways in which languages introduce a name.
 _DECLARING = re.compile(
@@ -35,7 +39,7 @@ def removed_symbols(root: str, symbols: list[str], patches: int) -> dict[str, Re
     found: dict[str, Removal] = {}
     signs: dict[str, int] = {}
     wanted, budget = Symbols(symbols), MAX_BYTES
-    for commit in commits(root, [*_PATCHES, "--min-parents=1", f"--max-count={patches}", "HEAD", "--"]):
+    for commit in commits(root, [*_PATCHES, "--min-parents=1", f"--max-count={patches}", *_CODE]):
         for path, lines in _removed_lines(commit):
             for symbol in wanted.found_in(lines, path):
                 sign = max(_signs(lines, symbol.rpartition(" ")[2].encode()), default=_USE)
@@ -62,8 +66,7 @@ def removed_symbols(root: str, symbols: list[str], patches: int) -> dict[str, Re
 def _removed_lines(commit: Commit) -> Iterator[tuple[str, bytes]]:
     for patch in (b"\n" + commit.change).split(b"\ndiff --git ")[1:]:
         name, _, hunks = patch.partition(b"\n--- ")[2].partition(b"\n")
-        if not (path := os.fsdecode(name).strip('\t"')).endswith(DOCUMENTS):
-            yield path, b"\n".join(_REMOVED_LINE.findall(hunks))
+        yield os.fsdecode(name).strip('\t"'), b"\n".join(_REMOVED_LINE.findall(hunks))
 
 
 def _signs(lines: bytes, name: bytes) -> Iterator[int]:

@@ -187,7 +187,8 @@ def test_a_definition_is_better_evidence_than_a_later_string(place):
 
 
 def test_a_symbol_that_only_documents_have_is_a_note(place):
-    place.commit("app", {"docs/plan.md": "Call `do_thing()`.", "a.py": ""})
+    place.commit("app", {"docs/plan.md": "Call `do_thing()`.", "docs/old.md": "def do_thing(): ...", "a.py": ""})
+    place.commit("app", delete=["docs/old.md"], date=LATER)
     assert place.severities("`do_thing()`") == {"do_thing()": "note"}
 
 
@@ -258,9 +259,9 @@ def test_a_typescript_import_is_not_warned_of(place):
 
 def test_a_patch_may_hold_any_bytes(place):
     """Git looks for a NUL only in the first 8,000 bytes."""
-    place.commit("app", {"a.py": "def old_way(): ...\n", "manual.pdf": "text\n" * 2000 + "\0\1 x y z\n"})
+    place.commit("app", {"a.py": "def old_way(): ...\n", "manual.eps": "text\n" * 2000 + "\0\1 x y z\n"})
     place.commit("app", {"a.py": ""}, date=LATER)
-    place.commit("app", delete=["manual.pdf"], date="2026-03-02")
+    place.commit("app", delete=["manual.eps"], date="2026-03-02")
     assert place.severities("`old_way()`") == {"old_way()": "warning"}
 
 
