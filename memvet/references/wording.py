@@ -5,15 +5,11 @@ from functools import lru_cache
 from itertools import takewhile
 
 from memvet.references.mentions import MAX_LINE, Mention
+from memvet.references.surroundings import lead, lines_above, paragraph, sentence
 from memvet.store.document import Document
 
-_REACH = 100  # characters on either side, within the sentence
-_SENTENCE_END = re.compile(r"[.!?]\**\s|\n\s*(?:\n|[*+|#]|-(?!>)|\d+\.)|。")
 _CODE_SPAN = re.compile(r"`[^`]*`")
-_ITEMS_AHEAD = re.compile(r"(?:`[^`\s]++`\s*+(?:,|/|\+|and\b|or\b)\s*+(?:and |or )?)++(?=`$)")
-_LIST_REACH = 600
 _OTHER_CODE = re.compile(r"`[^`]*`|\S*[/_]\S*")
-
 _GONE = re.compile(
     r"\b(?:remov(?:ed|al|ing)|delet(?:ed|ion|ing)|dropped|renamed|moved|replac(?:e[ds]|ing)|retire(?:d|ment)?"
     r"|former(?:ly)?|previously|no longer|used to|obsolete|eliminated|refactored|extracted from|was split"
@@ -25,9 +21,7 @@ _GONE = re.compile(
     r"|\b(?:eliminad|borrad|removid|renombrad|renomead|supprimé|renommé|entfernt|gelöscht|umbenannt|rimoss|verwijderd)",
     re.IGNORECASE,
 )
-_BLOCK_START = re.compile(r"\s*(?:$|[-*+] |[|#]|\d+\.)")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+\.) [ *`]*")
-_BLOCK_LINES = 10  # on either side
 _GONE_BEFORE = re.compile(
     r"\b(?:no|not|old(?: \w+){,2}|was|were|instead of|without|not re-?create|구"
     r"|(?<!n[o']t )(?<!never )(?:remove|delete))\W{0,6}$",
@@ -63,7 +57,7 @@ _TO_MAKE = re.compile(
 
 
 def says_it_is_gone(document: Document, mention: Mention) -> bool:
-    before, after = _around(document, mention)
+    before, after = sentence(document, mention)
     if _GONE_BEFORE.search(before) or _GONE_AFTER.match(after):
         return True
     words = _words("" if _OUTCOME.search(before) else before, "" if _AT_WORK.match(after) else after)
@@ -72,59 +66,33 @@ def says_it_is_gone(document: Document, mention: Mention) -> bool:
 
 def says_plainly_it_is_gone(document: Document, mention: Mention) -> bool:
     """As "we removed X" does, and "we removed the cache from X" does not."""
-    return bool(_PLAINLY.search("\0".join(_around(document, mention))))
+    return bool(_PLAINLY.search("\0".join(sentence(document, mention))))
 
 
 def is_listed_as_gone(document: Document, mention: Mention) -> bool:
     """It opens an item of a list under "Files deleted", or stands in a table's column "Old", or the like."""
-    above = _lines_above(document, mention.line)
+    above = lines_above(document, mention.line)
     if rows := list(takewhile(lambda text: text.startswith("|"), above)):
         column = rows[0][:MAX_LINE].partition(mention.written)[0].count("|")
         return any(map(_OLD_COLUMN.match, rows[-1][:MAX_LINE].split("|")[column : column + 1]))
     opens_an_item = (item := _ITEM.match(above[0])) and above[0].startswith(mention.written, item.end())
-    return bool(opens_an_item and _GONE.search(_CODE_SPAN.sub(" ", _lead(above)[:MAX_LINE])))
+    return bool(opens_an_item and _GONE.search(_CODE_SPAN.sub(" ", lead(above)[:MAX_LINE])))
 
 
 @lru_cache(maxsize=1)  # a line may have thousands of mentions
 def words_of_removal(document: Document, line: int) -> int:
     """How many there are in a line's paragraph or list item, what introduces those, and the document's description."""
-    above = _lines_above(document, line)
-    start = next((number for number, text in enumerate(above) if _BLOCK_START.match(text)), len(above))
-    below = takewhile(lambda text: not _BLOCK_START.match(text), document.lines[line : line + _BLOCK_LINES - 1])
-    around = (document.value("description"), _lead(above), *above[start::-1], *below)
+    around = (document.value("description"), lead(lines_above(document, line)), *paragraph(document, line))
     return len(_GONE.findall(_CODE_SPAN.sub(" ", " ".join(text[:MAX_LINE] for text in around))))
 
 
 def says_it_may_not_exist(document: Document, mention: Mention) -> bool:
     """A plan, an example, or a file of somebody else's."""
-    before, after = _around(document, mention)
-    words, lead = _words(before, after), _lead(_lines_above(document, mention.line))[:MAX_LINE]
-    is_planned = _PLAN.search(f"{words} {lead}") or _TO_MAKE.search(before)
+    before, after = sentence(document, mention)
+    words, heading = _words(before, after), lead(lines_above(document, mention.line))[:MAX_LINE]
+    is_planned = _PLAN.search(f"{words} {heading}") or _TO_MAKE.search(before)
     return bool(is_planned or _HYPOTHETICAL.search(words) or _NEW_OR_FOREIGN.match(after))
-
-
-def _lines_above(document: Document, line: int) -> list[str]:
-    """From that line upwards."""
-    return document.lines[max(document.body_line, line - _BLOCK_LINES) - 1 : line][::-1]
-
-
-def _lead(above: list[str]) -> str:
-    return next((line for line in above[1:] if line.startswith("#") or line.rstrip("* ").endswith(":")), "")
 
 
 def _words(before: str, after: str) -> str:
     return _OTHER_CODE.sub(" ", f"{before.rstrip('`')} {after.lstrip('`')}")
-
-
-@lru_cache(maxsize=1)  # several questions are asked of each mention in turn
-def _around(document: Document, mention: Mention) -> tuple[str, str]:
-    """The rest of its sentence, which may be wrapped over the neighbouring lines."""
-    lines, at = document.lines, mention.line - 1
-    before, _, after = lines[at][:MAX_LINE].partition(mention.written)
-    if mention.line > document.body_line and not lines[at - 1].startswith("#"):
-        before = f"{lines[at - 1][-_LIST_REACH:]}\n{before}"
-    if before.endswith("`"):  # "removed `a`, `b` and `c`" says of c what it says of a
-        before = _ITEMS_AHEAD.sub("", before[-_LIST_REACH:])
-    after = "\n".join([after, *(line[:_REACH] for line in lines[at + 1 : at + 2])])
-    before = _SENTENCE_END.split(before[-_REACH:].replace("e.g.", "e.g"))[-1]
-    return before, _SENTENCE_END.split(after[:_REACH])[0]
