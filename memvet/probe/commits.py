@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypedDict
 
 from memvet.probe import git
@@ -31,10 +31,10 @@ class Removal(TypedDict):
     is_string: bool  # the symbol went only as a quoted string or an environment variable
 
 
-def commits(folder: str, options: list[str]) -> Iterator[Commit]:
+def commits(folder: str, options: list[str], git_options: Sequence[str] = ()) -> Iterator[Commit]:
     """`options` name the commits too."""
     for record in git.records(
-        folder, ["log", f"--format=tformat:{_MARK}%h %ct", "--relative", *options], _MARK.encode()
+        folder, ["log", f"--format=tformat:{_MARK}%h %ct", "--relative", *options], _MARK.encode(), git_options
     ):
         header, _, change = record.partition(b"\n")
         id, seconds = header.rstrip(b"\0").decode().split()

@@ -7,13 +7,12 @@ from __future__ import annotations
 
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
 TIMEOUT = 120  # seconds
 
 _SETTINGS = {
-    "core.bigFileThreshold": "2m",  # what is larger is data, and its patches would take most of the time
     "core.fsmonitor": "",
     "core.hooksPath": os.devnull,
     "core.quotePath": "false",
@@ -50,13 +49,6 @@ class Done(TypedDict):
     error: str
 
 
-class Without(str):
-    """An argument that leaves out the files with some ending. No other path of its command may come from a user."""
-
-    def __new__(cls, ending: str) -> Without:
-        return super().__new__(cls, f":(exclude)*{ending}")
-
-
 def run(folder: str, arguments: list[str], stdin: str = "") -> Done:
     """`git ARGUMENTS` in a folder. The first argument is the subcommand, and paths are never patterns."""
     try:
@@ -78,9 +70,12 @@ def output(folder: str, *arguments: str) -> str | None:
     return None if done["status"] else done["output"]
 
 
-def records(folder: str, arguments: list[str], separator: bytes) -> Iterator[bytes]:
-    """What git prints, piece by piece. Git is stopped as soon as the caller has read enough."""
-    with _start(folder, arguments, subprocess.DEVNULL) as process:
+def records(folder: str, arguments: list[str], separator: bytes, git_options: Sequence[str] = ()) -> Iterator[bytes]:
+    """What git prints, piece by piece. Git is stopped as soon as the caller has read enough.
+
+    `git_options` go before the subcommand.
+    """
+    with _start(folder, arguments, subprocess.DEVNULL, git_options) as process:
         assert process.stdout
         try:
             pending = bytearray()
@@ -95,22 +90,23 @@ def records(folder: str, arguments: list[str], separator: bytes) -> Iterator[byt
             process.kill()
 
 
-def _start(folder: str, arguments: list[str], stdin_and_stderr: int) -> subprocess.Popen[bytes]:
+def _start(
+    folder: str, arguments: list[str], stdin_and_stderr: int, git_options: Sequence[str] = ()
+) -> subprocess.Popen[bytes]:
     command, *rest = arguments
     settings = dict(_SETTINGS)
     if command not in _NEVER_FILTERS:
         settings.update(_blank_filters(folder))
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     environment.update(_ENVIRONMENT, GIT_CONFIG_COUNT=str(len(settings)))
-    # check-ignore takes paths as they are, and refuses to be told so.
-    if command != "check-ignore" and not any(isinstance(argument, Without) for argument in rest):
+    if command != "check-ignore":  # which takes paths as they are, and refuses to be told so
         environment["GIT_LITERAL_PATHSPECS"] = "1"
     for number, (key, value) in enumerate(settings.items()):
         environment.update({f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value})
     # Before 2.31 git reads settings only from -c, which cannot carry a name with "=" in it.
     flags = [f for key, value in settings.items() if "=" not in key for f in ("-c", f"{key}={value}")]
     return subprocess.Popen(
-        ["git", "--no-pager", "-C", folder, *flags, command, *_OPTIONS.get(command, []), *rest],
+        ["git", "--no-pager", "-C", folder, *flags, *git_options, command, *_OPTIONS.get(command, []), *rest],
         env=environment,
         stdin=stdin_and_stderr,
         stdout=subprocess.PIPE,

@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator
 
 from memvet.probe.commits import Commit, Removal, commits
-from memvet.probe.git import Without
 from memvet.probe.words import DOCUMENTS, Symbols
 
 MAX_BYTES = 128 * 1024 * 1024  # of patches, in one repository
@@ -15,7 +14,9 @@ MAX_BYTES = 128 * 1024 * 1024  # of patches, in one repository
 _PATCHES = ["--no-renames", "--diff-filter=DM", "--patch", "--unified=0", "--no-prefix"]
 # Git unpacks a picture before it sees that there is no patch to show.
 _NOT_CODE = [*DOCUMENTS, ".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".ttf", ".woff2", ".mp3", ".mp4", ".zip"]
-_CODE = ["--full-history", "--sparse", "HEAD", "--", ".", *map(Without, _NOT_CODE)]
+_CODE = ["--full-history", "--sparse", "HEAD", "--", ".", *(f":(exclude)*{ending}" for ending in _NOT_CODE)]
+# A file over 2 MiB is data, and its patches would take most of the time.
+_GIT_OPTIONS = ["--no-literal-pathspecs", "-c", "core.bigFileThreshold=2m"]
 _REMOVED_LINE = re.compile(rb"\n-(.{1,500})")
 # A project that stops calling setInterval has not removed it. These are the ways in which languages introduce a name.
 _DECLARING = re.compile(
@@ -39,7 +40,7 @@ def removed_symbols(root: str, symbols: list[str], patches: int) -> dict[str, Re
     found: dict[str, Removal] = {}
     signs: dict[str, int] = {}
     wanted, budget = Symbols(symbols), MAX_BYTES
-    for commit in commits(root, [*_PATCHES, "--min-parents=1", f"--max-count={patches}", *_CODE]):
+    for commit in commits(root, [*_PATCHES, "--min-parents=1", f"--max-count={patches}", *_CODE], _GIT_OPTIONS):
         for path, lines in _removed_lines(commit):
             for symbol in wanted.found_in(lines, path):
                 sign = max(_signs(lines, symbol.rpartition(" ")[2].encode()), default=_USE)

@@ -5,6 +5,8 @@ import os
 import pytest
 
 from memvet.probe import git as safe
+from memvet.probe.changes import last_changed
+from memvet.probe.log_history import log_history
 from tests.support.folders import contents, write
 from tests.support.processes import git, run
 
@@ -95,3 +97,14 @@ def test_inherited_variables_are_ignored(repository, monkeypatch):
 def test_a_missing_git_is_a_status(repository, monkeypatch):
     monkeypatch.setenv("PATH", "/nowhere")
     assert safe.run(str(repository), ["status"])["status"] == 127
+
+
+def test_a_large_text_is_still_compared_line_by_line(repository):
+    """Taken for binary, a touched file would count as changed, and a line added to the log as a rewrite."""
+    for lines in (400_000, 400_001):
+        write(repository, {"log.md": "- a line\n" * lines})
+        git("add", "log.md", cwd=repository)
+        git("commit", "-qm", "Log", cwd=repository, date="2026-01-01")
+    os.utime(repository / "log.md", (2_000_000_000, 2_000_000_000))
+    assert log_history(str(repository))["rewrites"] == []
+    assert last_changed(str(repository), ["log.md"], since=1_900_000_000) == {}
