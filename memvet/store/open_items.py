@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from memvet.store.blocks import Block, blocks
-from memvet.store.dates import DATE, LONE_YEAR, WEEKDAY, in_digits, read_date
+from memvet.store.dates import DATE, WEEKDAY, read_date
 from memvet.store.document import Document
 
 _MARKER = re.compile(
@@ -31,6 +31,12 @@ _OVER = r"(?:done|resolved|fixed|closed|met|missed|completed?|shipped|delivered|
 _SAYS_OVER = re.compile(rf"(?i)(?<!not )(?<!be )\b{_OVER}\b|\[x\]|~~|✅")
 _STATUS_IS_OVER = re.compile(rf"(?i)\W*(?:(?:status|state|outcome)\W+{_OVER}\b|{_OVER}(?: on)?\W+\d{{4}}-)")
 
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = "(?:jan|febr?)(?:uary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|(?:sept?|oct|nov|dec)(?:[eo]m?ber)?"
+_DAY = r"(\d\d?)(?:st|nd|rd|th)?"
+_IN_WORDS = re.compile(rf"(?ai)\b(?:{_DAY} ({_MONTH})|({_MONTH})\.? {_DAY}),? (20\d\d)\b")
+_LONE_YEAR = re.compile(r" 20\d\d\b(?!-)")  # a quick sign that there may be a date in words
+
 
 class OpenItem(NamedTuple):
     line: int
@@ -40,7 +46,7 @@ class OpenItem(NamedTuple):
 
 def open_items(document: Document) -> Iterator[OpenItem]:
     """Those that have a date."""
-    for section in _sections(document) if DATE.search(document.body) or LONE_YEAR.search(document.body) else ():
+    for section in _sections(document) if DATE.search(document.body) or _LONE_YEAR.search(document.body) else ():
         for line, text in _open_in(section):
             deadlines = _DEADLINE.findall(text)
             if day := read_date(max(deadlines or ["".join(stamp) for stamp in _STAMP.findall(text)], default="")):
@@ -52,7 +58,7 @@ def _sections(document: Document) -> list[list[Block]]:
     for block in blocks(document):
         if block.kind == "heading" or not sections:
             sections.append([])
-        sections[-1].append(block._replace(text=in_digits(block.text)))
+        sections[-1].append(block._replace(text=_in_digits(block.text)))
     return sections
 
 
@@ -76,3 +82,13 @@ def _open_in(section: list[Block]) -> Iterator[tuple[int, str]]:
                 yield block.lines.start, block.text
         elif lists_open_items and block.kind == "item" and _DEADLINE.search(block.text):
             yield block.lines.start, block.text
+
+
+def _in_digits(text: str) -> str:
+    """With each "1 March 2026" and "March 1, 2026" as 2026-03-01."""
+
+    def digits(match: re.Match[str]) -> str:
+        month = _MONTHS.index((match[2] or match[3])[:3].lower()) + 1
+        return f"{match[5]}-{month:02}-{int(match[1] or match[4]):02}"
+
+    return _IN_WORDS.sub(digits, text) if _LONE_YEAR.search(text) else text
