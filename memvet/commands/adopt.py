@@ -1,98 +1,103 @@
-"""Copy the memories that the client kept for each project into the harness. The originals stay as they are.
+"""Copy a stranded, split or somebody else's memory folder into the one that the client loads for its project.
 
-Without --yes, it shows what it would do, and asks if it is on a terminal. A later run brings new and edited files.
+The originals stay as they are. Without --yes, it shows what it would do, and asks if it is on a terminal. A later run
+brings new and edited files.
 """
 
 import argparse
+from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
-from memvet.commands.reviewing import add_review_arguments, ask, can_ask, preview_code, require_as_shown
+from memvet.commands.reviewing import add_review_arguments, ask, can_ask, preview_code
+from memvet.commands.scopes import add_project_option, scopes_from
 from memvet.commands.shared import add_where_options
-from memvet.commands.writing import commit_claimed, planning, say
+from memvet.commands.writing import preview, say
 from memvet.errors import Refused
-from memvet.host.places import Places, find_places
-from memvet.options import where_from
-from memvet.probe.adoption import unadopted
+from memvet.host.places import Places
 from memvet.probe.memory import is_memory
-from memvet.probe.projects import client_slug, project_root
+from memvet.sharing.claims import claim, current_session
 from memvet.text.display import plural, with_tilde
-from memvet.upkeep.adopting import Adoption, adopt
+from memvet.upkeep.adopting import Adoption, Source, adopt
 from memvet.upkeep.diff import diff
-from memvet.upkeep.provenance import Project, project_of
+from memvet.upkeep.plan import Plan
+from memvet.upkeep.sources import choose_sources
+from memvet.upkeep.transaction import locked_together
+
+
+class Outcome(NamedTuple):
+    adoptions: list[Adoption]
+    plans: list[Plan]
+    code: str
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("projects", nargs="*", metavar="PROJECT", help="a project's name or folder (default: all)")
+    what = "a memory folder to copy, or a project whose memory was left behind (default: the project here, or all)"
+    parser.add_argument("sources", nargs="*", metavar="PROJECT|DIR", help=what)
     parser.add_argument("--yes", action="store_true", help="copy without asking")
     parser.add_argument("--diff", action="store_true", help="show every line that is written")
     parser.add_argument("--force", action="store_true", help="also copy files that seem to hold a secret")
+    add_project_option(parser)
     add_review_arguments(parser)
     add_where_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    places = find_places(where_from(args))
-    with planning(places, args.today) as plan:
-        adoptions = adopt(plan, _chosen(args.projects, places), places.home, args.force)
-        if is_accepted := args.yes and not args.dry_run:
-            require_as_shown(plan, args.as_shown)
-            commit_claimed(plan, places)
+    scopes = scopes_from(args)
+    if not args.sources:
+        scopes.require_willing()
+    sources, remarks = choose_sources(args.sources, scopes.shared, scopes.project, bool(args.project), scopes.is_alone)
+    is_accepted = args.yes and not args.dry_run
+    adoptions, plans, code = _attempt(sources, scopes.shared, args, is_accepted, args.as_shown)
     for adoption in adoptions:
-        _show(adoption, places)
+        _show(adoption)
+    for remark in remarks:
+        say(remark)
     if args.diff:
-        print(diff(plan), end="")
+        print("".join(map(diff, plans)), end="")
 
     is_held = any(adoption.held for adoption in adoptions)
-    if not plan.changes:
-        say("Nothing else to adopt." if is_held else "Nothing to adopt.")
-    elif is_accepted := is_accepted or (can_ask(args) and _confirm(preview_code(plan), args, places)):
-        copies = sum(is_memory(path) for adoption in adoptions for path in adoption.copied)
+    if not any(plan.changes for plan in plans):
+        say("Nothing else to adopt." if is_held or remarks else "Nothing to adopt.")
+        return int(is_accepted and is_held)
+    if not is_accepted and can_ask(args) and ask("Adopt these? [y/N] ") == "y":
+        # No lock is held while a person thinks, so the plans are made again and compared with those that they saw.
+        _attempt(sources, scopes.shared, args, is_accepted := True, code)
+    if is_accepted:
+        copies = sum(is_memory(path) for adoption in adoptions for path in adoption.cargo.written)
         say(f"Adopted {plural(copies, 'memory', 'memories')}. Run `memvet lint` to see which need attention.")
     else:
-        say(f"Nothing has been changed. To do exactly this, add: --yes --as-shown={preview_code(plan)}")
-    return 1 if is_accepted and is_held else 0
+        say(f"Nothing has been changed. To do exactly this, add: --yes --as-shown={code}")
+    return int(is_accepted and is_held)
 
 
-def _confirm(code: str, args: argparse.Namespace, places: Places) -> bool:
-    """No lock is held while a person thinks, so the plan is made again and compared with the one that they saw."""
-    if ask("Adopt these? [y/N] ") != "y":
-        return False
-    with planning(places, args.today) as plan:
-        adopt(plan, _chosen(args.projects, places), places.home, args.force)
-        require_as_shown(plan, code)
-        commit_claimed(plan, places)
-    return True
+def _attempt(sources: list[Source], shared: Places, args: argparse.Namespace, save: bool, shown: str | None) -> Outcome:
+    plans: dict[Path, Plan] = {source.into.memory_dir.resolve(): preview(source.into, args.today) for source in sources}
+    with locked_together(plan.folder for plan in (preview(shared, args.today), *plans.values())) as commit:
+        adoptions = [adopt(plans[source.into.memory_dir.resolve()], source, args.force) for source in sources]
+        code = sha256(ascii([(folder, preview_code(plan)) for folder, plan in plans.items()]).encode()).hexdigest()[:10]
+        if save and shown and shown != code:
+            raise Refused("Files changed after the preview, so all are left alone. Look at a new preview.")
+        for plan in plans.values() if save else ():
+            claim(shared.state_dir, plan.folder.root, current_session(), commit(plan))
+    return Outcome(adoptions, list(plans.values()), code)
 
 
-def _chosen(names: list[str], places: Places) -> list[Project]:
-    folders = unadopted(str(places.claude_dir), str(places.memory_dir))
-    projects = [project_of(Path(folder), places) for folder in folders]
-    for name in names:
-        if not any(_is_called(project, name) for project in projects):
-            known = ", ".join(project.name for project in projects) or "none"
-            raise Refused(f"No project called {name} has memories to adopt. Those that have: {known}.")
-    return [project for project in projects if not names or any(_is_called(project, name) for name in names)]
-
-
-def _is_called(project: Project, name: str) -> bool:
-    if name in (project.name, project.slug):
-        return True
-    path = Path(name).expanduser().resolve()
-    return path.is_dir() and (path == project.folder.resolve() or client_slug(project_root(str(path))) == project.slug)
-
-
-def _show(adoption: Adoption, places: Places) -> None:
-    say(f"{adoption.project.name} ({with_tilde(str(adoption.project.folder), str(places.home))})")
-    for path in adoption.copied:
-        copy, earlier = adoption.paths[path], adoption.edited.get(path)
+def _show(adoption: Adoption) -> None:
+    cargo, into = adoption.cargo, adoption.source.into
+    if not (cargo.texts or adoption.indexes or adoption.held):
+        return
+    source, destination = (with_tilde(str(each), str(into.home)) for each in (adoption.source.folder, into.memory_dir))
+    say(f"{source} → {f'{into.project.name} ({destination})' if into.project else destination}")
+    for path in cargo.texts:
+        copy, earlier = cargo.paths[path], adoption.earlier.get(path)
         line = f"  copy  {path}" + (f" as {copy}" if copy != path else "")
         if earlier:
             line += " again, as it has changed" if earlier == copy else f", beside {earlier}, as both have changed"
-        say(line)
-    for path in adoption.merged:
-        say(f"  skip  {path} says the same as {adoption.paths[path]}")
+        say(line if path in cargo.written else f"  skip  {path} says the same as {copy}")
+    for path in adoption.indexes:
+        say(f"  list  the lines of {path}")
     for path, reason in adoption.held.items():
         say(f"  hold  {path} {reason}")
-    for path in sorted({*adoption.source.by_path, *adoption.source.others} - {*adoption.paths, *adoption.held}):
-        if (adoption.project.folder / path).is_file():
-            say(f"  stay  {path} is not a memory; links to it lead to the original")
+    for path, reason in adoption.staying.items():
+        say(f"  stay  {path} {reason}")

@@ -23,6 +23,15 @@ def linked_path(target: str, source: str) -> str | None:
     return None if path.startswith("../") or path == ".." else path
 
 
+def full_path(target: str, is_name: bool = True) -> str | None:
+    """The file that a reference from / or from ~/ spells. A name, unlike a Markdown link, may leave out `.md`."""
+    target = target.strip().removeprefix("[[").removesuffix("]]")
+    if not target.startswith(("/", "~/")):
+        return None
+    path = target.partition("#")[0]
+    return f"{path.removesuffix('.md')}.md" if is_name else unquote(path, errors="surrogateescape")
+
+
 class Resolver:
     def __init__(self, paths: Iterable[str], memories: list[Memory]) -> None:
         # macOS spells accented names in another normal form than editors do.

@@ -1,197 +1,184 @@
-"""Copy the client's per-project memories into the harness. The originals are only ever read."""
+"""Copy a folder that no session loads into one that the client does load. The originals are only ever read."""
 
-import json
-import posixpath
+import os
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from memvet.probe.adoption import ADOPTED, digest
-from memvet.probe.memory import ARCHIVE, INDEX, is_index
+from memvet.errors import Refused
+from memvet.host.places import Places
+from memvet.probe.adoption import ADOPTED, digest, page_of
+from memvet.probe.memory import ARCHIVE, INDEX, LOG, is_index, is_memory
+from memvet.probe.projects import client_slug
+from memvet.store.acks import ACKS
+from memvet.store.config import CONFIG
 from memvet.store.document import Document
 from memvet.store.memory import Memory
-from memvet.store.store import Store, load_store
-from memvet.text.progress import counted
+from memvet.text.display import with_tilde
 from memvet.upkeep import ledger
-from memvet.upkeep.adding import same_fact
-from memvet.upkeep.entries import entry, inserted
-from memvet.upkeep.lines import split
-from memvet.upkeep.listing import OVERFLOW, add_lines, entries_by_type, index_at
-from memvet.upkeep.naming import identities, identity, slug, unused
+from memvet.upkeep.carrying import Cargo, carry, index_text, list_unlisted, travelling_items
+from memvet.upkeep.items import Item, items_of, without_items
+from memvet.upkeep.joining import join
+from memvet.upkeep.keys import with_key
+from memvet.upkeep.log import TITLE
+from memvet.upkeep.originals import read_originals, secret_in
 from memvet.upkeep.plan import Plan
-from memvet.upkeep.provenance import Project, first_commits, stamped
-from memvet.upkeep.relinking import Moves, links_kept, references_kept, words_replaced
+from memvet.upkeep.records import carry_acks, carry_log, log_entries
+from memvet.upkeep.relinking import Moves
 
-_LINK_TARGET = re.compile(r"(\]\([^()\s]*\)|\[\[[^\]|]*|\]: +\S+)")
+
+class Source(NamedTuple):
+    folder: Path
+    is_foreign: bool  # it is not one that this account's client has kept
+    into: Places
 
 
 @dataclass
 class Adoption:
-    """What becomes of one project's files, by their paths in its own folder."""
+    """What becomes of one folder's files, by their paths in it."""
 
-    project: Project
-    source: Store
-    paths: dict[str, str]  # where each is in the harness
-    states: dict[str, list[float]]  # with `paths`, its page of the ledger
-    edited: dict[str, str]  # those that have changed since they were adopted, and where the copies went
-    pristine: set[str]  # those whose copies nobody but `adopt` has written
-    copied: list[str] = field(default_factory=list)
-    merged: list[str] = field(default_factory=list)  # the harness has the same fact already
-    held: dict[str, str] = field(default_factory=dict)  # why each stays behind
+    source: Source
+    cargo: Cargo
+    staying: dict[str, str]  # why each is not for copying
+    held: dict[str, str] = field(default_factory=dict)  # why each is not copied, though it should be
+    earlier: dict[str, str] = field(default_factory=dict)  # the copies of those that have changed since their adoption
+    indexes: dict[str, Document] = field(default_factory=dict)  # those that are new or have changed
 
 
-def adopt(plan: Plan, projects: Sequence[Project], home: Path, with_secrets: bool = False) -> list[Adoption]:
+def adopt(plan: Plan, source: Source, with_secrets: bool = False) -> Adoption:
+    originals = read_originals(source.folder, source.is_foreign)
     record = ledger.parsed(plan.read(ADOPTED))
-    adoptions = [_begun(plan, project, record) for project in projects]
-    if not adoptions:
-        return []
-    before = plan.store
-    taken = identities([*before.by_path, *before.others, INDEX, OVERFLOW])
-    by_body: dict[str, list[Memory]] = defaultdict(list)
-    # An edited original takes the place of its copy. If that has been edited too, both are kept.
-    outdated = {each.paths[path] for each in adoptions for path in each.pristine & each.edited.keys()}
-    staying = [memory for memory in before.live if memory.path not in outdated]
-    for memory in staying:
-        by_body["".join(memory.body.split())].append(memory)
-    for adoption in adoptions:
-        _copy(plan, adoption, taken, by_body, home, with_secrets)
-
-    after = plan.store
-    for adoption in adoptions:
-        _relink(plan, adoption, Moves(_destinations(adoption, after), adoption.source.resolver, after.resolver))
-    # A newcomer's name can fit a link that meant another memory.
-    unmoved = Moves({memory.path: memory.path for memory in before.memories}, before.resolver, after.resolver)
-    for memory in staying:
-        if not memory.problem:
-            plan.write(memory.path, references_kept(memory, memory.path, unmoved))
-    _list(plan, adoptions, taken)
-    for adoption in adoptions:
-        for path in adoption.pristine.union(adoption.copied):
-            adoption.states[path][2] = digest(plan.existing(adoption.paths[path]))
-    if any(adoption.copied or adoption.merged for adoption in adoptions):
-        plan.write(ADOPTED, json.dumps(record, indent=2, sort_keys=True) + "\n")
-    return adoptions
-
-
-def _begun(plan: Plan, project: Project, record: dict[str, Any]) -> Adoption:
-    source = load_store(project.folder)
-    paths, states = (record[key].setdefault(project.slug, {}) for key in ("folders", "states"))
-    known = [document for path, document in source.by_path.items() if path in paths and path in states]
-    edited = {each.path: paths[each.path] for each in known if digest(each.raw) != states[each.path][1]}
-    return Adoption(project, source, paths, states, edited, ledger.pristine(record, project.slug, plan.read))
-
-
-def _copy(
-    plan: Plan, adoption: Adoption, taken: set[str], by_body: dict[str, list[Memory]], home: Path, with_secrets: bool
-) -> None:
-    project, source = adoption.project, adoption.source
-    committed = first_commits(project.folder)
-    for document in counted((*source.memories, *source.index.documents), f"copying {project.name}"):
-        original = document.path
-        if original in adoption.paths and original not in adoption.edited:
-            continue
-        if reason := _reason_to_hold(document, with_secrets):
-            adoption.held[original] = reason
-            continue
-        adoption.states[original] = [document.mtime, digest(document.raw), 0]
-        is_update = original in adoption.pristine
-        path, text = adoption.paths[original] if is_update else _free_path(original, adoption, taken), document.raw
-        if isinstance(document, Memory):
-            twins = [] if document.is_archived or is_update else by_body["".join(document.body.split())]
-            if (same := same_fact(document, twins)) and _is_one_fact(document, same, project, home):
-                adoption.paths[original] = same.path
-                adoption.merged.append(original)
-                continue
-            first_seen = plan.memory(path).date("created") if is_update else committed.get(original)
-            text = stamped(document, source, project, home, first_seen).raw
-            twins.append(Memory.from_text(path, text))
-            plan.log(f"{'updated' if is_update else 'adopted'} {path} — from {project.name}")
-        if is_update:
-            plan.write(path, text)
+    page = ledger.page(record, page_of(str(source.folder), str(source.into.claude_dir)))
+    pristine, cargo = ledger.pristine(record, page, plan), Cargo(originals.store, source.into.home)
+    adoption = Adoption(source, cargo, originals.staying, dict(originals.unreadable))
+    own_files: dict[str, Document] = {}
+    for path, document in originals.files.items():
+        if path in page.copies and (path not in page.states or page.states[path][1] == digest(document.raw)):
+            if path in page.states and path not in cargo.source.by_path:  # too large, perhaps, for a hook to compare
+                page.states[path][0] = document.mtime
+        elif not with_secrets and (reason := secret_in(document)):
+            adoption.held[path] = reason
+        elif path in (LOG, ACKS, CONFIG):
+            own_files[path] = document
         else:
-            plan.create(path, text, like=project.folder / original)
-        taken.add(identity(path))
-        adoption.paths[original] = path
-        adoption.copied.append(original)
+            _take(adoption, document, page, path in pristine)
+
+    _locate(plan, adoption, page, own_files)
+    moves = carry(plan, cargo)
+    _bring_indexes(plan, adoption, moves, page)
+    _bring_own_files(plan, adoption, own_files)
+    for path in filter(is_memory, cargo.written):
+        verb = "updated" if path in cargo.replaces else "adopted"
+        plan.log(f"{verb} {cargo.paths[path]} — from {with_tilde(str(source.folder), str(cargo.home))}")
+    for path in (*cargo.texts, *adoption.indexes):
+        page.copies[path] = cargo.paths[path]
+        page.states[path][2] = digest(plan.existing(cargo.paths[path])) if path in cargo.written else 0
+    if page.copies:
+        plan.write(ADOPTED, ledger.serialised(record))
+        plan.receipt = ADOPTED
+    return adoption
 
 
-def _is_one_fact(memory: Memory, twin: Memory, project: Project, home: Path) -> bool:
-    """The same words about two projects are two facts, unless the projects share the file through a symlink."""
-    original = home / twin.value("adopted_from").removeprefix("~/")
-    return memory.type != "project" or original.resolve() == (project.folder / memory.path).resolve()
-
-
-def _reason_to_hold(document: Document, with_secrets: bool) -> str:
-    if document.problem and not document.raw:
-        return document.problem
-    if document.secrets and not with_secrets:
-        return f"holds what looks like {document.secrets[0].kind}; take that out, or pass --force"
-    return ""
-
-
-def _free_path(path: str, adoption: Adoption, taken: set[str]) -> str:
-    """A memory keeps its name if it can, and otherwise gains its project's. An index always does."""
-    name = slug(adoption.project.name) or "project"
+def _take(adoption: Adoption, document: Document, page: ledger.Page, is_pristine: bool) -> None:
+    """An edited original takes the place of its copy. If that has been edited too, both are kept."""
+    cargo, path = adoption.cargo, document.path
+    page.states[path] = [document.mtime, digest(document.raw), 0]
     if is_index(path):
-        folder, file = posixpath.split(path)
-        path = posixpath.join(folder, file.replace("MEMORY", f"MEMORY-{name}", 1))
-    elif identity(path) in taken:
-        path = f"{path.removesuffix('.md')}_{name}.md"
-    else:
-        return path
-    return unused(path, taken | identities(adoption.source.by_path))
+        adoption.indexes[path] = document
+        return
+    cargo.texts[path] = _stamped(document, adoption.source).raw if isinstance(document, Memory) else document.raw
+    if path in page.copies:
+        adoption.earlier[path] = page.copies[path]
+    if is_pristine:
+        cargo.names[path] = cargo.replaces[path] = page.copies[path]
 
 
-def _destinations(adoption: Adoption, store: Store) -> dict[str, str]:
-    """Where links to each file must lead: to its copy, which may since have been archived, or else to the original."""
-    source = adoption.source
-    # A held file will come under its own name, so links to it stay as they are unless a namesake would catch them.
-    behind = [path for path in source.by_path if path not in adoption.held or store.resolver.file(path)]
-    found = {path: str(source.folder / path) for path in (*source.others, *behind, *adoption.paths)}
-    for original, copy in adoption.paths.items():
-        found[original] = store.resolver.file(copy) or store.resolver.file(f"{ARCHIVE}/{copy}") or found[original]
-    return found
+def _stamped(memory: Memory, source: Source) -> Memory:
+    """In a folder that holds every project's memories, only `repository` tells whose each one is."""
+    project, home = source.into.project, str(source.into.home)
+    if project is None or not project.root:
+        return memory
+    keys, root = {}, with_tilde(project.root, home)
+    stated = re.sub("^~(?=/)", lambda _: home, memory.value("repository").rstrip("/"))
+    is_old_path = os.path.isabs(stated) and client_slug(os.path.realpath(stated)) == source.folder.parent.name
+    if (is_old_path and os.path.realpath(stated) != project.root) or (project.is_pooled and not stated):
+        keys["repository"] = root
+    if project.is_pooled:
+        keys["adopted_from"] = with_tilde(str(source.folder / memory.path), home)
+    for key, value in keys.items():
+        with suppress(Refused):  # frontmatter past repair is copied as it is, for lint to report
+            memory = with_key(memory, key, value)
+    return memory
 
 
-def _relink(plan: Plan, adoption: Adoption, moves: Moves) -> None:
-    renamed = {old: new for old, new in adoption.paths.items() if old != new and old.islower()}
-    for original in counted(adoption.copied, f"linking {adoption.project.name}"):
-        path = adoption.paths[original]
-        copy = Memory.from_text(original, plan.existing(path))
-        text = links_kept(copy, path, moves) if is_index(path) else references_kept(copy, path, moves)
-        plan.write(path, _with_bare_names(text, renamed))
+def _locate(plan: Plan, adoption: Adoption, page: ledger.Page, own_files: dict[str, Document]) -> None:
+    """Say where links lead for the files that are not copied now. An earlier copy may since have been archived."""
+    cargo, resolver = adoption.cargo, plan.store.resolver
+    for path, copy in page.copies.items():
+        if path not in cargo.texts and (found := resolver.file(copy) or resolver.file(f"{ARCHIVE}/{copy}")):
+            cargo.paths[path] = found
+    cargo.paths |= {path: path for path in adoption.indexes}
+    # These will come under their own names, so links to them stay as they are unless a namesake would catch them.
+    coming = [*adoption.held, *own_files, *(path for path in cargo.source.others if _is_folder(cargo, path))]
+    cargo.elsewhere = {path: path for path in coming if not resolver.file(path)}
 
 
-def _with_bare_names(text: str, renamed: dict[str, str]) -> str:
-    """To an agent, a file name in prose is a link too. Real links and keys have been seen to already."""
-    lines, start = split(text), Document.from_text("", text).body_line - 1
-    pieces = _LINK_TARGET.split("".join(lines[start:]))
-    pieces[::2] = [words_replaced(piece, renamed) for piece in pieces[::2]]
-    return "".join(lines[:start] + pieces)
+def _is_folder(cargo: Cargo, path: str) -> bool:
+    return (cargo.source.folder / path).is_dir() and not (cargo.source.folder / path).is_symlink()
 
 
-def _list(plan: Plan, adoptions: Sequence[Adoption], taken: set[str]) -> None:
-    """A project costs MEMORY.md one line, which leads to a copy of its own index."""
-    sub_indexes: list[tuple[Adoption, str]] = []
-    for adoption in (each for each in adoptions if each.copied):
-        path = adoption.paths.get(INDEX) or _free_path(INDEX, adoption, taken)
-        taken.add(identity(path))
-        if plan.read(path) is None:
-            plan.create(path, f"# Memories of {adoption.project.name}\n")
-        sub_indexes.append((adoption, path))
-    listed = plan.store.index.listed
-    for adoption, path in sub_indexes:
-        if path not in listed:
-            hook = f"the index of what is known about {adoption.project.name}; read it before working there"
-            add_lines(plan, "project", [entry(adoption.project.name, path, hook, plan.config.index_line_characters)])
-    listed = plan.store.index.listed
-    for adoption, path in sub_indexes:
-        copies = dict.fromkeys(
-            adoption.paths[each.path] for each in adoption.source.live if each.path in adoption.paths
-        )
-        unlisted = [plan.memory(copy) for copy in copies if copy not in listed and plan.read(copy) is not None]
-        for type, lines in entries_by_type(plan, unlisted, path).items():
-            plan.write(path, inserted(index_at(plan, path), type, lines, add_cluster=False))
+def _bring_indexes(plan: Plan, adoption: Adoption, moves: Moves, page: ledger.Page) -> None:
+    """An index is copied whole where there is none, and otherwise joined to its namesake."""
+    cargo, is_copy = adoption.cargo, False
+    documents = dict(adoption.indexes)
+    if cargo.newcomers:  # the line of one that was held, or has a second copy, may be in an index that is as it was
+        known = (each for each in cargo.source.index.documents if each.path in page.copies)
+        documents |= {each.path: each for each in known if each.path not in adoption.held}
+    for path, document in sorted(documents.items(), key=lambda pair: pair[0] == INDEX):
+        items = travelling_items(document, path, cargo, moves)
+        if path in adoption.indexes and not (plan.read(path) or "").strip():
+            plan.replace(path, index_text(document, path, cargo.source, moves), like=cargo.source.folder / path)
+            is_copy |= path == INDEX
+        else:
+            new = [item for item in items if _digest(item) not in page.lines and not _is_retired(item, cargo, page)]
+            _drop_outdated(plan, {item.about for item in new}, set(page.lines) - set(map(_digest, items)))
+            join(plan, path, new)
+        page.lines.extend(sorted(set(map(_digest, items)) - set(page.lines)))
+    if not is_copy:
+        list_unlisted(plan, (cargo.paths[path] for path in cargo.newcomers))
+
+
+def _digest(item: Item) -> int:
+    return digest("\n".join(item.lines if item.about else [*item.headings, *item.lines]))
+
+
+def _is_retired(item: Item, cargo: Cargo, page: ledger.Page) -> bool:
+    """Whether it is the line of a memory whose copy has been archived or deleted."""
+    first = next(iter(item.files), "")
+    return first in page.copies and first not in cargo.texts and cargo.paths.get(first) != page.copies[first]
+
+
+def _drop_outdated(plan: Plan, relisted: set[str], outdated: set[int]) -> None:
+    """An entry that the source has reworded gives way to the new wording, unless it has been edited here too."""
+    index = plan.store.index
+    for document in index.documents:
+        entries = (item for item in items_of(document, index) if item.about and item.about in relisted)
+        plan.write(document.path, without_items(document.raw, (item for item in entries if _digest(item) in outdated)))
+
+
+def _bring_own_files(plan: Plan, adoption: Adoption, own_files: dict[str, Document]) -> None:
+    """The log, the acks and the settings, as far as they can come without replacing the destination's."""
+    cargo, project = adoption.cargo, adoption.source.into.project
+    for path, document in own_files.items():
+        # The harness's log would make lint take a project's folder for the harness.
+        is_fit = not document.text.startswith(TITLE) if path == LOG else not (project and project.is_pooled)
+        if path == ACKS:
+            carry_acks(plan, document.raw, cargo.paths, with_others=True)
+        elif plan.read(path) is None and not (path == LOG and plan.entries) and is_fit:
+            plan.create(path, document.raw, like=cargo.source.folder / path)
+        elif path == LOG and (entries := list(log_entries(document.raw))):
+            carry_log(plan, entries, cargo.paths)
+        elif not (plan.read(path) or "").startswith(document.raw):
+            adoption.staying[path] = "is not copied, as it would replace or override the one in use"

@@ -13,6 +13,8 @@ def diff(plan: Plan) -> str:
 
 
 def _diff(change: Change) -> str:
+    if "\0" in f"{change.before}{change.after}":
+        return f"Binary file {displayable(change.path)} differs\n"
     # Redacted as whole texts, since a hunk can show the middle of a private key without its first line.
     old, new = (_shown(text or "") for text in (change.before, change.after))
     old_name = "/dev/null" if change.before is None else f"a/{displayable(change.path)}"

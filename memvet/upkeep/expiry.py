@@ -9,7 +9,7 @@ from memvet.store.store import Store
 from memvet.store.supersession import successors, supersessions
 from memvet.upkeep.keys import with_name_replaced, without_name
 from memvet.upkeep.plan import Plan
-from memvet.upkeep.relinking import RELATIONS, meaning, reference, retargeted, unlinked
+from memvet.upkeep.relinking import RELATIONS, meaning, named, reference, retargeted, unlinked
 
 
 def delete_expired(plan: Plan, paths: Collection[str]) -> None:
@@ -42,7 +42,7 @@ def _keys_handed_on(memory: Memory, store: Store, heirs: Mapping[str, str], afte
     """A name left in `updates` would one day fit some other memory, and mark that one as superseded."""
     for key in RELATIONS:
         for name in dict.fromkeys(memory.names(key) if key in memory.text else ()):
-            if heir := heirs.get(store.resolver.resolve(name, memory.path) or ""):
+            if heir := heirs.get(named(key, name, memory.path, store.resolver) or ""):
                 heir_name = reference(heir, memory.path, after)
                 if key == "updates" or heir == memory.path or heir_name in memory.names(key):
                     memory = without_name(memory, key, name)

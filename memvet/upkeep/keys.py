@@ -78,7 +78,20 @@ def without_name(memory: Memory, key: str, name: str) -> Memory:
                 return _checked(memory, splice(memory.raw, number - 1, number, []), key, rest)
     if rest or _uncommented(memory, field.line) != line_at(memory.raw, field.line).rstrip():
         return with_key(memory, key, rest)
-    return _checked(memory, splice(memory.raw, field.line - 1, field.last_line, []), key, None)
+    return without_key(memory, key)
+
+
+def without_key(memory: Memory, key: str) -> Memory:
+    """Frontmatter that held nothing else goes with it."""
+    field, front = memory.front.fields.get(key), memory.front
+    if field is None:
+        return memory
+    is_alone = (front.opening_line + 1, front.closing_line - 1) == (field.line, field.last_line)
+    return _checked(memory, splice(memory.raw, field.line - 1 - is_alone, field.last_line + is_alone, []), key, None)
+
+
+def values_of(memory: Memory) -> dict[str, Any]:
+    return {key: _plain(field.value) for key, field in memory.front.fields.items() if key != "metadata"}
 
 
 def _place_for_new_key(memory: Memory) -> tuple[int, int]:
@@ -114,15 +127,11 @@ def _meaning(line: str) -> Any:
 
 def _checked(memory: Memory, raw: str, key: str, value: object) -> Memory:
     edited = Memory.from_text(memory.path, raw)
-    expected = {each: held for each, held in (_values(memory) | {key: value}).items() if held is not None}
-    is_damaged = "\0" in raw or edited.body != memory.body or (memory.front.whole and not edited.front.whole)
-    if is_damaged or _values(edited) != expected:
+    expected = {each: held for each, held in (values_of(memory) | {key: value}).items() if held is not None}
+    is_broken = memory.front.whole and not edited.front.whole and bool(expected)
+    if is_broken or "\0" in raw or edited.body != memory.body or values_of(edited) != expected:
         raise Refused(f"Cannot set `{key}` in {memory.path} without changing more. Repair its frontmatter first.")
     return edited
-
-
-def _values(memory: Memory) -> dict[str, Any]:
-    return {key: _plain(field.value) for key, field in memory.front.fields.items() if key != "metadata"}
 
 
 def _plain(value: Value) -> Any:

@@ -35,16 +35,27 @@ def index_at(plan: Plan, path: str) -> Document:
 
 
 def add_lines(plan: Plan, type: str, lines: Sequence[str]) -> None:
-    """Add to the type's cluster in MEMORY.md, and to the same cluster in MEMORY-more.md once that is full."""
+    """Add to the type's cluster in MEMORY.md, and to the same cluster in MEMORY-more.md once that is full.
+
+    An entry may run over several lines.
+    """
     for position, line in enumerate(lines):
         root = index_at(plan, INDEX)
-        longer = _fits(INDEX, root.raw) and inserted(root, type, [line], plan.is_harness)
-        if not longer or not _fits(INDEX, longer):
-            _overflow(plan, type, lines[position:])
+        longer = fits(INDEX, root.raw) and inserted(root, type, line.split("\n"), plan.is_harness)
+        if not longer or not fits(INDEX, longer):
+            rest = "\n".join(lines[position:]).split("\n")
+            plan.write(OVERFLOW, inserted(index_at(plan, OVERFLOW), type, rest, add_cluster=True))
+            link_overflow(plan)
             return
-        if len(_parsed(INDEX, longer).markup.links) <= len(root.markup.links):
-            raise Refused(f"A line added to {INDEX} would be hidden. Close its open code fence or comment.")
+        if "](" in line:
+            require_shown(root, longer)
         plan.write(INDEX, longer)
+
+
+def require_shown(index: Document, longer: str) -> None:
+    """For an index that has gained a link."""
+    if len(_parsed(index.path, longer).markup.links) <= len(index.markup.links):
+        raise Refused(f"A line added to {index.path} would be hidden. Close its open code fence or comment.")
 
 
 def add_entries(plan: Plan, memories: Iterable[Memory]) -> None:
@@ -69,7 +80,7 @@ def hand_over(plan: Plan, index: Index, old: str, new: Memory) -> None:
         raw = splice(document.raw, number, item_end(document, number), [])
         bullet = BULLET.match(line_at(raw, number))
         taken = bullet and with_line(raw, number, bullet[0] + _entry_for(plan, new, path).removeprefix("- "))
-        if taken and not is_listed and mention.cluster in ("", new.type) and _fits(path, taken, _share(document)):
+        if taken and not is_listed and mention.cluster in ("", new.type) and fits(path, taken, _share(document)):
             plan.write(path, taken)
             is_listed = True
         else:
@@ -87,7 +98,7 @@ def _parsed(path: str, raw: str) -> Document:
     return Document.from_text(path, raw)
 
 
-def _fits(path: str, raw: str, already: float = 0.0) -> bool:
+def fits(path: str, raw: str, already: float = 0.0) -> bool:
     """`already` is the share of the load limit that the file has now, which an edit may keep."""
     return _share(_parsed(path, raw)) <= max(_FULL, already)
 
@@ -97,8 +108,7 @@ def _share(index: Document) -> float:
     return measure_load(index).share if index.path == INDEX else 0.0
 
 
-def _overflow(plan: Plan, type: str, lines: Sequence[str]) -> None:
-    plan.write(OVERFLOW, inserted(index_at(plan, OVERFLOW), type, lines, add_cluster=True))
+def link_overflow(plan: Plan) -> None:
     root = index_at(plan, INDEX)
     if any(linked_path(each.target, INDEX) == OVERFLOW for each in root.markup.links):
         return

@@ -6,12 +6,12 @@ from datetime import date
 from memvet.store.dates import read_date
 from memvet.upkeep.lines import newline_of, split
 
-_TITLE = "# Memory log\n"
+TITLE = "# Memory log\n"
 
 
 def appended(log: str | None, entries: Sequence[str], day: date) -> str:
     """The log with one more bullet for each entry, under the day's heading. What was there stays a prefix of it."""
-    log = log or _TITLE
+    log = log or TITLE
     newline = newline_of(log)
     if not log.endswith("\n"):
         log += newline

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from memvet.errors import Refused
 from memvet.probe import files
-from memvet.probe.memory import LOG, MAX_LOG_BYTES, TEMPLATES, Snapshot, snapshot
+from memvet.probe.memory import LOG, MAX_LOG_BYTES, PROJECT_LOG_TITLE, TEMPLATES, Snapshot, snapshot
 from memvet.store.config import CONFIG, Config, load_config
 from memvet.store.memory import Memory
 from memvet.store.store import Store
 from memvet.text.display import displayable
+from memvet.upkeep.lines import BOM
 from memvet.upkeep.log import appended
 
 
@@ -22,6 +23,7 @@ class Folder(NamedTuple):
 
     root: Path
     confined: bool = False
+    shared: Path | None = None  # for a project's folder, the shared one, whose memvet.toml applies too
 
     def locate(self, path: str) -> Path:
         """Where the content of `path` really is."""
@@ -39,6 +41,8 @@ class Folder(NamedTuple):
         return file["text"] if file else None
 
     def snapshot(self) -> Snapshot:
+        if self.shared and not os.path.lexists(self.root):  # a project that has no memory yet
+            return {"files": {}, "others": []}
         found = snapshot(str(self.root), self.confined)
         if found is None:
             raise Refused(f"{self.root} is not a folder that can be read.")
@@ -62,6 +66,7 @@ class Plan:
         self.folder = folder
         self.today = today
         self.entries: list[str] = []
+        self.receipt = ""  # a file that tells later runs that the work is done, and so is changed last of all
         self._files: dict[str, Change] = {}
         self._snapshot: Snapshot | None = None
         self._store: Store | None = None
@@ -69,24 +74,30 @@ class Plan:
     @cached_property
     def config(self) -> Config:
         self.folder.locate(CONFIG)
-        return load_config(self.folder.root)
+        return load_config(filter(None, (self.folder.shared, self.folder.root)))
 
     @property
     def is_harness(self) -> bool:
-        return self.read(LOG) is not None or (self.folder.root / TEMPLATES).is_dir()
+        """Whether the folder follows the spec, and is not one that the client keeps for a project."""
+        if self.folder.shared:
+            return False
+        has_own_log = not (self.read(LOG) or PROJECT_LOG_TITLE).removeprefix(BOM).startswith(PROJECT_LOG_TITLE)
+        return has_own_log or (self.folder.root / TEMPLATES).is_dir()
 
     @property
     def store(self) -> Store:
         """The whole folder as it will be. It is built anew after each write, so hold on to it within a loop."""
         if self._store is None:
             self._snapshot = self._snapshot or self.folder.snapshot()
-            found = dict(self._snapshot["files"])
+            found, others = dict(self._snapshot["files"]), dict.fromkeys(self._snapshot["others"])
             for path, _, text, _ in self._files.values():
                 if text is None:
                     found.pop(path, None)
                 elif path.endswith(".md"):
                     found[path] = {"text": text, "problem": "", "mtime": found[path]["mtime"] if path in found else 0}
-            self._store = Store(self.folder.root, {"files": found, "others": self._snapshot["others"]})
+                else:
+                    others[path] = None
+            self._store = Store(self.folder.root, {"files": found, "others": list(others)})
         return self._store
 
     def read(self, path: str) -> str | None:
@@ -108,7 +119,7 @@ class Plan:
 
     def write(self, path: str, text: str | None) -> None:
         if text != self.read(path):
-            if text is not None:
+            if text is not None and not self._files[path].like:
                 self._require_text(path)
             self._files[path] = self._files[path]._replace(after=text)
             self._store = None
@@ -116,8 +127,13 @@ class Plan:
     def create(self, path: str, text: str, like: Path | None = None) -> None:
         if self.read(path) is not None:
             raise Refused(f"{path} already exists, and memvet overwrites nothing.")
-        self.write(path, text)
-        self._files[path] = self._files[path]._replace(like=str(like or ""))
+        self.replace(path, text, like)
+
+    def replace(self, path: str, text: str, like: Path | None = None) -> None:
+        """Put a whole other file in this one's place. Unlike an edit, that suits a binary file too."""
+        self.read(path)
+        self._files[path] = self._files[path]._replace(after=text, like=str(like or ""))
+        self._store = None
 
     def delete(self, path: str) -> None:
         self.existing(path)
@@ -130,10 +146,11 @@ class Plan:
         self.delete(path)
 
     def log(self, entry: str) -> None:
-        """One bullet under today's heading. The client's native folders have no log, and are not given one."""
-        if self.is_harness:
-            self._require_text(LOG)
-            self.entries.append(displayable(" ".join(entry.split())))
+        """One bullet under today's heading. A project's folder gains its log with the first of them."""
+        if self.read(LOG) is None and not self.is_harness:
+            self.write(LOG, f"{PROJECT_LOG_TITLE}\n")
+        self._require_text(LOG)
+        self.entries.append(displayable(" ".join(entry.split())))
 
     def copy(self) -> "Plan":
         """A plan to try a step on, to be dropped if the step is refused."""
@@ -143,13 +160,13 @@ class Plan:
 
     @property
     def changes(self) -> list[Change]:
-        """In an order that can stop anywhere: new files first, deletions only after every write, the log last."""
-        changes = [change for change in self._files.values() if change.before != change.after]
-        changes.sort(key=lambda change: (change.after is None, change.before is not None))
+        """In an order that can stop anywhere: new files first, deletions only after every write, then the log."""
+        files = dict(self._files)
         if self.entries:
-            log = self.read(LOG)
-            changes.append(Change(LOG, log, appended(log, self.entries, self.today)))
-        return changes
+            files[LOG] = files[LOG]._replace(after=appended(files[LOG].after, self.entries, self.today))
+        changes = [change for change in files.values() if change.before != change.after]
+        changes.sort(key=lambda change: (change.path == LOG, change.after is None, change.before is not None))
+        return sorted(changes, key=lambda change: change.path == self.receipt)
 
     def _require_text(self, path: str) -> None:
         """A line of UTF-8 would ruin a file that was saved as UTF-16."""

@@ -16,8 +16,8 @@ import fcntl
 import os
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import date
 from pathlib import Path
 
@@ -44,6 +44,32 @@ def locked(folder: Folder) -> Iterator[None]:
         _undo(folder)
         _resume(folder)
         yield
+
+
+@contextmanager
+def locked_together(folders: Iterable[Folder]) -> Iterator[Callable[[Plan], list[str]]]:
+    """Lock several folders, the shared one first and then by path, and yield the function that commits to them.
+
+    A folder that does not exist is made and locked only once there is something to write in it.
+    """
+    held: set[Path] = set()
+    with ExitStack() as locks:
+
+        def hold(folder: Folder) -> None:
+            if folder.root.resolve() not in held:
+                locks.enter_context(locked(folder))
+                held.add(folder.root.resolve())
+
+        def save(plan: Plan) -> list[str]:
+            if plan.changes:
+                plan.folder.root.mkdir(parents=True, exist_ok=True)
+                hold(plan.folder)
+            return commit(plan)
+
+        for folder in sorted(folders, key=lambda folder: (folder.shared is not None, folder.root.resolve())):
+            if folder.root.is_dir():
+                hold(folder)
+        yield save
 
 
 def _wait_for_lock(descriptor: int) -> None:

@@ -1,5 +1,6 @@
-"""Any sequence of commands leaves the folder lint-clean, loses no memory, and only ever lengthens the log."""
+"""Any sequence of commands leaves both scopes lint-clean, loses no memory, and only ever lengthens the log."""
 
+import re
 import shutil
 import tempfile
 from datetime import date, timedelta
@@ -12,10 +13,12 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from memvet.probe.memory import TYPES
 from memvet.store.store import load_store
 from memvet.upkeep.entries import destination
+from memvet.upkeep.plan import Folder
+from memvet.upkeep.transaction import locked
 from tests.support.folders import harness_folder, memory, write
 from tests.upkeep.driver import Driver, prose
 from tests.upkeep.faults import kill, run_with_fault
-from tests.upkeep.projects import native, project
+from tests.upkeep.projects import failures, native, project
 
 # Few enough to collide often, and each awkward in its own way.
 NAMES = st.sampled_from(["db", "DB", "db 2", "user db", "no", "a: b #c", "[x](db.md)", "部署", "log", "MEMORY"])
@@ -29,6 +32,7 @@ class Upkeep(RuleBasedStateMachine):
         self.home = Path(tempfile.mkdtemp())
         self.folder = harness_folder(self.home)
         self.cli = Driver(self.home, self.folder)
+        self.own = project(self.home, "shop", {"MEMORY.md": ""})
         index = self.cli.read("MEMORY.md") + "More.\n" * padding
         self.log = self.cli.read("log.md").replace("\n", newline)
         write(self.folder, {"MEMORY.md": index.replace("\n", newline), "log.md": self.log})
@@ -37,6 +41,10 @@ class Upkeep(RuleBasedStateMachine):
     def teardown(self):
         if hasattr(self, "home"):
             shutil.rmtree(self.home)
+
+    def findings(self):
+        found = ((folder, failures(self.home, folder, self.cli.today)) for folder in (self.folder, self.own))
+        return [(rule, folder / path) for folder, each in found for rule, path in each]
 
     def fact(self):
         self.written += 1
@@ -58,7 +66,16 @@ class Upkeep(RuleBasedStateMachine):
     def supersede_and_perhaps_be_killed(self, old, new, step):
         if paths := self.pick(old, new):
             assert run_with_fault(lambda: self.cli("supersede", *paths).status, kill, step) != 70
-            self.cli.ok("adopt", "--dry-run")
+            with locked(Folder(self.folder)):
+                pass
+
+    @rule(number=PICK, scope=st.sampled_from(["project", "shared"]), step=st.integers(0, 80))
+    def move_and_perhaps_be_killed(self, number, scope, step):
+        if live := load_store(self.own if scope == "shared" else self.folder).live:
+            command = ("move", live[number % len(live)].path, f"--scope={scope}", "--project=shop")
+            assert run_with_fault(lambda: self.cli(*command).status, kill, step) != 70
+            done = self.cli(*command)
+            assert done.status == 0 or re.search("is not a memory's file", done.err), done
 
     @rule(type=st.sampled_from(TYPES), replaces=st.lists(PICK, max_size=1))
     def write_by_hand_and_fix(self, type, replaces):
@@ -71,28 +88,28 @@ class Upkeep(RuleBasedStateMachine):
     @rule(name=st.sampled_from(["api", "web"]), file=st.sampled_from(["user_db", "project_db_2", "db"]))
     def adopt(self, name, file):
         facts, stem = (self.fact(), self.fact()), f"n{self.written}"
-        folder = project(self.home, name, {f"{stem}.md": native(stem, f"{facts[0]} [[db]] [x]({file}.md)")})
+        folder = self.home / name
+        write(folder, {f"{stem}.md": native(stem, f"{facts[0]} [[db]] [x]({file}.md)", created=self.cli.today)})
         self.facts.add(facts[0])
         if not (folder / f"{file}.md").exists():
-            write(folder, {f"{file}.md": native("db", facts[1]), "MEMORY.md": f"- [D]({file}.md)\n"})
+            write(folder, {f"{file}.md": native("db", facts[1], created=self.cli.today)})
             self.facts.add(facts[1])
-        self.cli.ok("adopt", "--yes")
+        self.cli.ok("adopt", "--yes", folder, "--project=shop")
 
     @rule(days=st.sampled_from([1, 100, 181]))
     def wait_and_delete_what_has_expired(self, days):
         self.cli.today = str(date.fromisoformat(self.cli.today) + timedelta(days))
-        expired = [self.cli.read(finding.path) for finding in self.cli.findings() if finding.rule == "archive-expired"]
+        expired = [path.read_text() for rule, path in self.findings() if rule == "archive-expired"]
         self.facts -= {fact for fact in self.facts if any(fact in text for text in expired)}
         self.cli("fix", "--all", "--delete-expired")
 
     @invariant()
     def lint_is_clean(self):
-        findings = [finding for finding in self.cli.findings() if finding.rule not in AGEING]
-        assert not findings, findings
+        assert [finding for finding in self.findings() if finding[0] not in AGEING] == []
 
     @invariant()
     def every_fact_is_in_exactly_one_file(self):
-        texts = "".join(each.text for each in load_store(self.folder).memories)
+        texts = "".join(each.text for folder in (self.folder, self.own) for each in load_store(folder).memories)
         assert [fact for fact in self.facts if texts.count(fact) != 1] == []
 
     @invariant()

@@ -26,7 +26,11 @@ COMMANDS = {
     "new-updates": ("new", *LABELS, "--body=A fresh fact.", "--updates=a.md", "--updates=b.md"),
     "supersede": ("supersede", "a.md", "b.md"),
     "fix": ("fix", "--all", "--delete-expired"),
-    "adopt": ("adopt", "--yes"),
+}
+CROSSINGS = {
+    "adopt": ("adopt", "--yes", "~/teammate", "--project=shop"),
+    "move-to-project": ("move", "c.md", "--scope=project", "--project=shop"),
+    "move-to-shared": ("move", "a.md", "--scope=shared", "--project=shop"),
 }
 
 
@@ -35,7 +39,6 @@ def reset(cli, home, folder, tmp_path):
     """Gives every command work to do, and returns a function that puts the folder back as it was."""
     cli.seed("a", "b", c=memory("c", "See [a](a.md).", created="2026-01-01", updates="[gone.md]"))
     write(folder, {"lost.md": memory("lost", prose(1)), "archive/gone.md": memory("gone", superseded_by="c.md")})
-    project(home, "shop", {"a.md": native("other"), "MEMORY.md": "- [A](a.md)\n"})
     shutil.copytree(folder, tmp_path / "saved")
     return lambda: (shutil.rmtree(folder), shutil.copytree(tmp_path / "saved", folder))
 
@@ -72,10 +75,28 @@ def test_a_fault_at_any_step_is_finished_or_undone(cli, folder, reset, command, 
     finished, outcomes = contents(folder), set()
     for _ in interruptions(cli, reset, command, fault):
         assert bodies(folder) >= memories
-        cli.ok("adopt", "--dry-run")
+        settle(folder)
         assert contents(folder) in (undone, finished)
         outcomes.add(contents(folder) == finished)
     assert outcomes == {False, True}
+
+
+@pytest.mark.parametrize("command", CROSSINGS.values(), ids=CROSSINGS)
+def test_a_change_to_two_folders_is_finished_by_running_it_again(cli, home, folder, reset, tmp_path, command):
+    own = project(home, "shop", {"a.md": native("other"), "MEMORY.md": "- [A](a.md)\n  goes on\n"})
+    write(home / "teammate", {"a.md": native("theirs"), "plan.png": b"\0\xff", "MEMORY.md": "- [T](a.md)\n"})
+    write(folder, {"log.md": cli.read("log.md") + "- added c.md\n"})
+    cli.ok("ack", "--all", "--reason=Known", f"--memory-dir={folder}")
+    command = [part.replace("~", str(home)) for part in command]
+    folders = folder.parents[1]
+    saved, memories = shutil.copytree(folders, tmp_path / "all"), len(bodies(folders))
+    cli.ok(*command)
+    finished = contents(folders)
+    for _ in interruptions(cli, lambda: (shutil.rmtree(folders), shutil.copytree(saved, folders)), command, kill):
+        assert len(bodies(folders)) >= memories
+        cli.ok(*command)
+        settle(own)
+        assert contents(folders) == finished
 
 
 def test_hand_edits_after_a_kill_survive_a_recovery_that_is_killed_too(cli, folder, reset):
