@@ -3,7 +3,7 @@
 import json
 import shlex
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from difflib import unified_diff
 
@@ -50,9 +50,15 @@ def _is_backed_up(change: Change) -> bool:
     return change.before is not None and change.after is not None
 
 
-def apply(plan: Plan, places: Places) -> None:
+def unpool(plan: Plan, show: Callable[[str], None]) -> None:
+    if plan.unpooling and (said := disk.run(plan.unpooling, name="the upgrade of the memories").rstrip()):
+        show(said)
+
+
+def apply(plan: Plan, places: Places, show: Callable[[str], None]) -> None:
     if plan.environment:
         environment.build(plan.environment)
+    unpool(plan, show)
     for command in plan.stop:
         disk.run(command)
     for change in filter(_is_backed_up, plan.changes):
@@ -74,3 +80,5 @@ def apply(plan: Plan, places: Places) -> None:
             folder.rmdir()
     for command in plan.start:
         disk.run(command)
+    if plan.registering:
+        disk.succeeds(plan.registering)  # the next session start makes up for a failure

@@ -13,6 +13,7 @@ from . import disk, jsonfile, settings
 from .model import Refused
 
 Record = dict[str, Any]
+FORMAT = 2  # an install of format 1 kept every project's memories in one folder
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,13 @@ class Places:
             return self.home.resolve() == Path(pwd.getpwuid(os.geteuid()).pw_dir).resolve()
         except KeyError:
             return False
+
+    @property
+    def account_dir(self) -> Path:
+        """Where the hooks keep their state. Each CLAUDE_CONFIG_DIR has its own, so that no turns cross between them."""
+        is_usual = self.claude_dir.resolve() == (self.home / ".claude").resolve()
+        name = disk.digest(os.path.relpath(self.claude_dir, self.home))
+        return self.state_dir if is_usual else self.state_dir / "accounts" / name
 
     def backup(self, path: Path, digest: str) -> Path:
         return self.state_dir / "backups" / f"{path.name}.{digest}"
@@ -72,11 +80,13 @@ def locate(args: Namespace) -> tuple[Places, Record]:
     dev_dir = chosen("dev_dir", args.dev_dir or variables.get("AILI_DEV_DIR"), home / "Development")
     spec_memory_dir = claude_dir / "projects" / str(dev_dir).replace("/", "-") / "memory"
     configured = settings.memory_dir_in(claude_dir / "settings.json", home)
+    # A user who keeps everything in one folder of their own is followed to the next. Otherwise the shared memory stays.
+    follows_settings = not record or record["format"] == 1 or record.get("follows_settings")
     places = Places(
         home=home,
         claude_dir=claude_dir,
         dev_dir=dev_dir,
-        memory_dir=chosen("memory_dir", args.memory_dir or configured, spec_memory_dir),
+        memory_dir=chosen("memory_dir", args.memory_dir or (configured if follows_settings else None), spec_memory_dir),
         unit_dir=xdg("unit_dir", "XDG_CONFIG_HOME", ".config", "systemd/user"),
         state_dir=xdg("state_dir", "XDG_STATE_HOME", ".local/state", "memvet"),
         cache_dir=xdg("cache_dir", "XDG_CACHE_HOME", ".cache", "memvet"),
@@ -99,7 +109,7 @@ def _read_record(claude_dir: Path, home: Path) -> Record:
     record = jsonfile.parse(path, disk.read_to_edit(path))
     if not record:
         return {}
-    if record.get("format") != 1 or not record.keys() >= {"home", "claude_dir", "owned", "folders"}:
+    if record.get("format") not in (1, FORMAT) or not record.keys() >= {"home", "claude_dir", "owned", "folders"}:
         raise Refused(f"{path}: this memvet cannot read that install record. Upgrade memvet, or delete the file.")
     # A home that was moved, copied or reached through a link is managed under its present name.
     old, new = (json.dumps(str(folder))[:-1] for folder in (record["home"], home))

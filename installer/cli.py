@@ -33,10 +33,11 @@ def add_install_options(parser: ArgumentParser) -> None:
     add("--force", action="store_true", help="replace files of the harness that you edited, keeping backups")
     add = parser.add_argument_group("choices, which later runs remember").add_argument
     add("--dev-dir", metavar="DIR", help="the code that memories cite (default: $AILI_DEV_DIR or ~/Development)")
-    add("--memory-dir", metavar="DIR", help="the memory folder (default: your autoMemoryDirectory, or the spec's)")
+    add("--memory-dir", metavar="DIR", help="the shared memory (default: your autoMemoryDirectory, or the spec's)")
     add("--scheduler", choices=["auto", *schedulers.PROGRAMS, "none"], help="what runs the weekly lint (default: auto)")
     add("--agent", metavar="claude[,codex]", type=_agents, help="the agents that use the memory (default: claude)")
-    add("--seed-memories", action=BooleanOptionalAction, help="write the spec's two feedback memories (default: yes)")
+    seeding = "add the spec's two sets of coding conventions (default: ask, or only in a home with no memory)"
+    add("--seed-memories", action=BooleanOptionalAction, help=seeding)
     add("--permissions", action=BooleanOptionalAction, help="allow recall and saving without prompts (default: yes)")
     add("--python", metavar="PY", help="use this interpreter, which has memvet, instead of making an environment")
 
@@ -60,7 +61,7 @@ def install(args: Namespace) -> int:
 
 def uninstall(args: Namespace) -> int:
     def job() -> int:
-        _carry_out(args, planning.plan_uninstall, sys.stdout)
+        _carry_out(args, lambda *found: planning.plan_uninstall(args, *found), sys.stdout)
         return 0
 
     return _guarded("memvet uninstall", job)
@@ -101,11 +102,16 @@ def _carry_out(
         places, record = choices.locate(args)
         plan = planner(places, record)
         applying.require_possible(plan, places)
-        shown = "\n".join(applying.describe(plan, with_diff=args.dry_run)) or "Nothing to change."
-        shown = re.sub(rf"(?m)^(\w+ +){re.escape(str(places.home))}/", r"\1~/", shown)
-        print(shown.encode(output.encoding, "backslashreplace").decode(output.encoding), file=output, flush=True)
-        if not args.dry_run:
-            applying.apply(plan, places)
+
+        def show(text: str) -> None:
+            text = re.sub(rf"(?m)^(\w+ +){re.escape(str(places.home))}/", r"\1~/", text)
+            print(text.encode(output.encoding, "backslashreplace").decode(output.encoding), file=output, flush=True)
+
+        show("\n".join(applying.describe(plan, with_diff=args.dry_run)) or "Nothing to change.")
+        if args.dry_run:
+            applying.unpool(plan, show)
+        else:
+            applying.apply(plan, places, show)
     return places
 
 

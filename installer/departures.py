@@ -10,8 +10,8 @@ from .model import Refused
 _ALWAYS = [
     (
         "1",
-        "autoMemoryDirectory names the memory folder",
-        "The client otherwise loads one folder per repository, and the spec's folder in none of them.",
+        "The spec's folder is the shared memory, and each project keeps the folder that the client gives it",
+        "One folder would mix the projects and outgrow the load limit. A hook brings the shared index to each session.",
     ),
     (
         "2",
@@ -25,7 +25,7 @@ _ALWAYS = [
     ),
     (
         "6.3",
-        "Stop, SessionStart and PostToolUse hooks are registered beside PreCompact and SessionEnd",
+        "Stop, SessionStart, SubagentStart and PostToolUse hooks are registered beside PreCompact and SessionEnd",
         "The model cannot use tools during PreCompact and never sees SessionEnd, so those two alone flush nothing.",
     ),
     (
@@ -66,23 +66,24 @@ def failed_prerequisites(places: Places, scheduler: str, record: Record) -> list
     return failed
 
 
-def departures(places: Places, choices: Choices) -> list[dict[str, str]]:
+def departures(places: Places, choices: Choices, follows_settings: bool) -> list[dict[str, str]]:
     found = list(_ALWAYS)
     if settings.is_auto_memory_off(places.claude_dir / "settings.json"):
-        why = "That is your setting. The SessionStart hook delivers the index instead."
+        why = "That is your setting. The SessionStart hook delivers both indexes instead."
         found.append(("1", "Auto memory is off, and stays off", why))
     if places.memory_dir.parent.name != str(places.dev_dir).replace("/", "-"):
-        why = "Your autoMemoryDirectory, --memory-dir or an earlier install chose it."
-        found.append(("1", f"The memory folder is {places.memory_dir}", why))
+        why = f"{'Your autoMemoryDirectory' if follows_settings else '--memory-dir or an earlier install'} chose it."
+        found.append(("1", f"The shared memory is {places.memory_dir}", why))
     if choices.permissions:
         why = "Recall and saving would otherwise ask for permission each time. --no-permissions leaves them out."
-        found.append(("6.3", "Two allow rules cover reading the memory folder and running memvet-agent", why))
+        found.append(("6.3", "Allow rules cover reading the shared memory and running memvet-agent", why))
     if choices.scheduler == "none":
         found.append(("6.6", "No scheduler runs the weekly lint", f"None was chosen or found. {_CATCH_UP}"))
     elif choices.scheduler != "systemd":
         why = "It was chosen, or there is no systemd. The time is the same: Sundays at 03:00."
         found.append(("6.6", f"{choices.scheduler} runs the weekly lint", why))
     if not choices.seed_memories:
-        found.append(("7", "The two feedback memories of §7 and §8 were left out", "You passed --no-seed-memories."))
+        why = "They are the spec author's conventions, meant for a fresh machine. --seed-memories adds them."
+        found.append(("7", "The two feedback memories of §7 and §8 were left out", why))
     found.sort(key=lambda departure: departure[0])
     return [{"clause": clause, "what": what, "why": why} for clause, what, why in found]

@@ -141,8 +141,10 @@ def succeeds(command: Command) -> bool:
         return False
 
 
-def run(command: Command, stdin: str = "") -> None:
+def run(command: Command, stdin: str = "", name: str = "") -> str:
+    """What the command printed. `name` stands for it in the refusal that follows a failure."""
     done = subprocess.run(command, input=encoded(stdin), capture_output=True)
     if done.returncode:
         last_lines = (done.stderr or done.stdout).decode(errors="replace").strip().splitlines()[-8:]
-        raise Refused("\n  ".join([f"`{shlex.join(command)}` failed:", *last_lines]))
+        raise Refused("\n  ".join([f"{name or f'`{shlex.join(command)}`'} failed:", *last_lines]))
+    return done.stdout.decode(errors="replace")

@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 from . import disk
-from .model import Environment, Refused
+from .model import Command, Environment, Refused
 
 _DATA = Path(__file__).parents[1]
 _IS_CHECKOUT = _DATA.name != "_data"
@@ -114,3 +114,20 @@ def outdated(data_dir: Path, building: Environment | None) -> list[Path]:
     """Earlier environments, and any that a killed run left half built."""
     in_use = building.folder if building else (data_dir / "env").resolve()
     return sorted(folder for folder in data_dir.glob("env-*") if folder.name != in_use.name)
+
+
+def running_this_code(pythons: list[str], function: str, *arguments: object) -> Command | None:
+    """A command that calls a function of the memvet that is being installed, even before it has an environment.
+
+    It uses the first interpreter that has memvet's dependencies. There is no command when none has.
+    """
+    usable = (python for python in pythons if disk.succeeds([python, "-I", "-B", "-c", "import pyromark, yaml"]))
+    python = next(usable, None)
+    return calling(python, function, *arguments, code_from=_PACKAGE.parent) if python else None
+
+
+def calling(python: object, function: str, *arguments: object, code_from: Path | None = None) -> Command:
+    """`function` is a dotted name. It finds its arguments in `sys.argv`."""
+    module, _, name = function.rpartition(".")
+    path = f"import sys; sys.path.insert(0, {str(code_from)!r}); " if code_from else ""
+    return [str(python), "-I", "-B", "-c", f"{path}from {module} import {name}; {name}()", *map(str, arguments)]

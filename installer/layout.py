@@ -5,7 +5,7 @@ import re
 import shlex
 from pathlib import Path
 
-from . import disk
+from . import disk, settings
 from .choices import Choices, Places
 from .model import File, Hook, Part, Section, Settings
 
@@ -37,7 +37,8 @@ def parts(places: Places, choices: Choices) -> list[Part]:
     """In an order that never registers or mentions a script before it is there."""
     claude, skills = places.claude_dir, places.claude_dir / "skills"
     hook, agent = claude / "hooks/memory-flush-prompt.sh", claude / "memvet/memvet-agent"
-    values = vars(places) | {"python": choices.python, "agent": agent, "memvet": launcher(places)}
+    values = vars(places) | {"python": choices.python, "agent": agent, "memvet": launcher(places), "hook": hook}
+    values["account_dir"] = places.account_dir
 
     def script(path: Path, in_spec: bool = False) -> File:
         return File(path, fill(f"scripts/{path.name}", **values), "script", in_spec)
@@ -59,7 +60,7 @@ def parts(places: Places, choices: Choices) -> list[Part]:
         skill(skills, "memory-lint", in_spec=True),
         skill(skills, "memory-wrap"),
         *(File(places.memory_dir / "_templates" / name, fill(f"templates/{name}")) for name in templates),
-        Settings(claude / "settings.json", _hooks(hook), rules, _from_home(places.memory_dir, places.home)),
+        Settings(claude / "settings.json", _hooks(hook), rules),
     ]
     # pipx and uv put their own link under this name.
     if not (on_path := launcher_on_path(places)).is_symlink():
@@ -70,7 +71,9 @@ def parts(places: Places, choices: Choices) -> list[Part]:
 
     # People often link the two agents' skills or instructions, and one file can take only one text.
     codex, print_index = places.codex_home, claude / "memvet/print-index"
-    found += [script(print_index), Settings(codex / "hooks.json", (Hook("SessionStart", print_index),))]
+    # Codex would cut the middle out of anything over about 2,500 tokens.
+    printing = Hook("SessionStart", print_index, options=(("additionalContextLimit", 50_000),))
+    found += [script(print_index), Settings(codex / "hooks.json", (printing,))]
     if not _is_same(codex / "skills/memory-search/SKILL.md", skills / "memory-search/SKILL.md"):
         found.append(skill(codex / "skills", "memory-search"))
     if _is_same(agents_md := _codex_instructions(codex), claude_md):
@@ -85,10 +88,12 @@ def _is_same(one: Path, other: Path) -> bool:
 def _hooks(script: Path) -> tuple[Hook, ...]:
     return (
         Hook("PreCompact", script, ("precompact",)),
-        Hook("SessionEnd", script, ("sessionend",), timeout=10),  # or the client kills it after 1.5 s
+        Hook("SessionEnd", script, ("sessionend",), options=(("timeout", 10),)),  # or the client kills it after 1.5 s
         Hook("Stop", script, ("stop",)),
         Hook("SessionStart", script, ("sessionstart",)),
         Hook("PostToolUse", script, ("posttooluse",), matcher="Write|Edit|MultiEdit"),
+        # The client takes 10,000 characters from a handler. Each of two indexes may need three.
+        *(Hook(event, script, (f"index-{n}",)) for event in ("SessionStart", "SubagentStart") for n in range(1, 7)),
     )
 
 
@@ -98,15 +103,20 @@ def _codex_instructions(codex_home: Path) -> Path:
     return override if (disk.read(override) or "").strip() else codex_home / "AGENTS.md"
 
 
-def _from_home(path: Path, home: Path) -> str:
+def from_home(path: Path, home: Path) -> str:
     return f"~/{path.relative_to(home)}" if path.is_relative_to(home) else str(path)
 
 
 def _allow_rules(places: Places, agent: Path) -> tuple[str, ...]:
     # A Read rule is a gitignore pattern, in which // starts at the root. A Bash rule knows only *.
-    folder = re.sub(r"[\\*\[\]]", r"\\\g<0>", re.sub("^/", "//", _from_home(places.memory_dir, places.home)))
+    def pattern(folder: Path) -> str:
+        return re.sub(r"[\\*\[\]]", r"\\\g<0>", re.sub("^/", "//", from_home(folder, places.home)))
+
     command = re.sub(r"[\\*]", r"\\\g<0>", shlex.quote(str(agent)))
-    return _rule("Read", f"{folder}/**"), _rule("Bash", f"{command} *")
+    rules = (_rule("Read", f"{pattern(places.memory_dir)}/**"), _rule("Bash", f"{command} *"))
+    if settings.is_auto_memory_off(places.claude_dir / "settings.json"):  # the client then lets none of them be read
+        return (*rules, _rule("Read", f"{pattern(places.claude_dir)}/projects/*/memory/**"))
+    return rules
 
 
 def _rule(tool: str, pattern: str) -> str:

@@ -1,24 +1,39 @@
-"""Start the memory folder: the index, the log and the seed memories. They are the user's from then on."""
+"""Start the shared memory: the index, the log and the seed memories. They are the user's from then on."""
 
 import re
 import socket
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
-from . import disk, lines, sections
+from . import disk, lines, sections, settings
+from .choices import Places
 from .layout import fill
-from .model import Change
+from .model import Change, Refused
 
 FOLDERS = ("archive", "_templates", "lint-reports")
 _SEEDS = {
-    "feedback_elixir_phoenix_conventions.md": "rules to check on every Elixir or Phoenix edit",
-    "feedback_low_dependency_functional.md": "standard library first, immutable data, small composed functions",
+    "feedback_elixir_phoenix_conventions.md": "conventions for Elixir and Phoenix that came with the harness",
+    "feedback_low_dependency_functional.md": "the harness's conventions: standard library first, immutable data",
 }
 
 
 def existing_memories(folder: Path) -> list[str]:
     paths = (path.relative_to(folder) for path in folder.rglob("*.md"))
     return sorted(str(path) for path in paths if path.parts[0] not in ("MEMORY.md", "log.md", *FOLDERS[1:]))
+
+
+def has_own(places: Places) -> bool:
+    """Whether the home has any memory: a project's, a sub-agent's, or in a folder that some settings name."""
+    folders = [
+        places.memory_dir,
+        *places.claude_dir.glob("projects/*/memory"),
+        *places.claude_dir.glob("agent-memory/*"),
+    ]
+    for path in [places.claude_dir / "settings.json", *places.dev_dir.glob("*/.claude/settings*.json")]:
+        with suppress(Refused):  # the client ignores a file that it cannot read
+            folders += [Path(folder) for folder in [settings.memory_dir_in(path, places.home)] if folder]
+    return any(next(folder.glob("*.md"), None) for folder in folders)
 
 
 def changes(folder: Path, today: date, with_seeds: bool) -> list[Change]:

@@ -36,7 +36,7 @@ class Hook:
     script: Path
     arguments: tuple[str, ...] = ()
     matcher: str = ""
-    timeout: int | None = None
+    options: tuple[tuple[str, int], ...] = ()  # further keys of its handler
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,6 @@ class Settings:
     path: Path
     hooks: tuple[Hook, ...] = ()
     allow: tuple[str, ...] = ()
-    memory_dir: str | None = None
 
 
 Part = File | Section | Settings
@@ -83,10 +82,12 @@ class Plan:
     """The fields are applied in this order."""
 
     environment: Environment | None = None
+    unpooling: Command | None = None  # puts the memories of a format 1 install back in their projects
     stop: list[Command] = field(default_factory=list)
     trees_to_delete: list[Path] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     folders: list[Path] = field(default_factory=list)
     folders_to_prune: list[Path] = field(default_factory=list)
     start: list[Command] = field(default_factory=list)
+    registering: Command | None = None  # notes the repositories that have memory, to know them after a rename
     notes: list[str] = field(default_factory=list)

@@ -1,7 +1,6 @@
 """Decide what happens to one part: put it in place, or take it out, without losing anything of the user's."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,9 +17,11 @@ class Outcome(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def place(part: Part, known: Ownership | None, places: Places, force: bool) -> Outcome:
+def place(part: Part, known: Ownership | None, places: Places, force: bool, earlier: Change | None = None) -> Outcome:
+    """`earlier` is a change to the same file that the plan makes first."""
     medium = part.medium if isinstance(part, File) else "text"
     before = disk.read(part.path, medium) if isinstance(part, File) else disk.read_to_edit(part.path)
+    before = earlier.after if earlier and earlier.path == part.path else before
     found = None if before is None else disk.digest(before)
     original, ours = (known["original"], known["ours"]) if known else (found, [])
     backup = f"The old file is kept as {places.backup(part.path, found or '')}."
@@ -29,9 +30,9 @@ def place(part: Part, known: Ownership | None, places: Places, force: bool) -> O
 
     match part:
         case Settings():
-            after, added = settings.merge(part, before, ours, places.home, force)
-            owned = {"kind": "settings", "original": original, "ours": sorted({*ours, *added})}
-            notes = tuple(f"{part.path} gains: {entry}" for entry in added)
+            after, entries = settings.merge(part, before, ours, force)
+            owned = {"kind": "settings", "original": original, "ours": sorted(set(entries))}
+            notes = tuple(f"{part.path} gains: {entry}" for entry in entries if entry not in ours)
         case Section():
             owned = {"kind": "section", "original": original, "ours": sorted({*ours, disk.digest(part.text)})}
             present = sections.current(part.path, before or "")
@@ -59,12 +60,7 @@ def recovered(parts: list[Part], places: Places) -> dict[str, Ownership]:
         return {}
 
     def entries(part: Part) -> list[str]:
-        # autoMemoryDirectory may well have been the user's own.
-        return (
-            settings.merge(replace(part, memory_dir=None), None, [], places.home)[1]
-            if isinstance(part, Settings)
-            else []
-        )
+        return settings.merge(part, None, [])[1] if isinstance(part, Settings) else []
 
     return {str(part.path): {"kind": "text", "original": None, "ours": entries(part)} for part in parts}
 

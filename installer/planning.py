@@ -2,14 +2,19 @@
 
 import json
 import os
+import sys
 from argparse import Namespace
 from datetime import date
 from pathlib import Path
 
-from . import departures, disk, environment, layout, memory, ownership, schedulers
-from .choices import Choices, Places, Record, record_path
-from .model import Change, File, Plan
+from . import departures, disk, environment, layout, memory, ownership, schedulers, settings
+from .choices import FORMAT, Choices, Places, Record, record_path
+from .model import Change, File, Plan, Refused
 
+_SEED_QUESTION = (
+    "The harness comes with two sets of coding conventions: one for Elixir and Phoenix, and one for a functional\n"
+    "style with few dependencies. They would apply in all your projects. Add them to the shared memory?"
+)
 _CODEX_APPROVAL = (
     "Codex skips the hook that shows it the index until you trust it: run /hooks in Codex and review print-index."
 )
@@ -26,11 +31,16 @@ def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
         parts.append(File(_environment_claim(places), f"{places.claude_dir}\n"))
 
     known = record.get("owned") or ownership.recovered(parts, places)
-    placed = {str(part.path): ownership.place(part, known.get(str(part.path)), places, args.force) for part in parts}
+    unpooled = _unpool(plan, args, places, record, choices.python) if _is_pooled(places, record) else None
+    placed = {
+        str(part.path): ownership.place(part, known.get(str(part.path)), places, args.force, unpooled) for part in parts
+    }
     in_use = {os.path.realpath(path) for path in placed}
     retired = [ownership.retire(Path(old), known[old], places) for old in known if os.path.realpath(old) not in in_use]
-    removals = [outcome.change for outcome in retired]
-    additions = memory.changes(places.memory_dir, args.today or date.today(), choices.seed_memories)
+    removals = [*filter(None, [unpooled]), *(outcome.change for outcome in retired)]
+    # The upgrade rewrites the index and the log, which the earlier install has already started.
+    is_started = unpooled and (places.memory_dir / "log.md").exists()
+    additions = [] if is_started else memory.changes(places.memory_dir, _today(args), choices.seed_memories)
     additions += [outcome.change for outcome in placed.values()]
     plan.folders = _new_folders(places, additions)
     if choices.scheduler == "cron":
@@ -45,7 +55,10 @@ def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
     # The record changes between the two, so that after a kill it still covers everything of ours on disk.
     plan.changes = _needed(*removals, _record_change(places, new_record), *additions)
     plan.stop, plan.start = schedulers.commands(choices.scheduler, plan.changes, places)
-    plan.notes = [note for outcome in [*retired, *placed.values()] for note in outcome.notes]
+    if plan.changes and memory.has_own(places):
+        folders = (places.home, places.claude_dir, places.dev_dir, places.account_dir)
+        plan.registering = environment.calling(choices.python, "memvet.hooks.register.main", *folders)
+    plan.notes += [note for outcome in [*retired, *placed.values()] for note in outcome.notes]
     if any(change.path == places.codex_home / "hooks.json" for change in _needed(*additions)):
         plan.notes.append(_CODEX_APPROVAL)
     on_path = layout.launcher_on_path(places)
@@ -54,12 +67,14 @@ def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
     return plan
 
 
-def plan_uninstall(places: Places, record: Record) -> Plan:
+def plan_uninstall(args: Namespace, places: Places, record: Record) -> Plan:
     if not record:
         return Plan(notes=[f"{record_path(places.claude_dir)} does not exist, so memvet installed nothing here."])
     # Backwards, so that a hook is unregistered before its script goes.
     retired = [ownership.retire(Path(path), owned, places) for path, owned in reversed(record["owned"].items())]
     plan = Plan(notes=[note for outcome in retired for note in outcome.notes])
+    if _is_pooled(places, record):  # or the projects would go back to the memory of the day of the install
+        _unpool(plan, args, places, record, None)
     crontab = schedulers.without_cron_line(places) if record["scheduler"] == "cron" else []
     plan.changes = _needed(*crontab, *(outcome.change for outcome in retired), _record_change(places, None))
     plan.stop, plan.start = schedulers.commands("none", plan.changes, places)
@@ -68,8 +83,43 @@ def plan_uninstall(places: Places, record: Record) -> Plan:
         plan.trees_to_delete = [*sorted(places.data_dir.glob("env*")), *filter(Path.exists, [places.cache_dir])]
     folders = map(Path, reversed(record["folders"]))
     plan.folders_to_prune = [folder for folder in folders if not folder.is_relative_to(places.memory_dir)]
-    plan.notes.append(f"Your memories stay in {places.memory_dir}, and backups in {places.state_dir}.")
+    plan.notes.append(f"All memory stays, the shared one in {places.memory_dir}. Backups are in {places.state_dir}.")
+    if not record.get("follows_settings"):
+        index = layout.from_home(places.memory_dir / "MEMORY.md", places.home).replace(" ", "\\ ")
+        plan.notes.append(f"To keep the shared index loading, add this line to {places.claude_dir}/CLAUDE.md: @{index}")
     return plan
+
+
+def _today(args: Namespace) -> date:
+    today: date | None = getattr(args, "today", None)
+    return today or date.today()
+
+
+def _is_pooled(places: Places, record: Record) -> bool:
+    path = places.claude_dir / "settings.json"
+    ours = record["owned"].get(str(path), {}).get("ours", []) if record.get("format") == 1 else []
+    return settings.is_pooled_by_us(path, ours)
+
+
+def _unpool(plan: Plan, args: Namespace, places: Places, record: Record, python: Path | None) -> Change:
+    """Plan the memories' way back to their projects, and return the change that takes out `autoMemoryDirectory`.
+
+    Both come before the record's new format, so that a run that is killed in between is finished by the next.
+    """
+    function, backups = "memvet.commands.upgrading.main", places.state_dir / "backups/memory"
+    mode = "preview" if args.dry_run else "apply"
+    arguments = (places.home, places.claude_dir, record["memory_dir"], backups, _today(args), mode)
+    if python and not args.dry_run:
+        plan.unpooling = environment.calling(python, function, *arguments)
+    else:
+        plan.unpooling = environment.running_this_code([sys.executable, record["python"]], function, *arguments)
+    if plan.unpooling is None and not args.dry_run:
+        raise Refused("The memories must go back to their projects first, and memvet's Python is gone. Install again.")
+    if plan.unpooling is None:
+        plan.notes.append("The memories will go back to their projects. No Python here can preview that yet.")
+    plan.notes.append(f"Each project loads its own memory again. Files that change are kept in {backups}.")
+    path = places.claude_dir / "settings.json"
+    return Change(path, text := disk.read_to_edit(path), settings.without_memory_dir(path, text))
 
 
 def _choose(args: Namespace, places: Places, record: Record) -> Choices:
@@ -79,8 +129,21 @@ def _choose(args: Namespace, places: Places, record: Record) -> Choices:
         scheduler=schedulers.choose(args.scheduler or record.get("scheduler", "auto"), places),
         agents=args.agent or record.get("agents", ["claude"]),
         permissions=record.get("permissions", True) if args.permissions is None else args.permissions,
-        seed_memories=record.get("seed_memories", True) if args.seed_memories is None else args.seed_memories,
+        seed_memories=_wants_seeds(args, places, record),
     )
+
+
+def _wants_seeds(args: Namespace, places: Places, record: Record) -> bool:
+    """The seeds are somebody else's conventions, so they come unasked only to a home that has no memory at all."""
+    chosen = record.get("seed_memories") if args.seed_memories is None else args.seed_memories
+    if chosen is not None:
+        return bool(chosen)
+    is_fresh = not memory.has_own(places)
+    if args.dry_run or not (sys.stdin.isatty() and sys.stderr.isatty()):
+        return is_fresh
+    print(_SEED_QUESTION, "[Y/n]" if is_fresh else "[y/N]", end=" ", file=sys.stderr, flush=True)
+    answer = sys.stdin.readline().strip().lower()
+    return answer.startswith("y") if answer else is_fresh
 
 
 def _new_folders(places: Places, additions: list[Change]) -> list[Path]:
@@ -90,14 +153,18 @@ def _new_folders(places: Places, additions: list[Change]) -> list[Path]:
 
 
 def _record(places: Places, choices: Choices, last: Record) -> Record:
+    configured = settings.memory_dir_in(places.claude_dir / "settings.json", places.home)
+    follows_settings = configured == str(places.memory_dir) and not _is_pooled(places, last)
     is_same_folder = last.get("memory_dir") == str(places.memory_dir)
     return {
-        "format": 1,
+        "format": FORMAT,
         "version": environment.VERSION,
         **vars(places),
+        "account_dir": places.account_dir,
+        "follows_settings": follows_settings,
         **vars(choices),
         "preexisting": last["preexisting"] if is_same_folder else memory.existing_memories(places.memory_dir),
-        "departures": departures.departures(places, choices),
+        "departures": departures.departures(places, choices, follows_settings),
         "prerequisites": departures.failed_prerequisites(places, choices.scheduler, last),
     }
 

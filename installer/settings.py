@@ -1,6 +1,7 @@
 """Add our entries to a client's JSON settings, and take them out again, leaving every other entry as it is.
 
-The record names each entry that we added: "hook EVENT SCRIPT", "allow RULE" or "autoMemoryDirectory VALUE".
+The record names each entry that we added: "hook EVENT SCRIPT" or "allow RULE". One of format 1 may also have
+"autoMemoryDirectory VALUE".
 """
 
 import os
@@ -39,13 +40,26 @@ def _load(path: Path, text: str | None, events: list[str]) -> Json:
 
 def memory_dir_in(path: Path, home: Path) -> str:
     value: str = _load(path, disk.read_to_edit(path), []).get(_MEMORY_KEY, "")
-    if value and not value.startswith(("/", "~/")):
-        raise Refused(f"{path}: the client ignores {_MEMORY_KEY} unless it starts with / or ~/. Mend or remove it.")
     return _expanded(value, home)
 
 
 def _expanded(value: str, home: Path) -> str:
-    return value and os.path.normpath(f"{home}{value[1:]}" if value.startswith("~") else value)
+    """Empty for a value that the client ignores."""
+    is_valid = value.startswith(("/", "~/")) and value.strip("~/")
+    return os.path.normpath(f"{home}{value[1:]}" if value.startswith("~") else value) if is_valid else ""
+
+
+def is_pooled_by_us(path: Path, ours: list[str]) -> bool:
+    """Whether an earlier install pointed the client at one folder, and the user has not chosen another since."""
+    current = _load(path, disk.read_to_edit(path), []).get(_MEMORY_KEY)
+    values = [entry.partition(" ")[2] for entry in ours if entry.startswith(_MEMORY_KEY)]
+    return bool(values) and current in (None, *values)
+
+
+def without_memory_dir(path: Path, text: str | None) -> str | None:
+    data = _load(path, text, [])
+    data.pop(_MEMORY_KEY, None)
+    return jsonfile.written_like(path, data, text)
 
 
 def is_auto_memory_off(path: Path) -> bool:
@@ -55,41 +69,51 @@ def is_auto_memory_off(path: Path) -> bool:
     return data.get("autoMemoryEnabled") is False or switch in ("1", "true", "yes", "on")
 
 
-def merge(
-    wanted: Settings, text: str | None, ours: list[str], home: Path, force: bool = False
-) -> tuple[str | None, list[str]]:
-    """The new text, and the entries that this adds."""
+def merge(wanted: Settings, text: str | None, ours: list[str], force: bool = False) -> tuple[str | None, list[str]]:
+    """The new text, and the entries that are ours from now on."""
     data = _load(wanted.path, text, [hook.event for hook in wanted.hooks])
-    added = [f"hook {hook.event} {hook.script.name}" for hook in wanted.hooks if _register(data, hook, force)]
+    entries = [entry for entry in ours if not entry.startswith(_MEMORY_KEY)]
+    for event in dict.fromkeys(hook.event for hook in wanted.hooks):
+        hooks = [hook for hook in wanted.hooks if hook.event == event]
+        if _register(data.setdefault("hooks", {}).setdefault(event, []), hooks, force):
+            entries.append(f"hook {event} {hooks[0].script.name}")
     _drop_rules(data, [entry for entry in ours if entry.removeprefix("allow ") not in wanted.allow])
     for rule in wanted.allow:
         if rule not in (allowed := data.setdefault("permissions", {}).setdefault("allow", [])):
             allowed.append(rule)
-            added.append(f"allow {rule}")
-    current = data.get(_MEMORY_KEY, "")
-    if wanted.memory_dir and _expanded(current, home) != _expanded(wanted.memory_dir, home):
-        if current and f"{_MEMORY_KEY} {current}" not in ours:
-            raise Refused(f"{wanted.path}: your {_MEMORY_KEY} is {current}. Change it there, or drop --memory-dir.")
-        data[_MEMORY_KEY] = wanted.memory_dir
-        added.append(f"{_MEMORY_KEY} {wanted.memory_dir}")
-    return jsonfile.written_like(wanted.path, data, text), added
+            entries.append(f"allow {rule}")
+    return jsonfile.written_like(wanted.path, data, text), entries
 
 
-def _register(data: Json, hook: Hook, force: bool) -> bool:
-    """Whether the hook was absent. Without force, one that is there only has its command brought up to date."""
-    groups = data.setdefault("hooks", {}).setdefault(hook.event, [])
-    command = shlex.join([str(hook.script), *hook.arguments])
-    present = [handler for group in groups for handler in group["hooks"] if _runs(handler, hook.script.name)]
+def _register(groups: list[Json], hooks: list[Hook], force: bool) -> bool:
+    """Whether the event had none of its hooks. Without force, one that is there is only brought up to date."""
+    script = hooks[0].script
+    present = [handler for group in groups for handler in group["hooks"] if _runs(handler, script.name)]
+    fresh = {_part_of(_handler(hook)): _handler(hook) for hook in hooks}
     for handler in present:
+        wanted = fresh.get(_part_of(handler), {})
         # The user's own pipeline around our script stays as it is.
-        if not re.search(r"[;&|<>=\n]", handler["command"].replace(str(hook.script), "")):
-            handler["command"] = command
-    limit = {"timeout": hook.timeout} if hook.timeout else {}
-    fresh = {"matcher": hook.matcher, "hooks": [{"type": "command", "command": command, **limit}]}
-    if not present or (force and (len(present) > 1 or fresh not in groups)):
-        _unregister(groups, hook.script.name)
-        groups.append(fresh)
+        if wanted and not re.search(r"[;&|<>=\n]", handler["command"].replace(str(script), "")):
+            handler["command"] = wanted["command"]
+        if limit := wanted.get("additionalContextLimit"):
+            handler.setdefault("additionalContextLimit", limit)
+    missing = [handler for part, handler in fresh.items() if part not in map(_part_of, present)]
+    whole = {"matcher": hooks[0].matcher, "hooks": list(fresh.values())}
+    if force and (len(present) != len(fresh) or whole not in groups):
+        _unregister(groups, script.name)
+        groups.append(whole)
+    elif missing:
+        groups.append(whole | {"hooks": missing})
     return not present
+
+
+def _handler(hook: Hook) -> Json:
+    return {"type": "command", "command": shlex.join([str(hook.script), *hook.arguments]), **dict(hook.options)}
+
+
+def _part_of(handler: Json) -> str:
+    """Which part of the indexes a handler of ours delivers; empty for the one that answers the event itself."""
+    return "".join(re.findall(r"\s[\"']?(index-\d)\b", handler["command"])[-1:])
 
 
 def _unregister(groups: list[Json], script: str) -> None:

@@ -1,6 +1,7 @@
 """Search and write memories. This is the only memvet command that runs with no permission prompt.
 
-So it takes no option that names a place, follows no symlink out of the memory folder, and starts no other program.
+So it takes no option that names a place, follows no symlink out of a memory folder, and writes only to the shared
+memory and to that of the project in which it runs.
 """
 
 import argparse
@@ -9,6 +10,7 @@ import sys
 from importlib import import_module
 from typing import NamedTuple, NoReturn
 
+from memvet.commands.scopes import scopes_here
 from memvet.commands.shared import guarded
 from memvet.host.places import Where, find_places
 
@@ -26,6 +28,7 @@ JOBS = {
     "search": Job("search", "add_query_arguments", "answer", "find memories, best match first"),
     "new": Job("new", "add_memory_arguments", "write", "write a memory; its body comes on standard input"),
     "supersede": Job("supersede", "add_pair_arguments", "replace", "replace one memory with another"),
+    "move": Job("move", "add_move_arguments", "rehome", "move a memory between this project and the shared memory"),
     "propose": Job("inbox", "add_proposal_arguments", "propose", "leave a contribution for the owner to review"),
 }
 _PROGRAM = "memvet-agent"
@@ -33,7 +36,7 @@ _PLACE_VARIABLES = ("XDG_", "AILI_", "CLAUDE_CONFIG_DIR", "SQLITE_", "TMPDIR")  
 
 
 def main() -> NoReturn:
-    """The launcher puts the home, the client's folder and the memory folder before the caller's arguments."""
+    """The launcher puts the home, the client's folder and the shared folder before the caller's arguments."""
     home, claude_dir, memory_dir, *arguments = sys.argv[1:]
     for name in [name for name in os.environ if name.startswith(_PLACE_VARIABLES)]:
         del os.environ[name]
@@ -48,7 +51,7 @@ def _run(where: Where, arguments: list[str]) -> int:
     module = import_module(f"memvet.commands.{job.module}")
     parser = argparse.ArgumentParser(prog=f"{_PROGRAM} {arguments[0]}", description=job.summary, allow_abbrev=False)
     getattr(module, job.add_arguments)(parser)
-    status: int = getattr(module, job.run)(parser.parse_args(arguments[1:]), find_places(where))
+    status: int = getattr(module, job.run)(parser.parse_args(arguments[1:]), scopes_here(find_places(where)))
     return status
 
 

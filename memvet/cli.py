@@ -21,7 +21,8 @@ COMMANDS = {
     "search": "find memories, best match first",
     "new": "write a memory, with its index line and log entry",
     "supersede": "replace one memory with another, and archive the old one",
-    "adopt": "copy the client's per-project memories into the harness",
+    "move": "move a memory between a project and the shared memory",
+    "adopt": "bring a left-behind or somebody else's memory folder into a project",
     "inbox": "propose, list, apply or decline other agents' contributions",
     "closeout": "lint and commit the memories that one session wrote",
 }

@@ -20,7 +20,7 @@ WHERE: Declarations = {
     "--home": {"metavar": "DIR", "help": "the home folder (default: yours)"},
     "--claude-dir": {"metavar": "DIR", "help": "the client's folder (default: $CLAUDE_CONFIG_DIR or ~/.claude)"},
     "--dev-dir": {"metavar": "DIR", "help": "the code that memories cite (default: $AILI_DEV_DIR or ~/Development)"},
-    "--memory-dir": {"metavar": "DIR", "help": "the memory folder (default: the installed one)"},
+    "--memory-dir": {"metavar": "DIR", "help": "use this one memory folder alone"},
     "--today": {"metavar": "YYYY-MM-DD", "type": iso_date, "help": "act as if this were the date"},
 }
 CHECKS: Declarations = {
@@ -40,10 +40,8 @@ CHECKS: Declarations = {
     },
 }
 LINT: Declarations = {
-    "--all-projects": {
-        "action": "store_true",
-        "help": "lint every memory folder of the user, each against its own repository",
-    },
+    "--project": {"metavar": "NAME|DIR", "help": "only this project's memory and instructions, or only `shared`"},
+    "--all-projects": {"action": "store_true", "help": "the shared memory and every project (the default)"},
     "--profile": {
         "choices": ["v2", "native"],
         "help": "lint as the harness or as the client's own memory (default: detected)",

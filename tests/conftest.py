@@ -17,6 +17,7 @@ def _no_real_home(tmp_path_factory):
             if not name.startswith((*INHERITED, "PYTEST_XDIST", "CI")):
                 patch.delenv(name)
         patch.setenv("HOME", str(tmp_path_factory.mktemp("unused-home")))
+        patch.chdir(os.environ["HOME"])  # commands take their project from the working folder
         yield
 
 

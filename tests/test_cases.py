@@ -7,7 +7,8 @@ A case is a YAML file:
     files:     raw text by path, relative to the memory folder or to ~/
     shell:     commands to run in the home, with $MEMORY, $DEV and $PYTHON set
     status:    the rule's status, when the findings do not imply it
-    findings:  each as "location severity [subject] message", with {slug} for the home's path as §1 spells it
+    findings:  each as "location severity [subject] message", with {slug} for the home's path as §1 spells it,
+               and {client_slug} as the client does
 """
 
 import os
@@ -21,6 +22,7 @@ import yaml
 from memvet.engine.catalogue import load_rules
 from memvet.engine.evaluate import evaluate
 from memvet.engine.target import Options, Target
+from memvet.probe.projects import client_slug
 from tests.support import by_hand
 from tests.support.folders import TODAY, harness_folder, index, memory, memory_dir_of, write
 from tests.support.processes import GIT_IDENTITY, memvet, run
@@ -72,6 +74,7 @@ def test_case(path, home, monkeypatch):
     result = evaluate(RULES[path.parent.name], Target(Options(today=date.fromisoformat(TODAY))))
 
     expected = [line.replace("{slug}", str(home).replace("/", "-")) for line in case.get("findings", [])]
+    expected = [line.replace("{client_slug}", client_slug(str(home))) for line in expected]
     found = [f"{f.location} {f.severity} {f'[{f.subject}] ' if f.subject else ''}{f.message}" for f in result.findings]
     assert sorted(found) == sorted(expected), result.reason
     implied = "failed" if any(finding.fails for finding in result.findings) else "passed"

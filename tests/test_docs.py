@@ -49,7 +49,8 @@ def test_a_command_of_the_docs_runs(command, home):
         command = command.replace("NOTE", next((folder / "memory-contributions").glob("*.md")).name)
     path = f"{home}/.local/bin:{Path(sys.executable).parent}:{os.environ['PATH']}"
 
-    done = run("sh", "-c", command, home=home, env={"PATH": path, "CLAUDE_CODE_SESSION_ID": "docs", **GIT_IDENTITY})
+    env = {"PATH": path, "CLAUDE_CODE_SESSION_ID": "docs", **GIT_IDENTITY}
+    done = run("sh", "-c", command, home=home, env=env, cwd=home / "Development/shop" if " move " in command else home)
 
     assert done.returncode in (0, 1), done.stdout + done.stderr
     assert "Traceback" not in done.stderr
@@ -80,10 +81,10 @@ def test_the_readmes_sample_is_from_the_real_report():
 
 
 def test_the_config_in_the_docs_is_the_defaults(tmp_path):
-    defaults = load_config(tmp_path)
+    defaults = load_config([tmp_path])
     [text] = blocks(ROOT / "docs/lint.md", "toml")
     write(tmp_path, {"memvet.toml": text})
-    assert (load_config(tmp_path), len(text.splitlines())) == (defaults, len(defaults))
+    assert (load_config([tmp_path]), len(text.splitlines())) == (defaults, len(defaults))
 
 
 def test_the_rule_in_the_docs_works(home):

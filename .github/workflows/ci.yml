@@ -16,6 +16,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          fetch-depth: 0 # the upgrade is tested on homes that the released commit makes
       - uses: actions/setup-python@v6
         with:
           # The last one runs the tests. The first is the oldest that a remote host may have.

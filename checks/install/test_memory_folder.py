@@ -89,7 +89,7 @@ def test_seed_memories_are_there(places: Places, layout: Layout, disk: Disk, fla
     with its index line after memvet seeded it, is a note.
     """
     if places.record.get("seed_memories") is False:
-        raise NotApplicable("installed with --no-seed-memories")
+        raise NotApplicable("the install left them out")
     index = disk.document(layout.memory_index).prose
     for name, topics in zip(flag.each(SEEDS), (ELIXIR_TOPICS, FUNCTIONAL_TOPICS), strict=True):
         path, is_listed = places.memory_dir / name, name.removesuffix(".md") in index

@@ -49,15 +49,15 @@ def test_hooks_are_registered(
         if gap := gap_in(hooks, event, *triggers):
             flag(settings.path, gap, subject=event, fix=REINSTALL)
     require_unmoved(places)
-    first: dict[tuple[str, str], Hook] = {}
+    first: dict[tuple[str, str, int], Hook] = {}
     for hook in hooks:
         if not hook.names_script:
             fix = f"Name {layout.hook}, in quotes if its path has a space or a quote."
             flag(hook.at, f"has a {hook.event} command that misses the hook script", subject=hook.event, fix=fix)
-        elif hook.argument not in (None, hook.event.lower()):
+        elif hook.argument not in (None, hook.event.lower(), f"index-{hook.part}"):
             message = f"does not give the {hook.event} hook the argument `{hook.event.lower()}`"
             flag(hook.at, message, subject=hook.event, fix=REINSTALL)
-        elif first.setdefault((hook.event, hook.matcher.strip("*")), hook).command != hook.command:
+        elif first.setdefault((hook.event, hook.matcher.strip("*"), hook.part), hook).command != hook.command:
             message = f"runs the hook twice on {hook.event}"  # the client merges only identical commands
             flag(hook.at, message, subject=hook.event, severity="warning", fix="Remove one of the two.")
 

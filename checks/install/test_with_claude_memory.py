@@ -1,55 +1,101 @@
-"""Whether the real client loads the harness's memory, and whether any other memory has gone out of sight."""
+"""Whether the shared index reaches the real client, and whether any memory has gone out of sight."""
 
+import json
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 
-from memvet.engine import Flag, NotApplicable, NotVerified, Spot, rule
+from memvet.engine import Flag, NotVerified, Spot, rule
 from memvet.harness.commands import Commands, why_not_run
 from memvet.harness.guidance import section_lines
+from memvet.harness.hooks import Hook, gap_in
 from memvet.harness.layout import REINSTALL, Disk, Layout, require_unmoved
-from memvet.harness.projects import OtherFolder
-from memvet.harness.settings import AUTO_MEMORY_VARIABLE, Settings, is_on
+from memvet.harness.projects import Account
+from memvet.harness.settings import Settings
 from memvet.host.places import Places
+from memvet.probe.memory import is_memory
+from memvet.probe.settings import SWITCH_VARIABLE, chosen_folder, off_switch
 from memvet.store.document import Document
+from memvet.store.imports import imports_in
+from memvet.store.load_limit import loaded_text
+from memvet.text.display import displayable, plural
 
 KEY = "autoMemoryDirectory"
-ADOPT = "Preview with `memvet adopt`, then copy with `memvet adopt --yes`."
 SPELT_OUT = re.compile(r"/projects/[\w.-]+/memory\b")  # and not with a placeholder for the slug, as in the spec
+INDEX_EVENTS = {"SessionStart": ("startup", "resume", "clear", "compact"), "SubagentStart": ("general-purpose",)}
 
 
 @rule("index-loads", marks=["install", "client"], severity="error")
-def test_index_loads_everywhere(places: Places, settings: Settings, flag: Flag) -> None:
-    """The index loads in every session: without `autoMemoryDirectory`, each repository has a folder of its own.
+def test_index_loads_everywhere(
+    places: Places, layout: Layout, disk: Disk, settings: Settings, hooks: list[Hook], commands: Commands, flag: Flag
+) -> None:
+    """The shared index loads in every session: by itself, the client loads only each project's own.
 
-    The client takes an absolute path, or one that starts with `~/`. It silently ignores any other, `$HOME/` included.
+    The hooks that deliver it are run, and must print every line that the client would load. A home can do without
+    them if CLAUDE.md imports the index, or if `autoMemoryDirectory` keeps all projects in the shared folder.
     """
-    if settings.auto_memory_switch:
-        raise NotApplicable("auto memory is off, so the SessionStart hook brings the index")
-    value, fix = settings.values.get(KEY), f"Set `{KEY}` to {places.memory_dir}."
-    flag.each([KEY])
-    if value is None:
-        flag(settings.path, f"has no `{KEY}`, so no session in a repository loads the index", subject=KEY, fix=fix)
-    elif not value.startswith(("/", "~/")):
-        cause = "variables are not expanded" if "$" in value else "it is not absolute"
-        flag(settings.at(KEY), f"has an `{KEY}` that the client ignores: {cause}", subject=KEY, fix=fix)
+    flag.each([layout.memory_index])
+    folder, _ = chosen_folder([settings.layer], str(places.home))
+    if KEY in settings.values and not folder:
+        cause = "variables are not expanded" if "$" in settings.values[KEY] else "it is not a path from / or ~/"
+        message, fix = f"has an `{KEY}` that the client ignores: {cause}", "Correct the key, or remove it."
+        flag(settings.at(KEY), message, subject=KEY, severity="warning", fix=fix)
+    is_off = off_switch([settings.layer])
+    if (folder == str(places.memory_dir) or _is_imported(places, layout, disk)) and not is_off:
+        return
+    gaps = {
+        event: next(filter(None, (gap_in(hooks, event, *triggers, part=n) for n in range(1, 7 if is_off else 4))), "")
+        for event, triggers in INDEX_EVENTS.items()
+    }
+    if gaps["SessionStart"]:
+        flag(
+            settings.path, f"{gaps['SessionStart']}, so sessions miss the index", subject="SessionStart", fix=REINSTALL
+        )
+        return
+    if gaps["SubagentStart"]:
+        message = f"{gaps['SubagentStart']}, so sub-agents miss the index"
+        flag(settings.path, message, subject="SubagentStart", severity="warning", fix=REINSTALL)
+    require_unmoved(places)
+    if reason := why_not_run(layout.hook, disk):
+        raise NotVerified(reason)
+    parts = sorted({(hook.part, hook.name) for hook in hooks if hook.part and hook.event == "SessionStart"})
+    if not all(name in commands.outcomes for _, name in parts):
+        raise NotVerified("a command that delivers the index does more than start the hook, so it was not run")
+    delivered = "".join("".join(_context(commands[name]["output"]).split("\n")[1:]) for _, name in parts)
+    wanted = displayable(loaded_text(disk.document(layout.memory_index))[0], multiline=True)
+    if wanted.replace("\n", "") not in delivered and not _is_imported(places, layout, disk):
+        flag(layout.hook, "does not deliver the whole of the shared index", fix=REINSTALL)
+
+
+def _is_imported(places: Places, layout: Layout, disk: Disk) -> bool:
+    imports = () if disk.problem(layout.claude_md) else imports_in(disk.document(layout.claude_md), str(places.home))
+    return any(each.path == str(layout.memory_index) for each in imports)
+
+
+def _context(output: str) -> str:
+    with suppress(ValueError, KeyError, TypeError):
+        return str(json.loads(output)["hookSpecificOutput"]["additionalContext"])
+    return ""
 
 
 @rule("auto-memory-off", marks=["install", "client"], severity="note")
 def test_auto_memory_is_on(places: Places, settings: Settings, commands: Commands, flag: Flag) -> None:
     """Auto memory is on: when the user has turned it off, it stays off, and the report says what follows."""
     flag.each([settings])
-    effect = "turns auto memory off: the index comes from the SessionStart hook, and direct writes ask first"
-    if keys := settings.auto_memory_switch:
-        flag(settings.at(*keys), effect, subject=keys[-1], fix="Remove the key only if you want it on.")
-    elif places.is_own_home and is_on(commands["auto memory"]["output"]):
-        message = f"is used with {AUTO_MEMORY_VARIABLE} set, which {effect}"
-        flag(places.claude_dir, message, subject=AUTO_MEMORY_VARIABLE, fix="Unset it only if you want it on.")
+    effect = "turns auto memory off: both indexes come from the SessionStart hook, and direct writes ask first"
+    switch = off_switch([settings.layer], commands["auto memory"]["output"] if places.is_own_home else "")
+    if switch and switch.path:
+        flag(settings.at(*switch.keys), effect, subject=switch.keys[-1], fix="Remove the key only if you want it on.")
+    elif switch:
+        message = f"is used with {SWITCH_VARIABLE} set, which {effect}"
+        flag(places.claude_dir, message, subject=SWITCH_VARIABLE, fix="Unset it only if you want it on.")
 
 
 @rule("one-memory-folder", marks=["install", "client"], severity="error")
 def test_the_model_is_told_the_memory_folder(
     places: Places, layout: Layout, disk: Disk, commands: Commands, flag: Flag
 ) -> None:
-    """The model is told the folder that the client loads: otherwise memories are saved in one and read from another.
+    """The model is told where the shared memory is: otherwise memories are saved in one and read from another.
 
     Both the hook and the section of CLAUDE.md name it. A section written by hand may leave the slug as a placeholder.
     """
@@ -81,27 +127,41 @@ def _names_folder(text: str, names: set[str]) -> bool:
 
 
 @rule("split-memory", marks=["install", "client"])
-def test_dev_folder_has_one_memory(other_folders: list[OtherFolder], flag: Flag) -> None:
-    """The dev folder has one memory: the spec and the client spell a slug differently when the path has a dot in it.
+def test_each_project_has_one_folder(account: Account, flag: Flag) -> None:
+    """Each project has one memory folder: the client loads only one, and no session sees what is in another.
 
-    The spec replaces only `/`, and the client everything but ASCII letters and digits.
+    A second one remains when a plain folder becomes part of a repository, or a project gets an `autoMemoryDirectory`.
     """
-    for folder in flag.each(other_folders):
-        if folder.is_twin:
-            flag(folder.path, f"is a second memory folder for the dev folder, with {folder.contents}", fix=ADOPT)
+    for folder, owner, contents in _left_behind(account, "split", flag):
+        flag(folder, f"holds {contents} of {owner}, where the client loads another folder", fix=_adopting(owner))
 
 
 @rule("stranded-memory", marks=["install", "client"])
-def test_no_memory_is_stranded(other_folders: list[OtherFolder], flag: Flag) -> None:
+def test_no_memory_is_stranded(account: Account, flag: Flag) -> None:
     """No memory is stranded: the client files it under a repository's path, so after a rename no session sees it."""
-    for folder in flag.each(other_folders):
-        if folder.is_stranded:
-            flag(folder.path, f"holds {folder.contents} of a project that has been moved or deleted", fix=ADOPT)
+    for folder, owner, contents in _left_behind(account, "moved", flag):
+        if owner:
+            flag(folder, f"holds {contents} of the repository that is now at {owner}", fix=_adopting(owner))
+        else:
+            fix = "If the project still exists, run `memvet adopt` there with this folder as its argument."
+            flag(folder, f"holds {contents} of a project that has been moved or deleted", fix=fix)
 
 
 @rule("unadopted-memory", marks=["install", "client"], severity="note")
-def test_earlier_memory_is_adopted(other_folders: list[OtherFolder], flag: Flag) -> None:
-    """Earlier memory has been adopted: until it is, a session sees it only in the project where it was written."""
-    for folder in flag.each(other_folders):
-        if folder.projects and not folder.is_twin:
-            flag(folder.path, f"holds {folder.contents} of {' or '.join(folder.projects)}, not yet adopted", fix=ADOPT)
+def test_earlier_memory_is_adopted(account: Account, flag: Flag) -> None:
+    """Earlier memory has been adopted: a new clone starts with none, and so does one folder for all projects."""
+    for folder, owner, contents in _left_behind(account, "cloned", flag):
+        flag(folder, f"holds {contents} that its other clone, {owner}, does not have", fix=_adopting(owner))
+    for folder, owner, contents in _left_behind(account, "pooled", flag):
+        flag(folder, f"holds {contents} of {owner}, which your `{KEY}` keeps from loading", fix=_adopting(owner))
+
+
+def _left_behind(account: Account, cause: str, flag: Flag) -> Iterator[tuple[str, str, str]]:
+    for each in flag.each(account["left_behind"]):
+        if each.cause == cause:
+            count = sum(map(is_memory, each.files))
+            yield each.folder, each.owner, plural(count, "memory", "memories") if count else "an index"
+
+
+def _adopting(project: str) -> str:
+    return f"Run `memvet adopt` in {project}. It shows what it would copy, and `--yes` copies it."

@@ -1,38 +1,34 @@
 """Permissions, and the settings that outrank the user's."""
 
-import os
 from pathlib import Path
 
 from memvet.engine import Flag, NotApplicable, rule
 from memvet.harness.layout import MANAGED_SETTINGS, REINSTALL, Disk, Layout, require_unmoved
 from memvet.harness.permissions import allows_command, covers_folder
-from memvet.harness.projects import Project
+from memvet.harness.projects import ProjectSettings
 from memvet.harness.settings import Settings, read_settings
 from memvet.host.places import Places
+from memvet.probe.settings import off_switch
 
-AGENT_ACTIONS = ("search", "new", "supersede")
+AGENT_ACTIONS = ("search", "new", "supersede", "move")
 
 
 @rule("settings-override", marks=["install", "client"])
-def test_nothing_overrides_the_harness(places: Places, disk: Disk, projects: list[Project], flag: Flag) -> None:
-    """No stronger settings undo the harness: a project's, and an administrator's, outrank the user's own.
+def test_nothing_overrides_the_harness(disk: Disk, project_settings: ProjectSettings, flag: Flag) -> None:
+    """No stronger settings turn the hooks off: a project's, and an administrator's, outrank the user's own.
 
-    The projects are those that the client has been used in, and the folders up to two levels below the dev folder.
+    The projects are those that the client has been used in, and the repositories up to two levels below the dev folder.
+    A project that turns auto memory off, or keeps it in a folder of its own, has made a choice that memvet follows.
     """
-    managed = [Project([read_settings(disk.document(path))]) for path in MANAGED_SETTINGS if not disk.problem(path)]
+    managed = [[read_settings(disk.document(path))] for path in MANAGED_SETTINGS if not disk.problem(path)]
     fix = "Remove the key, or `memvet ack` this if it is meant."
-    for project in flag.each(projects + managed):
-        for key in ("disableAllHooks", "allowManagedHooksOnly") if project in managed else ("disableAllHooks",):
-            if (file := project.deciding(key)) and file.values[key]:
-                flag(file.at(key), "turns the flush hooks off", subject=key, fix=fix)
-        if (file := project.deciding("autoMemoryEnabled") or project.deciding("env")) and file.auto_memory_switch:
-            keys = file.auto_memory_switch
-            flag(file.at(*keys), "turns auto memory off, and the index with it", subject=keys[-1], fix=fix)
-        if file := project.deciding(key := "autoMemoryDirectory"):
-            value = file.values[key]
-            folder = f"{places.home}{value[1:]}" if value.startswith("~/") else value
-            if os.path.normpath(folder) != str(places.memory_dir):
-                flag(file.at(key), "points the client at another memory folder", subject=key, fix=fix)
+    for files in flag.each(project_settings + managed):
+        if files not in managed and off_switch([file.layer for file in files]):
+            continue
+        for key in ("disableAllHooks", "allowManagedHooksOnly") if files in managed else ("disableAllHooks",):
+            deciding = next((file for file in reversed(files) if key in file.values), None)
+            if deciding and deciding.values[key]:
+                flag(deciding.at(key), "turns off the flush and the shared index", subject=key, fix=fix)
 
 
 @rule("allow-rules", marks=["install", "client"])

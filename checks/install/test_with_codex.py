@@ -39,7 +39,7 @@ def test_codex_has_the_rules(places: Places, codex: Codex, flag: Flag) -> None:
 def test_codex_gets_the_index(
     host: Host, places: Places, layout: Layout, codex: Codex, codex_hooks: list[Hook], disk: Disk, flag: Flag
 ) -> None:
-    """Codex gets the index: it expands no imports, so a SessionStart hook prints MEMORY.md."""
+    """Codex gets the index: it expands no imports, so a SessionStart hook prints both indexes."""
     require_unmoved(places)
     if gap := gap_in(flag.each(codex_hooks), "SessionStart", "startup"):
         flag(codex.hooks_file, gap, fix=REINSTALL)

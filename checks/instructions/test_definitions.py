@@ -40,7 +40,7 @@ def test_agents_have_valid_frontmatter(instructions: Instructions, flag: Flag) -
     A file with no frontmatter that is in a sub-folder or named in capitals is taken for documentation, and a nameless
     one that starts with `_` for a template.
     """
-    for scope in instructions:
+    for scope in (instructions.user, instructions.project):
         first: dict[str, Document] = {}
         for agent in flag.each([agent for agent in scope.agents if not agent.problem and not is_documentation(agent)]):
             if not is_loaded(agent, "it is never loaded", flag):
@@ -72,10 +72,12 @@ def test_triggers_are_distinct(instructions: Instructions, flag: Flag) -> None:
     Two overlap when they share 70% of their telling words. A project's skill or agent that has the name of one of the
     user's replaces it or is replaced, so those two do not compete.
     """
-    for definitions in (instructions.skills, instructions.agents):
-        words = {name_of(each): (each, triggers(each)) for each in flag.each(offered(definitions))}
+    beside = instructions.beside
+    for definitions, others in ((instructions.skills, beside.skills), (instructions.agents, beside.agents)):
+        words = {name_of(each): (each, triggers(each)) for each in offered(others) + flag.each(offered(definitions))}
         for (name, (_, theirs)), (_, (definition, ours)) in combinations(words.items(), 2):
-            if len(shared := ours & theirs) > MIN_TELLING_WORDS and len(shared) >= OVERLAP * len(ours | theirs):
+            shared = set() if definition in others else ours & theirs
+            if len(shared) > MIN_TELLING_WORDS and len(shared) >= OVERLAP * len(ours | theirs):
                 fix = "Say in each description what sets it apart, or merge the two."
                 flag(definition.at("description"), f"has nearly the description of `{name}`", fix=fix)
 

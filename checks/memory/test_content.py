@@ -6,6 +6,7 @@ from collections import Counter
 from memvet.engine import Flag, Spot, rule
 from memvet.engine.target import Options
 from memvet.host.local import Host
+from memvet.probe.projects import repository_name
 from memvet.store.attachments import attachments
 from memvet.store.config import Config
 from memvet.store.document import Document
@@ -61,6 +62,8 @@ def test_each_fact_has_one_file(store: Store, config: Config, flag: Flag) -> Non
     for later, earlier, alike in near_duplicates([memory.body for memory in live], config.duplicate_similarity):
         memory, twin = live[later], live[earlier]
         pairs = ((memory, twin), (twin, memory))
+        if repository_name(memory.repository) != repository_name(twin.repository):
+            continue  # the same words about two projects are two facts
         if not any(store.resolve(name, new.path) is old for new, old in pairs for name in new.names("updates")):
             fix = "Merge them, then run `memvet supersede OLD NEW`."
             spot = Spot(memory.path, memory.body_line)

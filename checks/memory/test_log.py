@@ -7,6 +7,7 @@ from typing import Any
 
 from memvet.engine import Flag, NotApplicable, NotVerified, Spot, rule
 from memvet.host.local import Host
+from memvet.host.places import Places
 from memvet.probe.log_history import log_history
 from memvet.probe.memory import LOG
 from memvet.store.dates import read_date, why_not_a_date
@@ -14,14 +15,15 @@ from memvet.store.document import Document
 from memvet.store.last_run import fingerprints
 from memvet.store.store import Store
 
-VERBS = ("added", "updated", "superseded", "archived", "deleted", "adopted", "applied", "declined")
+VERBS = ("added", "updated", "superseded", "archived", "deleted", "adopted", "moved", "applied", "declined")
 FIRST_VERBS = ("initialized", "seeded")  # the install's
 SUPERSEDED = re.compile(r"superseded\S* \S.* (?:→|->) \S")
 
 
-@rule("log-format", spec="5", harness_only=True)
-def test_the_log_is_dated_entries(store: Store, flag: Flag) -> None:
+@rule("log-format", spec="5")
+def test_the_log_is_dated_entries(store: Store, profile: str, flag: Flag) -> None:
     """The log is entries under date headings, oldest first: otherwise it cannot say when a fact changed."""
+    _require_our_log(store, profile)
     fix = "Leave what is written, and accept it with `memvet ack`; write new entries as `- added FILE — why`."
     day: date | None = None
     is_dated = False
@@ -44,15 +46,20 @@ def test_the_log_is_dated_entries(store: Store, flag: Flag) -> None:
                 flag(spot, "has a supersession that is not `OLD → NEW`", fix=fix, subject=verb, severity="note")
 
 
-@rule("log-append-only", spec="5", harness_only=True)
-def test_the_log_only_grows(store: Store, host: Host, last_run: dict[str, Any], flag: Flag) -> None:
+@rule("log-append-only", spec="5")
+def test_the_log_only_grows(
+    store: Store, host: Host, places: Places, profile: str, last_run: dict[str, Any], flag: Flag
+) -> None:
     """The log only grows: an edited history hides what happened to a memory.
 
     It is compared with what the last weekly run saw and, in git, with the last commit; the last 50 commits to the
     log must only have added lines.
     """
+    seen = last_run.get("project_logs", {}).get(str(store.folder)) if places.project else last_run.get("log")
+    earlier = {} if seen is None else {"a weekly run saw it": seen}
+    if not earlier:
+        _require_our_log(store, profile)
     history = host.call(log_history, str(store.folder))
-    earlier = {"a weekly run saw it": last_run["log"]} if "log" in last_run else {}
     if history:
         earlier["the last commit"] = list(fingerprints(history["committed"]).values())
     if earlier and store.log is None:
@@ -70,6 +77,11 @@ def test_the_log_only_grows(store: Store, host: Host, last_run: dict[str, Any], 
                 break
     for commit in history["rewrites"] if history else ():
         flag(LOG, f"had earlier entries changed or removed in commit {commit}", fix=fix, subject=commit)
+
+
+def _require_our_log(store: Store, profile: str) -> None:
+    if profile == "native" and not store.has_project_log:
+        raise NotApplicable("memvet keeps no log in this folder")
 
 
 def _readable_log(store: Store) -> Document:

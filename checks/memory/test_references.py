@@ -1,6 +1,6 @@
 """What memories say about code still holds."""
 
-from memvet.engine import Flag, rule
+from memvet.engine import Flag, NotVerified, rule
 from memvet.host.local import Host
 from memvet.host.places import Places
 from memvet.references.citations import citations, stale_citations
@@ -16,9 +16,10 @@ def test_paths_and_symbols_exist(store: Store, host: Host, places: Places, flag:
     span, with a slash and an extension) whose folder exists or which has no history to ask. Whatever else does not
     resolve is a note. Where git shows one certain rename, `memvet fix` writes the new path.
 
-    A memory is checked against the repository that its `repository` key names. Without that key, it is checked
-    against the repositories that its text names, or that hold its other references.
+    A memory is checked against the repository that its `repository` key names, or else against its folder's. A shared
+    one is checked against the repositories that its text names, or that hold its other references.
     """
+    _require_repository(places)
     for dead in dead_references(flag.each(store.live), host, places):
         flag(**dead._asdict())
 
@@ -31,5 +32,13 @@ def test_cited_files_are_unchanged(store: Store, host: Host, places: Places, fla
     file that it matches has changed since the day of `verified_at`, or since the memory was last written if it has no
     such key. Git dates the change where it can, and the mtime does otherwise.
     """
-    for stale in stale_citations(flag.each([memory for memory in store.live if citations(memory)]), host, places):
+    citing = flag.each([memory for memory in store.live if citations(memory)])
+    if citing:
+        _require_repository(places)
+    for stale in stale_citations(citing, host, places):
         flag(**stale._asdict())
+
+
+def _require_repository(places: Places) -> None:
+    if places.project and places.project.is_left_behind and not places.project.root:
+        raise NotVerified(f"the repository of {places.memory_dir} has been moved or deleted")

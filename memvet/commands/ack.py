@@ -1,18 +1,21 @@
-"""Silence findings that you have looked at. Acks are lines in memvet-acks.jsonl, in the memory folder."""
+"""Silence findings that you have looked at. Acks are lines in memvet-acks.jsonl, in each memory folder."""
 
 import argparse
 import json
 import sys
 from datetime import date
+from pathlib import Path
 
 from memvet.commands.checking import add_rules_option, check
-from memvet.commands.shared import add_options, add_where_options
+from memvet.commands.shared import add_options, add_where_options, ambiguous
 from memvet.commands.writing import commit_claimed, planning
+from memvet.engine import facts
 from memvet.errors import CannotCheck, Refused
 from memvet.host.places import Places, find_places
 from memvet.model.finding import Finding
 from memvet.options import LINT, iso_date, where_from
-from memvet.plugin.targets import find_targets
+from memvet.plugin.targets import local_targets
+from memvet.probe.files import without_tilde
 from memvet.report.outline import gaps
 from memvet.store.acks import ACKS, load_acks
 from memvet.text.display import displayable, plural
@@ -41,44 +44,56 @@ def run(args: argparse.Namespace) -> int:
     if args.until and args.until < today:
         raise Refused(f"--until={args.until} is already past")
 
-    folders = _for_each_folder(args)
-    chosen = [(one, _baseline(one) if args.all else _named(ids, one, not args.all_projects)) for one in folders]
-    if unknown := ids.difference(*(entries for _, entries in chosen)):
-        advice = "give `ack` the same --memory-dir, --dev-dir or --all-projects as the report that showed it"
-        raise Refused(f"no finding has the id {', '.join(sorted(unknown))}: {advice}")
+    findings = _baseline(args) if args.all else _named(ids, args)
+    places = find_places(where_from(args))
+    chosen: dict[str, Entries] = {}
+    for finding in findings:
+        chosen.setdefault(without_tilde(finding.folder, str(places.home)), {}).update(_entries([finding]))
+    if unknown := ids.difference(*chosen.values()):
+        chosen = _with_renewals(chosen, unknown, args)
+    _require_one_folder_each(ids, chosen, args)
 
     ack = {"reason": displayable(args.reason), "acked": str(today)} | ({"until": str(args.until)} if args.until else {})
-    for one, entries in chosen:
-        if lines := "".join(json.dumps(entry | ack, ensure_ascii=False) + "\n" for entry in entries.values()):
-            _append(lines, find_places(where_from(one)), today)
-    count = plural(sum(len(entries) for _, entries in chosen), "finding")
+    for folder, entries in chosen.items():
+        lines = "".join(json.dumps(entry | ack, ensure_ascii=False) + "\n" for entry in entries.values())
+        _append(lines, places._replace(memory_dir=Path(folder)), today)
+    count = plural(sum(map(len, chosen.values())), "finding")
     print(f"Silenced {count}{f' until {args.until}' if args.until else ''}.")
     return 0
 
 
-def _for_each_folder(args: argparse.Namespace) -> list[argparse.Namespace]:
-    """The arguments as they would be for one folder at a time, since each folder keeps its own acks."""
-    targets = find_targets(argparse.Namespace(**vars(args), hosts=None, ansible_inventory=None, since=None))
-    alone = vars(args) | {"all_projects": False}
-    return [argparse.Namespace(**alone | target.options.where._asdict()) for target in targets]
-
-
-def _baseline(args: argparse.Namespace) -> Entries:
+def _baseline(args: argparse.Namespace) -> list[Finding]:
     lint = check("lint", args)
     if lint.exit_status == 2 and all(seen["memories"] is None for seen in lint.overviews):
         raise CannotCheck(gaps(lint)[0].reason)
     for gap in gaps(lint):
         print(f"Not in the baseline ({', '.join(gap.rules)}): {gap.reason}", file=sys.stderr)
-    return _entries(lint.findings)
+    return lint.findings
 
 
-def _named(ids: set[str], args: argparse.Namespace, may_be_of_install: bool) -> Entries:
-    folder = find_places(where_from(args)).memory_dir
-    known = {id: {"id": id} for id in load_acks(folder)}  # an ack can be renewed
-    known |= _entries(check("lint", args).findings)
-    if ids - known.keys() and may_be_of_install:
-        known |= _entries(check("install", args).findings)
-    return {id: entry for id, entry in known.items() if id in ids}
+def _named(ids: set[str], args: argparse.Namespace) -> list[Finding]:
+    findings = check("lint", args).findings
+    if ids - {finding.id for finding in findings} and not args.project:
+        findings += check("install", args).findings
+    return [finding for finding in findings if finding.id in ids]
+
+
+def _with_renewals(chosen: dict[str, Entries], ids: set[str], args: argparse.Namespace) -> dict[str, Entries]:
+    """A finding that is silenced already is in no report, and its ack can still be given a new reason or date."""
+    for target in local_targets(args):
+        folder = target.get(facts.places).memory_dir
+        for id in ids.intersection(load_acks(folder)):
+            chosen.setdefault(str(folder), {})[id] = {"id": id}
+    if unknown := ids.difference(*chosen.values()):
+        advice = "give `ack` the same --memory-dir or --dev-dir as the report that showed it"
+        raise Refused(f"no finding has the id {', '.join(sorted(unknown))}: {advice}")
+    return chosen
+
+
+def _require_one_folder_each(ids: set[str], chosen: dict[str, Entries], args: argparse.Namespace) -> None:
+    for id in [] if args.all_projects else sorted(ids):
+        if len(folders := [folder for folder, entries in chosen.items() if id in entries]) > 1:
+            raise ambiguous(id, folders)
 
 
 def _entries(findings: list[Finding]) -> Entries:

@@ -5,22 +5,29 @@ It lists unlisted memories, finishes supersessions, quotes invalid YAML and foll
 """
 
 import argparse
+import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from typing import NamedTuple
 
 from memvet.commands.reviewing import add_review_arguments, ask, can_ask, preview_code, require_as_shown
-from memvet.commands.shared import add_where_options
+from memvet.commands.shared import add_options, add_where_options, ambiguous
 from memvet.commands.writing import commit_claimed, planning, say
-from memvet.engine.target import Options
+from memvet.engine import facts
+from memvet.engine.target import Target
 from memvet.errors import Refused
-from memvet.host.places import Places, find_places
+from memvet.host.places import Places
 from memvet.model.finding import Finding
-from memvet.options import where_from
+from memvet.options import LINT
+from memvet.plugin.targets import local_targets
 from memvet.probe.memory import LOG
 from memvet.text.display import plural
 from memvet.upkeep.diff import diff
 from memvet.upkeep.plan import Change, Plan
 from memvet.upkeep.repairs import DELETION, examine, repaired
+
+Accepted = dict[Finding, Sequence[Change]]  # each with the changes that were shown for it
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,89 +38,122 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     accepting.add_argument("--all", action="store_true", help="apply every repair")
     parser.add_argument("--delete-expired", action="store_true", help="include deleting archives whose time is up")
     add_review_arguments(parser)
+    add_options(parser, "what to repair", {name: LINT[name] for name in ("--project", "--all-projects")})
     add_where_options(parser)
 
 
+class Job(NamedTuple):
+    """The repairs in one folder."""
+
+    places: Places
+    untouched: Plan
+    findings: list[Finding]
+
+
 def run(args: argparse.Namespace) -> int:
-    places = find_places(where_from(args))
-    with planning(places, args.today) as untouched:  # settles an interrupted change before lint can see half of it
-        pass
-    findings = _chosen(_findings(args), args)
-    if not findings:
+    jobs = _chosen([job for target in local_targets(args) if (job := _job(target, args))], args)
+    if not jobs:
         say("Nothing to repair.")
         return 0
     if (args.ids or args.all) and not args.dry_run:
-        return _apply(dict.fromkeys(findings, ()), args, places)
+        return _apply([(job.places, dict.fromkeys(job.findings, ())) for job in jobs], args)
     if can_ask(args):
-        return _apply(_accepted(untouched, findings), args, places)
-    plan, skipped = repaired(untouched, findings)
-    _show(plan, findings, skipped)
-    if plan.changes:
-        choice = " ".join(["--delete-expired"] * args.delete_expired + (args.ids or ["--all"]))
-        print(f"\nNothing has been changed. To apply exactly this: memvet fix {choice} --as-shown={preview_code(plan)}")
+        return _apply(list(_accepted(jobs)), args)
+    plans = []
+    for places, untouched, findings in jobs:
+        plan, skipped = repaired(untouched, findings)
+        _show(places, plan, findings, skipped)
+        plans.append(plan)
+    if any(plan.changes for plan in plans):
+        choice = ["--delete-expired"] * args.delete_expired + (args.ids or ["--all"])
+        choice += [f"--project={args.project}"] * bool(args.project) + ["--all-projects"] * args.all_projects
+        command = shlex.join(["memvet", "fix", *choice, f"--as-shown={preview_code(*plans)}"])
+        print(f"\nNothing has been changed. To apply exactly this: {command}")
     return 1
 
 
-def _findings(args: argparse.Namespace) -> list[Finding]:
-    results, repairable = examine(Options(where_from(args), args.today))
+def _job(target: Target, args: argparse.Namespace) -> Job | None:
+    places = target.get(facts.places)
+    if places.project and not places.memory_dir.exists():
+        return None
+    with planning(places, args.today) as untouched:  # settles an interrupted change before lint can see half of it
+        pass
+    results, repairable = examine(target)
     broken = [result for result in results if result.broke]
     if len(broken) == len(results):
         raise Refused(broken[0].reason)
     for result in broken:
         print(f"memvet fix: {result.rule} could not be checked: {result.reason}", file=sys.stderr)
-    return repairable
+    return Job(places, untouched, repairable)
 
 
-def _chosen(findings: list[Finding], args: argparse.Namespace) -> list[Finding]:
-    by_id = {finding.id: finding for finding in findings}
+def _chosen(jobs: list[Job], args: argparse.Namespace) -> list[Job]:
+    findings = [finding for job in jobs for finding in job.findings]
     for id in args.ids:
-        if id not in by_id:
+        if not (named := [finding for finding in findings if finding.id == id]):
             raise Refused(f"{id} is not a finding that has a repair. `memvet fix --dry-run` shows those that have.")
-        if by_id[id].rule == DELETION and not args.delete_expired:
-            raise Refused(f"The repair of {id} deletes {by_id[id].path}. To accept that, add --delete-expired.")
-    if args.ids:
-        return [finding for finding in findings if finding.id in args.ids]
-    offered = [finding for finding in findings if args.delete_expired or finding.rule != DELETION]
-    if expired := len(findings) - len(offered):
+        if len(named) > 1 and not args.all_projects:
+            raise ambiguous(id, [finding.folder for finding in named])
+        if named[0].rule == DELETION and not args.delete_expired:
+            raise Refused(f"The repair of {id} deletes {named[0].path}. To accept that, add --delete-expired.")
+
+    def is_chosen(finding: Finding) -> bool:
+        return finding.id in args.ids if args.ids else args.delete_expired or finding.rule != DELETION
+
+    if not args.ids and (expired := sum(not is_chosen(finding) for finding in findings)):
         say(f"{plural(expired, 'expired archive')} can be deleted with --delete-expired.")
-    return offered
+    narrowed = (job._replace(findings=list(filter(is_chosen, job.findings))) for job in jobs)
+    return [job for job in narrowed if job.findings]
 
 
-def _accepted(untouched: Plan, findings: list[Finding]) -> dict[Finding, Sequence[Change]]:
-    """Ask about each repair, with no lock held. Those accepted come with the changes that were shown for them."""
-    accepted: dict[Finding, Sequence[Change]] = {}
-    for finding in findings:
-        plan, skipped = repaired(untouched, [finding])
-        _show(plan, [finding], skipped)
-        answer = "n" if skipped else ask("Apply? [y]es, [N]o, [q]uit: ")
+def _accepted(jobs: list[Job]) -> Iterator[tuple[Places, Accepted]]:
+    """Ask about each repair, with no lock held."""
+    for places, untouched, findings in jobs:
+        accepted: Accepted = {}
+        answer = ""
+        for finding in findings:
+            plan, skipped = repaired(untouched, [finding])
+            _show(places, plan, [finding], skipped)
+            answer = "n" if skipped else ask("Apply? [y]es, [N]o, [q]uit: ")
+            if answer == "q":
+                break
+            if answer == "y":
+                accepted[finding] = [change for change in plan.changes if change.path != LOG]
+        yield places, accepted
         if answer == "q":
-            break
-        if answer == "y":
-            accepted[finding] = [change for change in plan.changes if change.path != LOG]
-    return accepted
+            return
 
 
-def _apply(accepted: dict[Finding, Sequence[Change]], args: argparse.Namespace, places: Places) -> int:
-    with planning(places, args.today) as plan:
-        stale = {
-            finding: f"{change.path} changed after the preview."
-            for finding, shown in accepted.items()
-            for change in shown
-            if plan.read(change.path) != change.before
-        }
-        plan, skipped = repaired(plan, [finding for finding in accepted if finding not in stale])
-        require_as_shown(plan, args.as_shown)
-        changed = commit_claimed(plan, places)
-    skipped |= stale
+def _apply(folders: list[tuple[Places, Accepted]], args: argparse.Namespace) -> int:
+    left_alone: dict[Finding, str] = {}
+    plans = []
+    with ExitStack() as locks:
+        for places, accepted in folders:
+            plan = locks.enter_context(planning(places, args.today))
+            stale = {
+                finding: f"{change.path} changed after the preview."
+                for finding, shown in accepted.items()
+                for change in shown
+                if plan.read(change.path) != change.before
+            }
+            plan, skipped = repaired(plan, [finding for finding in accepted if finding not in stale])
+            plans.append(plan)
+            left_alone |= skipped | stale
+        require_as_shown(plans, args.as_shown)
+        changed = sum(len(commit_claimed(plan, places)) for plan, (places, _) in zip(plans, folders, strict=True))
     if not can_ask(args) or args.ids or args.all:
-        _show(plan, [finding for finding in accepted if finding not in skipped], {})
-    for finding, reason in skipped.items():
+        for plan, (places, accepted) in zip(plans, folders, strict=True):
+            _show(places, plan, [finding for finding in accepted if finding not in left_alone], {})
+    for finding, reason in left_alone.items():
         say(f"Left alone: {finding.id} {finding.location}. {reason}")
-    say(f"Applied {plural(len(accepted) - len(skipped), 'repair')} to {plural(len(changed), 'file')}.")
-    return 2 if skipped else 0
+    applied = sum(len(accepted) for _, accepted in folders) - len(left_alone)
+    say(f"Applied {plural(applied, 'repair')} to {plural(changed, 'file')}.")
+    return 2 if left_alone else 0
 
 
-def _show(plan: Plan, findings: list[Finding], skipped: dict[Finding, str]) -> None:
+def _show(places: Places, plan: Plan, findings: list[Finding], skipped: dict[Finding, str]) -> None:
+    if places.project:
+        say(f"In {places.project.name} ({places.memory_dir}):")
     for finding in findings:
         say(f"{finding.id}  {finding.rule}  {finding.location} {finding.message}")
         if finding in skipped:

@@ -1,6 +1,6 @@
 """Other agents do not write memories: they propose changes as notes in memory-contributions/, and the owner decides.
 
-With no action, the waiting notes are listed.
+With no action, it lists the notes that wait for this project and for the shared memory, or all with no project.
 """
 
 import argparse
@@ -8,22 +8,24 @@ import os
 from datetime import date
 from pathlib import Path
 
+from memvet.commands.scopes import SCOPES, Scopes, add_project_option, scopes_from
 from memvet.commands.shared import add_where_options
-from memvet.commands.writing import commit_claimed, given_text, planning
+from memvet.commands.writing import commit_claimed, given_text, planning, preview
 from memvet.errors import Refused
-from memvet.host.places import Places, find_places
-from memvet.options import where_from
+from memvet.host.places import Places, find_account
 from memvet.probe.memory import INBOX
 from memvet.sharing.claims import claim, current_session
 from memvet.sharing.deciding import plan_change, plan_move
 from memvet.sharing.note import CHANGES, Note, read_note, render, trimmed
 from memvet.sharing.proposing import empty_outboxes, file_note, note_name
-from memvet.sharing.waiting import notes_in, working_folders
+from memvet.sharing.waiting import count, notes_in, working_folders
 from memvet.store.document import Document
-from memvet.text.display import displayable
+from memvet.store.memory import Memory
+from memvet.text.display import displayable, with_tilde
 from memvet.upkeep.diff import diff
+from memvet.upkeep.keys import with_key
 from memvet.upkeep.naming import as_path
-from memvet.upkeep.plan import Folder, Plan
+from memvet.upkeep.plan import Plan
 
 _ACTIONS = {
     "list": "list the waiting notes, each with its diff or the reason why it cannot be applied",
@@ -37,6 +39,7 @@ _ACTIONS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(title="actions", dest="action", metavar="ACTION")
     parser.set_defaults(action="list")
+    add_project_option(parser)
     add_where_options(parser)
     for name, summary in _ACTIONS.items():
         # With defaults of its own, an action would undo a --home that stands before it.
@@ -49,6 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             action.add_argument("note", metavar="NOTE", help="a note's file name, or a part that only it has")
         if name in ("apply", "decline"):
             action.add_argument("--reason", metavar="TEXT", default="", help="kept with the note, and logged")
+        add_project_option(action)
         add_where_options(action)
 
 
@@ -58,6 +62,7 @@ def add_proposal_arguments(parser: argparse.ArgumentParser) -> None:
 
     option("--target", "FILE", "the memory to change or create, as in db.md", required=True)
     parser.add_argument("--change", choices=CHANGES, default="replace", help="default: replace")
+    parser.add_argument("--scope", choices=SCOPES, default=None, help="default: where the target is, or as for `new`")
     option("--anchor", "TEXT", "the text to replace or to add after, found once in the target; none for a new file")
     option("--text", "TEXT", "the new text, or a new file with its frontmatter (default: standard input)")
     option("--evidence", "TEXT", "where you checked it; another memory is not evidence", required=True)
@@ -66,34 +71,60 @@ def add_proposal_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    places = find_places(where_from(args))
+    scopes = scopes_from(args)
     if args.action == "propose":
-        return propose(args, places, args.today)
+        return propose(args, scopes, args.today)
+    summaries: list[str] = []
+    waiting: list[tuple[Places, str]] = []
+    for places in _with_inboxes(scopes):
+        with planning(places, args.today) as plan:
+            empty_outboxes(places.memory_dir, places.dev_dir, plan.today)
+            names = [os.path.basename(path) for path in notes_in(str(places.memory_dir / INBOX))]
+            notes = [document for document in plan.store.inbox if os.path.basename(document.path) in names]
+            waiting += [(places, note.path) for note in notes]
+            summaries += [_summary(note, plan.copy(), places) for note in notes if args.action == "list"]
+    if args.action == "list":
+        _say("\n".join(summaries) or "No notes are waiting.")
+        return 0
+    places, path = _find(waiting, args.note)
     with planning(places, args.today) as plan:
-        empty_outboxes(places.memory_dir, places.dev_dir, plan.today)
-        names = [os.path.basename(path) for path in notes_in(str(places.memory_dir / INBOX))]
-        notes = [document for document in plan.store.inbox if os.path.basename(document.path) in names]
-        if args.action == "list":
-            _say("\n".join(_summary(note, plan.copy()) for note in notes) or "No notes are waiting.")
-        elif args.action == "show":
-            note = _find(notes, args.note)
+        if (note := plan.store.by_path.get(path)) is None:
+            raise Refused(f"{path} has just been dealt with by somebody else.")
+        if args.action == "show":
             _say(f"{note.text.rstrip()}\n\n{_obstacle(note, plan) or diff(plan).rstrip()}")
         else:
-            _decide(args, _find(notes, args.note), plan, places)
+            _decide(args, note, plan, places)
     return 0
 
 
-def propose(args: argparse.Namespace, places: Places, today: date | None = None) -> int:
+def _with_inboxes(scopes: Scopes) -> list[Places]:
+    """With no project, that takes in the projects whose first memory is still only a note."""
+    in_view = scopes.in_view()
+    if scopes.project is None and not scopes.is_alone:
+        willing = (project for project in find_account(scopes.shared)["projects"] if not project.opted_out_by)
+        in_view += map(scopes.shared.of, willing)
+    folders = {os.path.realpath(places.memory_dir): places for places in in_view if places.project}
+    folders.pop(os.path.realpath(scopes.shared.memory_dir), None)
+    waiting = [places for places in folders.values() if count(places.memory_dir, [os.getcwd(), places.dev_dir])]
+    return waiting + [scopes.shared] * (scopes.shared.memory_dir.is_dir() or not (waiting or scopes.project))
+
+
+def propose(args: argparse.Namespace, scopes: Scopes, today: date | None = None) -> int:
     """Only a note that could be applied is filed: its author can still put it right."""
     if not args.anchor and args.change != "new-file":
         raise Refused("A proposal needs --anchor, unless it is --change=new-file.")
     today, is_codex = today or date.today(), "CODEX_THREAD_ID" in os.environ
     contributor = args.contributor or ("Codex" if is_codex else "another agent")
     texts = (args.anchor or "", given_text(args.text, "text"), args.evidence, args.uncertainty)
-    note = Note(as_path(args.target, places.memory_dir), args.change, contributor, *map(_as_typed, texts))
+    anchor, proposed, evidence, uncertainty = map(_as_typed, texts)
+    places = scopes.places(args.scope or _scope_of(args, proposed, scopes))
+    if args.change == "new-file" and places.project and places.project.is_pooled:
+        repository = with_tilde(places.project.root, str(places.home))
+        proposed = with_key(Memory.from_text(args.target, proposed), "repository", repository).raw
+    target = as_path(args.target, places.memory_dir)
+    note = Note(target, args.change, contributor, anchor, proposed, evidence, uncertainty)
     name, text = note_name(note.target, today), render(note, today)
-    plan = Plan(Folder(places.memory_dir, confined=True), today)
-    plan_change(plan, Document.from_text(f"{INBOX}/{name}", text))
+    plan_change(preview(places, today, confined=True), Document.from_text(f"{INBOX}/{name}", text))
     # Claude Code runs this with no prompt, on the promise that it writes nothing outside the memory folder.
     may_use_outbox = is_codex or "CLAUDE_CODE_SESSION_ID" not in os.environ
     filed = file_note(places.memory_dir, name, text, today, working_folders(os.getcwd()) if may_use_outbox else [])
@@ -103,6 +134,14 @@ def propose(args: argparse.Namespace, places: Places, today: date | None = None)
     else:
         _say(f"proposed {filed}\n{_from_outbox(filed)}")
     return 0
+
+
+def _scope_of(args: argparse.Namespace, proposed: str, scopes: Scopes) -> str:
+    if args.change == "new-file":
+        return scopes.default_scope(Memory.from_text(args.target, proposed).type)
+    own = scopes.places(scopes.default_scope()).memory_dir
+    path = as_path(args.target, own)
+    return scopes.default_scope() if not path.startswith("../") and (own / path).exists() else "shared"
 
 
 def _as_typed(text: str) -> str:
@@ -128,9 +167,10 @@ def _decide(args: argparse.Namespace, note: Document, plan: Plan, places: Places
     _say(f"{change}{decision}; the note is now {path}")
 
 
-def _summary(document: Document, plan: Plan) -> str:
+def _summary(document: Document, plan: Plan, places: Places) -> str:
     note = read_note(document)
-    heading = f"{os.path.basename(document.path)}  {note.change} {note.target}  (from {note.contributor or 'nobody'})"
+    target = f"{note.target} in {places.project.name}" if places.project else note.target
+    heading = f"{os.path.basename(document.path)}  {note.change} {target}  (from {note.contributor or 'nobody'})"
     lines = (_obstacle(document, plan) or diff(plan)).splitlines()
     return "".join((displayable(heading), *(f"\n    {line}" for line in lines), "\n"))
 
@@ -144,11 +184,13 @@ def _obstacle(note: Document, plan: Plan) -> str:
     return ""
 
 
-def _find(notes: list[Document], name: str) -> Document:
+def _find(waiting: list[tuple[Places, str]], name: str) -> tuple[Places, str]:
     if not name:
         raise Refused("Name a note. `memvet inbox` lists them.")
-    fits = [note for note in notes if note.path.endswith(f"/{os.path.basename(name)}")]
-    fits = fits or [note for note in notes if name in os.path.basename(note.path)]
+    fits = [(places, path) for places, path in waiting if path.endswith(f"/{os.path.basename(name)}")]
+    fits = fits or [(places, path) for places, path in waiting if name in os.path.basename(path)]
+    if len(fits) > 1 and len({path for _, path in fits}) == 1:
+        raise Refused(f"Several folders have a note called `{name}`. Choose one with --memory-dir=DIR.")
     if len(fits) != 1:
         raise Refused(f"{len(fits) or 'No'} waiting notes have `{name}` in their names. `memvet inbox` lists them.")
     return fits[0]

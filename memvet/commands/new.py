@@ -1,22 +1,25 @@
 """Write a memory, with its index line and its log entry. The body comes on standard input.
 
+It goes to this project's memory, or to the shared one if it is about the user or there is no project.
 The same fact again changes nothing. A near-duplicate is refused, and so is a secret.
 """
 
 import argparse
 from datetime import date
 
+from memvet.commands.scopes import SCOPES, Scopes, add_project_option, scopes_from
 from memvet.commands.shared import add_where_options
-from memvet.commands.writing import commit_claimed, given_text, planning, say
+from memvet.commands.writing import belongs, commit_claimed, given_text, own_memory, planning, say, scope_holding
 from memvet.errors import Refused
-from memvet.host.places import Places, find_places
-from memvet.options import iso_date, where_from
+from memvet.host.places import Places
+from memvet.options import iso_date
 from memvet.probe.memory import INDEX, TYPES
 from memvet.store.frontmatter import read_frontmatter
-from memvet.text.display import displayable
+from memvet.text.display import displayable, with_tilde
 from memvet.upkeep.adding import add, composed, require_no_secret
 from memvet.upkeep.listing import OVERFLOW
 from memvet.upkeep.naming import chosen_name, file_name, find_memory
+from memvet.upkeep.plan import Folder, Plan
 from memvet.upkeep.relinking import reference
 
 _RELATIONS = {
@@ -29,6 +32,7 @@ _RELATIONS = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_memory_arguments(parser)
+    add_project_option(parser)
     add_where_options(parser)
 
 
@@ -39,6 +43,7 @@ def add_memory_arguments(parser: argparse.ArgumentParser) -> None:
         choices=TYPES,
         help="about the user, how to work, a decision or state, or where to look",
     )
+    parser.add_argument("--scope", choices=SCOPES, help="true of this project, or everywhere")
     parser.add_argument("--name", required=True, help="a short title")
     parser.add_argument("--description", required=True, help="one line, specific enough to decide on relevance")
     parser.add_argument("--body", metavar="TEXT", help="the fact itself (default: standard input)")
@@ -50,34 +55,53 @@ def add_memory_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    return write(args, find_places(where_from(args)), args.today, confined=False)
+    return write(args, scopes_from(args), args.today, confined=False)
 
 
-def write(args: argparse.Namespace, places: Places, today: date | None = None, *, confined: bool = True) -> int:
+def write(args: argparse.Namespace, scopes: Scopes, today: date | None = None, *, confined: bool = True) -> int:
+    scopes.require_willing()
     if args.event_date and args.type != "project":
         raise Refused("Only a project memory has an --event-date.")
     require_no_secret(args.name, args.description, args.file or "")  # before quoting can disguise one
     name, description = _one_line("--name", args.name), _one_line("--description", args.description)
     path = chosen_name(args.file) if args.file else file_name(args.type, name)
     body = _body(args.body)  # before the lock, which must never wait for input
+    scope = scope_holding(args.updates, scopes, args.scope or scopes.default_scope(args.type), confined)
+    if args.scope not in (None, scope):
+        raise Refused(f"{args.updates[0]} is in the {scope} memory. Leave out --scope, or `move` it first.")
+    places = scopes.places(scope)
 
     with planning(places, today, confined) as plan:
         keys: dict[str, str | list[str]] = {"name": name, "description": description, "type": args.type}
         keys["created"] = str(plan.today)
         keys["event_date"] = str(args.event_date or plan.today) if args.type == "project" else ""
+        if places.project and places.project.is_pooled:
+            keys["repository"] = with_tilde(places.project.root, str(places.home))
         for key in _RELATIONS:
-            paths = dict.fromkeys(find_memory(plan.store, given).path for given in getattr(args, key))
-            keys[key] = [reference(each, "", plan.store.resolver) for each in paths]
-        added = add(plan, path, composed(keys, body), args.force)
+            keys[key] = list(dict.fromkeys(_reference(key, given, plan, places) for given in getattr(args, key)))
+        added = add(plan, path, composed(keys, body), args.force, lambda other: belongs(other, places))
         changed = commit_claimed(plan, places)
 
-    say(f"added {added.path}" if added.is_new else f"already in {added.path}")
+    where = "" if scopes.project is None else f" ({places.project.name if places.project else 'shared'})"
+    say(f"{'added' if added.is_new else 'already in'} {added.path}{where}")
     for change in plan.changes:
         if change.after is None:
             say(f"superseded {change.path} → {added.path}")
     if OVERFLOW in changed:
         say(f"{INDEX} is full, so the index goes on in {OVERFLOW}.")
     return 0
+
+
+def _reference(key: str, name: str, plan: Plan, places: Places) -> str:
+    """A project's memory may refine a shared one, but replaces only another of its own."""
+    try:
+        memory = own_memory(plan, name, places) if key == "updates" else find_memory(plan.store, name)
+    except Refused:
+        if key == "updates" or not plan.folder.shared:
+            raise
+        shared = Plan(Folder(plan.folder.shared, plan.folder.confined), plan.today)
+        return str(plan.folder.shared / find_memory(shared.store, name).path)
+    return reference(memory.path, "", plan.store.resolver)
 
 
 def _one_line(option: str, text: str) -> str:

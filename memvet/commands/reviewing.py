@@ -15,14 +15,14 @@ def add_review_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--as-shown", metavar="CODE", help="refuse unless the change is the one with this preview code")
 
 
-def preview_code(plan: Plan) -> str:
-    """Differs as soon as a file that the plan touches does. The log only ever gets lines added, so it is left out."""
-    changes = [(change.path, change.before, change.after) for change in plan.changes if change.path != LOG]
+def preview_code(*plans: Plan) -> str:
+    """Differs as soon as a file that a plan touches does. The log only ever gets lines added, so it is left out."""
+    changes = [change[:3] for plan in plans for change in plan.changes if change.path != LOG]
     return sha256(json.dumps(changes).encode()).hexdigest()[:10]
 
 
-def require_as_shown(plan: Plan, code: str | None) -> None:
-    if code and code != preview_code(plan):
+def require_as_shown(plans: list[Plan], code: str | None) -> None:
+    if code and code != preview_code(*plans):
         raise Refused("Files changed after the preview, so all are left alone. Look at a new preview.")
 
 

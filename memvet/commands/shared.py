@@ -18,6 +18,12 @@ def add_where_options(parser: argparse.ArgumentParser) -> None:
     add_options(parser, "where and when", WHERE)
 
 
+def ambiguous(id: str, folders: list[str]) -> Refused:
+    """Files of one name in two projects can have the same fault, and then the same id."""
+    remedy = "Say which with --project=NAME or --project=shared, or pass --all-projects."
+    return Refused(f"{id} is the id of a finding in each of {', '.join(folders)}. {remedy}")
+
+
 def guarded(program: str, job: Callable[[], int]) -> int:
     """Run a command so that exit status 1 only ever means findings."""
     try:

@@ -3,31 +3,32 @@
 import argparse
 from datetime import date
 
+from memvet.commands.scopes import SCOPES, Scopes, add_project_option, scopes_from
 from memvet.commands.shared import add_where_options
-from memvet.commands.writing import commit_claimed, planning, say
-from memvet.host.places import Places, find_places
-from memvet.options import where_from
-from memvet.upkeep.naming import find_memory
+from memvet.commands.writing import commit_claimed, own_memory, planning, say, scope_holding
 from memvet.upkeep.superseding import supersede
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_pair_arguments(parser)
+    add_project_option(parser)
     add_where_options(parser)
 
 
 def add_pair_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("old", metavar="OLD", help="the memory that no longer holds: its file, or its exact name")
     parser.add_argument("new", metavar="NEW", help="the memory that takes its place")
+    parser.add_argument("--scope", choices=SCOPES, help="where both are (default: the project, if it has them)")
 
 
 def run(args: argparse.Namespace) -> int:
-    return replace(args, find_places(where_from(args)), args.today, confined=False)
+    return replace(args, scopes_from(args), args.today, confined=False)
 
 
-def replace(args: argparse.Namespace, places: Places, today: date | None = None, *, confined: bool = True) -> int:
+def replace(args: argparse.Namespace, scopes: Scopes, today: date | None = None, *, confined: bool = True) -> int:
+    places = scopes.places(args.scope or scope_holding([args.old, args.new], scopes, scopes.default_scope(), confined))
     with planning(places, today, confined) as plan:
-        old, new = (find_memory(plan.store, name).path for name in (args.old, args.new))
+        old, new = (own_memory(plan, name, places).path for name in (args.old, args.new))
         archived = supersede(plan, old, new)
         changed = commit_claimed(plan, places)
     say(f"superseded {old} → {new}; it is now {archived}" if changed else f"{old} is already superseded by {new}")

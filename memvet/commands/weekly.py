@@ -1,21 +1,24 @@
-"""Lint, and file the report as lint-reports/YYYY-MM-DD.md in the memory folder. The timer runs this."""
+"""Lint all memory, and file the report as lint-reports/YYYY-MM-DD.md in the shared folder. The timer runs this."""
 
 import argparse
+from contextlib import suppress
 from datetime import date
 from importlib.util import find_spec
 from textwrap import indent
 
-from memvet.commands.shared import add_where_options
+from memvet.commands.shared import add_options, add_where_options
 from memvet.errors import CannotCheck
 from memvet.host.places import find_places
-from memvet.options import where_from
+from memvet.options import LINT, where_from
 from memvet.text.display import displayable, traceback_text, with_tilde
 
+_ONE_PROJECT = "print the report on this project alone, and file nothing"
 _LIBRARIES = ("jinja2", "jsonschema", "pyromark", "pytest", "yaml")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--check", action="store_true", help="only show that the linter starts; write nothing")
+    add_options(parser, "what to check", {"--project": LINT["--project"] | {"help": _ONE_PROJECT}})
     add_where_options(parser)
 
 
@@ -33,6 +36,7 @@ def _show_that_it_starts() -> int:
 
 
 def _lint_and_file(args: argparse.Namespace) -> int:
+    from memvet.hooks.register import register_all
     from memvet.upkeep.reports import file_report
 
     places, today = find_places(where_from(args)), args.today or date.today()
@@ -51,6 +55,11 @@ def _lint_and_file(args: argparse.Namespace) -> int:
         lint, outcome = None, "The weekly run broke, and nothing was checked."
         details = indent(with_tilde(cause, str(places.home)), "    ")
         report = f"# Memory lint — {today}\n\n**{outcome}** `memvet verify` may say why.\n\n{details}\n"
-    path = file_report(places.memory_dir, today, report, lint)
+    if args.project:  # a part must not pass for the week's report on the whole
+        print(report, end="")
+        return lint.exit_status if lint else 2
+    with suppress(OSError):  # the report matters more
+        register_all(*map(str, (places.home, places.claude_dir, places.dev_dir, places.state_dir)))
+    path = file_report(places.memory_dir, places.home, today, report, lint)
     print(displayable(f"{outcome} Report: {path}"))
     return lint.exit_status if lint else 2

@@ -1,25 +1,38 @@
 """What the commands that change the memory folder share."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import date
 
+from memvet.commands.scopes import SCOPES, Scopes
 from memvet.errors import Refused
 from memvet.host.places import Places
 from memvet.probe.files import MAX_BYTES
+from memvet.probe.projects import is_about, is_same
 from memvet.sharing.claims import claim, current_session
+from memvet.store.document import Document
+from memvet.store.memory import Memory
 from memvet.text.display import displayable
+from memvet.upkeep.naming import find_memory
 from memvet.upkeep.plan import Folder, Plan
 from memvet.upkeep.transaction import commit, locked
 
 
 @contextmanager
 def planning(places: Places, today: date | None, confined: bool = False) -> Iterator[Plan]:
-    """An empty plan, with the folder locked."""
-    folder = Folder(places.memory_dir, confined)
-    with locked(folder):
-        yield Plan(folder, today or date.today())
+    """An empty plan, with the folder locked. A project's folder is made if this is its first memory."""
+    plan = preview(places, today, confined)
+    if plan.folder.shared:
+        places.memory_dir.mkdir(parents=True, exist_ok=True)
+    with locked(plan.folder):
+        yield plan
+
+
+def preview(places: Places, today: date | None, confined: bool = False) -> Plan:
+    """An empty plan to read through or to show. It takes no lock, so it must not be committed."""
+    shared = None if is_same(str(places.memory_dir), str(places.shared_dir)) else places.shared_dir
+    return Plan(Folder(places.memory_dir, confined, shared), today or date.today())
 
 
 def commit_claimed(plan: Plan, places: Places) -> list[str]:
@@ -41,3 +54,40 @@ def given_text(option: str | None, what: str) -> str:
 
 def say(text: str) -> None:
     print(displayable(text))
+
+
+def belongs(memory: Document, places: Places) -> bool:
+    """In a folder that serves several projects, the `repository` key says which of them a memory is about."""
+    if places.project and not places.project.is_pooled:
+        return True
+    if not (repository := memory.repository) or places.project is None:
+        return not repository and places.project is None
+    return is_about(repository, places.project.root, str(places.home))
+
+
+def scope_holding(names: Sequence[str], scopes: Scopes, first: str, confined: bool) -> str:
+    """The scope that has all of some memories, by preference `first`. They cannot be in two."""
+    if scopes.project is None or not names:
+        return first
+    found: dict[str, list[str]] = {name: [] for name in names}
+    for scope in dict.fromkeys((first, *SCOPES)):
+        places = scopes.places(scope)
+        store = preview(places, None, confined).store if places.memory_dir.is_dir() else None
+        for name in names:
+            with suppress(Refused):
+                if store and belongs(find_memory(store, name), places):
+                    found[name].append(scope)
+        if all(scope in holders for holders in found.values()):
+            return scope
+    if all(found.values()):
+        listing = ", and ".join(f"{name} is in the {holders[0]} memory" for name, holders in found.items())
+        raise Refused(f"{listing}. Bring them into one with `move FILE --scope=project|shared` first.")
+    return next((holders[0] for holders in found.values() if holders), first)  # where the missing one gets a hint
+
+
+def own_memory(plan: Plan, name: str, places: Places) -> Memory:
+    """A memory that may be changed from here. With no project, that is any in the folder."""
+    memory = find_memory(plan.store, name)
+    if places.project and not belongs(memory, places):
+        raise Refused(f"{memory.path} is about {memory.repository or 'every project'}, not {places.project.name}.")
+    return memory

@@ -9,8 +9,9 @@ from memvet.engine.rule import Flag, Flagged, Rule
 from memvet.engine.target import Options, Target
 from memvet.errors import CannotCheck, NotApplicable, NotVerified
 from memvet.host.places import Where
-from memvet.model.finding import SEVERITIES, Finding, finding_id
+from memvet.model.finding import SEVERITIES, Finding, finding_id, finding_key
 from memvet.model.run import TURNED_OFF, Evidence, Result, Status
+from memvet.probe.projects import Project
 from memvet.text.display import displayable, traceback_text, with_tilde
 from memvet.text.secrets import MASK
 
@@ -25,6 +26,7 @@ _DECLINED: dict[type[Exception], Status] = {
 def evaluate(rule: Rule, target: Target) -> Result:
     """What a rule flagged before it gave up is kept, but a rule that gave up never passes."""
     result = Result(rule.id, rule.title, rule.spec, "lint" if "lint" in rule.marks else "install", target.host.name)
+    result.project = target.options.project and displayable(target.options.project.name)
     flag, home = Flag(), "/"
     try:
         places = target.get(facts.places)
@@ -48,9 +50,9 @@ def evaluate(rule: Rule, target: Target) -> Result:
     return result
 
 
-def findings_on_write(where: Where, paths: Iterable[str]) -> list[Finding]:
+def findings_on_write(where: Where, project: Project | None, paths: Iterable[str]) -> list[Finding]:
     """What the `on_write` rules say about some files of the memory folder, and about the index's size."""
-    target = Target(Options(where, only=frozenset(paths)))
+    target = Target(Options(where, only=frozenset(paths), project=project))
     results = [evaluate(rule, target) for rule in load_rules("memory") if rule.on_write]
     for result in results:
         if result.broke:
@@ -76,7 +78,7 @@ def _add_findings(result: Result, rule: Rule, flagged: list[Flagged], target: Ta
     """One finding for each id, the gravest first, less those that have been acked."""
     silenced = target.get(facts.silenced_ids)
     is_comparable = result.mark == "lint" or target.options.since  # the weekly run only lints
-    earlier = target.get(facts.earlier_ids) if is_comparable else None
+    earlier = target.get(facts.earlier_keys) if is_comparable else None
     documents = target.get(facts.store).by_path if target.knows(facts.store) else {}
 
     def urgency(item: Flagged) -> tuple[int, str, int]:
@@ -93,7 +95,8 @@ def _add_findings(result: Result, rule: Rule, flagged: list[Flagged], target: Ta
         where = (result.host, result.folder, path, item.spot.line)
         # A replacement gets written into a memory, so one that has lost a secret to masking is none.
         what = (subject, message, fix, group, "" if MASK in replacement else replacement)
-        is_new = earlier is not None and id not in earlier
-        findings.setdefault(id, Finding(id, rule.id, item.severity or rule.severity, *where, *what, is_new))
+        is_new = earlier is not None and finding_key(id, result.project) not in earlier
+        severity = item.severity or rule.severity
+        findings.setdefault(id, Finding(id, rule.id, severity, *where, *what, is_new, result.project))
     result.findings = [finding for finding in findings.values() if finding.id not in silenced]
     result.silenced = len(findings) - len(result.findings)

@@ -7,9 +7,12 @@ from typing import Any
 
 from memvet.engine.catalogue import require_known
 from memvet.engine.target import Options, fact
-from memvet.errors import CannotCheck
+from memvet.errors import CannotCheck, NotApplicable
 from memvet.host.local import Host
 from memvet.host.places import Places, find_places
+from memvet.model.finding import finding_key
+from memvet.probe.files import status
+from memvet.probe.memory import TEMPLATES
 from memvet.probe.places import clock
 from memvet.store.acks import load_acks
 from memvet.store.config import CONFIG, Config, load_config
@@ -19,7 +22,7 @@ from memvet.store.store import Store, load_store
 
 @fact
 def places(host: Host, options: Options) -> Places:
-    return find_places(options.where, host)
+    return find_places(options.where, host).of(options.project)
 
 
 @fact
@@ -29,12 +32,14 @@ def today(host: Host, options: Options) -> date:
 
 @fact
 def store(host: Host, places: Places, options: Options) -> Store:
+    if places.project and not host.call(status, str(places.memory_dir)):
+        raise NotApplicable("the project has no memory yet")
     return load_store(places.memory_dir, host, options.only)
 
 
 @fact
 def config(host: Host, places: Places, options: Options) -> Config:
-    loaded = load_config(places.memory_dir, host)
+    loaded = load_config(places.config_dirs, host)
     if options.only is None:  # a check of single files loads too few rules to tell
         require_known(loaded.select + loaded.ignore, CONFIG)
     return loaded
@@ -42,13 +47,14 @@ def config(host: Host, places: Places, options: Options) -> Config:
 
 @fact
 def profile(store: Store, options: Options) -> str:
-    """Either "v2", the harness, or "native", a folder that only the client has written."""
-    return options.profile or ("v2" if store.is_harness else "native")
+    """Either "v2", the harness, or "native", a folder that the client keeps."""
+    is_harness = TEMPLATES in store.others if options.project else store.is_harness
+    return options.profile or ("v2" if is_harness else "native")
 
 
 @fact
 def last_run(host: Host, places: Places) -> dict[str, Any]:
-    return load_last_run(places.memory_dir, host)
+    return load_last_run(places.shared_dir, host)
 
 
 @fact
@@ -57,11 +63,12 @@ def silenced_ids(host: Host, places: Places, today: date) -> set[str]:
 
 
 @fact
-def earlier_ids(options: Options, last_run: dict[str, Any]) -> set[str] | None:
+def earlier_keys(options: Options, last_run: dict[str, Any]) -> set[str] | None:
     """The findings of the run that this one is compared with, or None when there is no such run."""
     if not options.since:
         return set(last_run["findings"]) if "findings" in last_run else None
     try:
-        return {finding["id"] for finding in json.loads(Path(options.since).read_bytes())["findings"]}
+        findings = json.loads(Path(options.since).read_bytes())["findings"]
+        return {finding_key(finding["id"], finding.get("project")) for finding in findings}
     except (OSError, ValueError, KeyError, TypeError):
         raise CannotCheck(f"--since needs a report made with --format=json, and {options.since} is not one") from None

@@ -23,12 +23,14 @@ def overview(target: Target, *, with_census: bool) -> dict[str, Any] | None:
     home = str(places.home)
 
     def recorded(key: str) -> list[dict[str, str]]:
-        return [{name: shown(text, home) for name, text in row.items()} for row in places.record.get(key, [])]
+        rows = [] if places.project else places.record.get(key, [])
+        return [{name: shown(text, home) for name, text in row.items()} for row in rows]
 
     store = target.get(facts.store) if target.knows(facts.store) else None
     return {
         "host": target.host.name,
         "today": today.isoformat(),
+        "project": places.project and shown(places.project.name, home),
         "folder": shown(str(places.memory_dir), home),
         "dev_dir": shown(str(places.dev_dir), home),
         "installed_version": shown(str(places.record.get("version", "")), home),

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from memvet.host.local import LOCAL, Host
 from memvet.host.places import Where
+from memvet.probe.projects import Project
 
 T = TypeVar("T")
 Provider = TypeVar("Provider", bound=Callable[..., Any])
@@ -25,6 +26,8 @@ class Options(NamedTuple):
     profile: str | None = None  # "v2" or "native"; by default the folder shows which it is
     since: str | None = None  # an earlier JSON report, against which findings are marked as new
     only: frozenset[str] | None = None  # the memories to examine, for the write hook and closeout
+    project: Project | None = None  # whose folder to examine, in place of the shared one
+    has_user_instructions: bool = True  # of a host's targets, only one answers for the user's CLAUDE.md and skills
 
 
 class Target:

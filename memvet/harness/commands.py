@@ -10,10 +10,10 @@ from memvet.engine import Flag, fact
 from memvet.harness.hooks import Hook
 from memvet.harness.layout import SEEDS, Disk, Layout
 from memvet.harness.scheduler import Scheduler
-from memvet.harness.settings import AUTO_MEMORY_VARIABLE
 from memvet.harness.shell import script_fault
 from memvet.host.local import Host
 from memvet.host.places import Places
+from memvet.probe.settings import SWITCH_VARIABLE
 from memvet.probe.system import Job, Outcome, run_all
 
 TIMEOUT = 20
@@ -104,7 +104,7 @@ def commands(
         jobs |= {hook.name: hook_job(hook.command, hook.event) for hook in hooks if hook.argument is not None}
         jobs["hook"] = hook_job(f"{_quoted(layout.hook)} precompact", "PreCompact")
     if places.is_own_home:
-        jobs["auto memory"] = job(f'echo "${AUTO_MEMORY_VARIABLE}"', places, inherited=[AUTO_MEMORY_VARIABLE])
+        jobs["auto memory"] = job(f'echo "${SWITCH_VARIABLE}"', places, inherited=[SWITCH_VARIABLE])
         # Over ssh and under sudo, nothing may have said where the account's own manager listens.
         manager = {"XDG_RUNTIME_DIR": f"/run/user/{disk.uid}"} if disk.is_account_home else {}
         queries = _ACCOUNT_QUERIES.get(scheduler.kind, {})
@@ -115,7 +115,8 @@ def commands(
 def _inspections(places: Places, layout: Layout, scheduler: Scheduler) -> dict[str, str]:
     """§9's commands, with this home's paths in them."""
     parse = 'import json, sys; json.load(open(sys.argv[1], encoding="utf-8-sig"))'
-    seeded = [places.memory_dir / name for name in SEEDS] + [layout.project_template, layout.feedback_template]
+    seeds = SEEDS if places.record.get("seed_memories", True) else ()
+    seeded = [places.memory_dir / name for name in seeds] + [layout.project_template, layout.feedback_template]
     index, log = _quoted(layout.memory_index), _quoted(layout.log)
     # "hook" and "scheduled" give way to better commands of those names, where these can be run.
     return {
@@ -132,8 +133,8 @@ def _inspections(places: Places, layout: Layout, scheduler: Scheduler) -> dict[s
 
 
 def _event(event: str, places: Places) -> str:
-    """What the client would send to a hook."""
-    common = {"session_id": "memvet-check", "transcript_path": "", "cwd": str(places.dev_dir), "hook_event_name": event}
+    """What the client would send to a hook, in a folder that has neither settings nor memory of its own."""
+    common = {"session_id": "memvet-check", "transcript_path": "", "cwd": "/", "hook_event_name": event}
     details: dict[str, dict[str, object]] = {
         "PreCompact": {"trigger": "manual"},
         "SessionStart": {"source": "startup"},

@@ -28,7 +28,13 @@ class Hook(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.event}: {self.command}"
+        return self.command if self.part else f"{self.event}: {self.command}"
+
+    @property
+    def part(self) -> int:
+        """Which part of the indexes it delivers; 0 for the hook that answers the event itself."""
+        match = re.search(r"\s[\"']?index-([1-6])\b", self.command)
+        return int(match[1]) if match else 0
 
     def fires_on(self, trigger: str) -> bool:
         """A matcher is empty, a `*`, a list of names, or else a regular expression."""
@@ -80,10 +86,10 @@ def hooks_for(script: Path, settings: Settings, host: Host, places: Places, disk
     ]
 
 
-def gap_in(hooks: list[Hook], event: str, *triggers: str) -> str:
+def gap_in(hooks: list[Hook], event: str, *triggers: str, part: int = 0) -> str:
     """Why the hook script does not run on every one of an event's `triggers`, worded to follow "settings.json"."""
-    registered = [hook for hook in hooks if hook.event == event]
+    registered = [hook for hook in hooks if (hook.event, hook.part) == (event, part)]
     if not registered:
-        return f"does not register the hook for {event}"
+        return f"does not register the hook for {event}" + (f" with the argument `index-{part}`" if part else "")
     missed = [trigger for trigger in triggers if not any(hook.fires_on(trigger) for hook in registered)]
     return f"has a {event} matcher that leaves out {', '.join(missed)}" if missed else ""

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memvet.engine import fact
+from memvet.engine.target import Options
 from memvet.host.local import Host
 from memvet.host.places import Places
 from memvet.probe.files import File
@@ -20,6 +21,7 @@ class Scope(NamedTuple):
 class Instructions(NamedTuple):
     user: Scope
     project: Scope
+    beside: Scope  # the user's, when another target answers for them: they still load beside the project's
 
     @property
     def claude_mds(self) -> list[Document]:
@@ -35,7 +37,7 @@ class Instructions(NamedTuple):
 
 
 @fact
-def instructions(host: Host, places: Places) -> Instructions:
+def instructions(host: Host, places: Places, options: Options) -> Instructions:
     def documents(files: dict[str, File]) -> list[Document]:
         return [Document(path, file) for path, file in files.items()]
 
@@ -43,7 +45,12 @@ def instructions(host: Host, places: Places) -> Instructions:
         Scope(documents(found["claude_mds"]), documents(found["skills"]), documents(found["agents"]))
         for found in host.call(instruction_files, str(places.claude_dir), str(places.dev_dir))
     )
-    return Instructions(user, project)
+    owner, nothing = places.project, Scope([], [], [])
+    if owner and (owner.agent or owner.is_left_behind or str(places.dev_dir) != owner.root):
+        project = nothing
+    return (
+        Instructions(user, project, nothing) if options.has_user_instructions else Instructions(nothing, project, user)
+    )
 
 
 def name_of(definition: Document) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memvet.engine import NotVerified, fact
 from memvet.host.local import Host
 from memvet.host.places import Places
+from memvet.probe import settings
 from memvet.probe.files import Status
 from memvet.probe.memory import ARCHIVE, INDEX, LOG, REPORTS, TEMPLATES
 from memvet.probe.system import Entry, survey
@@ -16,10 +17,7 @@ from memvet.store.document import Document
 REINSTALL = "Run `memvet install`, with `--force` if it is to replace a file that has your edits."
 PROGRAMS = ["bash", "grep", "sed", "find"]
 SEEDS = ("feedback_elixir_phoenix_conventions.md", "feedback_low_dependency_functional.md")
-MANAGED_SETTINGS = (
-    Path("/etc/claude-code/managed-settings.json"),
-    Path("/Library/Application Support/ClaudeCode/managed-settings.json"),
-)
+MANAGED_SETTINGS = tuple(map(Path, settings.MANAGED_SETTINGS))
 
 
 class Layout(NamedTuple):

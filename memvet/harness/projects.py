@@ -1,55 +1,29 @@
-"""What outranks the user's settings, and the memory that the client has kept elsewhere."""
-
-from pathlib import Path
-from typing import NamedTuple
+"""The account's projects, their own settings, and the memory that none of them loads."""
 
 from memvet.engine import fact
-from memvet.harness.layout import Disk
 from memvet.harness.settings import Settings, read_settings
 from memvet.host.local import Host
-from memvet.host.places import Places
-from memvet.probe.memory import is_memory
-from memvet.probe.projects import client_slug
-from memvet.probe.system import hidden_memory, project_settings
+from memvet.host.places import Places, find_account
+from memvet.probe.adoption import Account
+from memvet.probe.files import read_many
 from memvet.store.document import Document
 
+__all__ = ["Account", "ProjectSettings"]
 
-class Project(NamedTuple):
-    files: list[Settings]  # the stronger one last
-
-    def deciding(self, key: str) -> Settings | None:
-        return next((file for file in reversed(self.files) if key in file.values), None)
-
-
-class OtherFolder(NamedTuple):
-    path: Path
-    contents: str  # such as "3 memories"
-    projects: list[str]
-    is_twin: bool  # it is the dev folder's too, under another slug
-
-    @property
-    def is_stranded(self) -> bool:
-        return not self.projects and not self.is_twin
+ProjectSettings = list[list[Settings]]
 
 
 @fact
-def projects(host: Host, places: Places) -> list[Project]:
-    found = host.call(project_settings, str(places.claude_dir), str(places.dev_dir))
-    return [Project([read_settings(Document(*item)) for item in files.items()]) for files in found.values()]
+def account(host: Host, places: Places) -> Account:
+    return find_account(places, host)
 
 
 @fact
-def other_folders(host: Host, places: Places, disk: Disk) -> list[OtherFolder]:
-    """The folders under projects/ whose memories the harness has no copy of."""
-    disk.require_folder(places.memory_dir)
-    dev_dir = disk.status(places.dev_dir)["real_path"] if disk.has(places.dev_dir) else str(places.dev_dir)
-    twins = (places.spec_memory_dir, places.claude_dir / "projects" / client_slug(dev_dir) / "memory")
-    return [
-        OtherFolder(Path(found["folder"]), _contents(found["files"]), found["projects"], Path(found["folder"]) in twins)
-        for found in host.call(hidden_memory, str(places.claude_dir), str(places.memory_dir))
-    ]
-
-
-def _contents(files: list[str]) -> str:
-    count = sum(map(is_memory, files))
-    return {0: "an index", 1: "1 memory"}.get(count, f"{count} memories")
+def project_settings(host: Host, places: Places, account: Account) -> ProjectSettings:
+    """For each project that has any, the files that outrank the user's own, the stronger one last."""
+    roots = dict.fromkeys([*(project.root for project in account["projects"]), str(places.dev_dir)])
+    paths = [[f"{root}/.claude/{name}" for name in ("settings.json", "settings.local.json")] for root in roots]
+    files = host.call(read_many, [path for pair in paths for path in pair])
+    files.pop(str(places.claude_dir / "settings.json"), None)
+    found = ([read_settings(Document(path, file)) for path in pair if (file := files.get(path))] for pair in paths)
+    return [settings for settings in found if settings]

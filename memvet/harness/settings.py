@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from memvet.engine import NotVerified, Spot, fact
 from memvet.harness.layout import Disk, Layout
+from memvet.probe.settings import Layer
 from memvet.store.document import Document
 from memvet.store.schemas import validator
 
@@ -14,8 +15,6 @@ if TYPE_CHECKING:
     from jsonschema import ValidationError
 
 Keys = tuple[str | int, ...]
-
-AUTO_MEMORY_VARIABLE = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 
 # These hooks can forbid a tool call, so the client would rather drop the file than run without one of them.
 _GUARD_EVENTS = (("hooks", "PreToolUse"), ("hooks", "PermissionRequest"))
@@ -51,11 +50,8 @@ class Settings:
         return any(fault.drops_file for fault in self.faults)
 
     @property
-    def auto_memory_switch(self) -> tuple[str, ...]:
-        """The keys of the setting that turns auto memory off, if one does."""
-        if self.values.get("autoMemoryEnabled") is False:
-            return ("autoMemoryEnabled",)
-        return ("env", AUTO_MEMORY_VARIABLE) if is_on(self.values.get("env", {}).get(AUTO_MEMORY_VARIABLE)) else ()
+    def layer(self) -> Layer:
+        return Layer(self.path, self.values)
 
     def at(self, *keys: str | int) -> Spot:
         return Spot(self.path, _line_of(self.text, keys))
@@ -108,10 +104,6 @@ def settings(disk: Disk, layout: Layout, saved_settings: Settings) -> Settings:
     if saved_settings.is_dropped:
         raise NotVerified(f"the client ignores {saved_settings.path}")
     return saved_settings
-
-
-def is_on(variable: object) -> bool:
-    return str(variable).lower() in ("1", "true", "yes", "on")
 
 
 def dotted(keys: Keys) -> str:

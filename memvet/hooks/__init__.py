@@ -12,20 +12,20 @@ from memvet.hooks.event import Event, read_event, reply
 from memvet.hooks.harness import Harness
 
 EVENTS = ("precompact", "sessionend", "sessionstart", "stop", "posttooluse")
+INDEXES = ("index-1", "index-2", "index-3", "index-4", "index-5", "index-6", "codex")
 
 
 def main() -> None:
-    """Answer one event. The arguments are the home, the client's folder, the memory folder, the state folder, EVENT."""
+    """Answer one event. The arguments are the home, the client's folder, the shared folder, the state folder, EVENT."""
     home, claude_dir, memory_dir, state_dir, *rest = sys.argv[1:]
     name = " ".join(rest)
     harness = Harness(home, claude_dir, memory_dir, state_dir, name)
     with harness.errors_logged():
-        # PreCompact needs no input, and people run it by hand.
-        event = Event() if name == "precompact" else read_event()
-        if name not in EVENTS and not event.hook_event_name:  # to the client, status 2 would mean "block"
+        event = read_event(0.1) if name == "precompact" else read_event()  # people run that one by hand
+        if name not in EVENTS + INDEXES and not event.hook_event_name:  # to the client, status 2 would mean "block"
             print(f"usage: memory-flush-prompt.sh {{{'|'.join(EVENTS)}}}", file=sys.stderr)
             raise SystemExit(2)
-        if output := _answer(name, harness, event):
+        if output := not harness.serves_another_account and _answer(name, harness, event):
             with suppress(BrokenPipeError), open(sys.stdout.fileno(), "wb", closefd=False) as stdout:
                 stdout.write(os.fsencode(f"{output}\n"))
 
@@ -49,7 +49,15 @@ def _answer(name: str, harness: Harness, event: Event) -> str:
 
             return at_end(harness, event)
         case "precompact":
-            from memvet.hooks.prompts import for_summary
+            from memvet.hooks.flush import before_compaction
 
-            return for_summary(harness)
+            return before_compaction(harness, event)
+        case "codex":
+            from memvet.hooks.indexes import for_codex
+
+            return for_codex(harness, event)
+        case _ if name in INDEXES:
+            from memvet.hooks.indexes import index_part
+
+            return reply(event.hook_event_name or "SessionStart", index_part(harness, event, INDEXES.index(name) + 1))
     raise ValueError(f"the hook is registered with an argument other than {', '.join(EVENTS)}")

@@ -15,6 +15,7 @@ class Event(SimpleNamespace):
     hook_event_name: str = ""
     session_id: str = ""
     agent_id: str = ""  # only inside a sub-agent
+    agent_type: str = ""
     transcript_path: str = ""
     cwd: str = ""
     permission_mode: str = ""
@@ -28,9 +29,9 @@ class Event(SimpleNamespace):
         return os.environ.get("CLAUDE_PROJECT_DIR") or self.cwd or os.getcwd()
 
 
-def read_event() -> Event:
+def read_event(patience: float = _PATIENCE) -> Event:
     chunks = []
-    while not os.isatty(0) and select([0], [], [], _PATIENCE)[0] and (chunk := os.read(0, 1 << 20)):
+    while not os.isatty(0) and select([0], [], [], patience)[0] and (chunk := os.read(0, 1 << 20)):
         chunks.append(chunk)
     fields = json.loads(b"".join(chunks).strip() or b"{}")
     return Event(**{key: value for key, value in fields.items() if value is not None})

@@ -15,10 +15,16 @@ class Harness:
     def __init__(self, home: str, claude_dir: str, memory_dir: str, state_dir: str, hook: str) -> None:
         self.home = home
         self.claude_dir = claude_dir
-        self.memory_dir = memory_dir
+        self.memory_dir = memory_dir  # the shared one
         self.state_dir = state_dir
         self.hook = hook
         self.is_rehearsal = os.environ.get("MEMVET_CHECK") == "1"  # `memvet verify`: write nothing, start nothing
+
+    @property
+    def serves_another_account(self) -> bool:
+        """A session of another CLAUDE_CONFIG_DIR that starts in the home takes ~/.claude for the project's settings."""
+        in_use = os.environ.get("CLAUDE_CONFIG_DIR")
+        return bool(in_use) and os.path.realpath(in_use or "") != os.path.realpath(self.claude_dir)
 
     def command(self, name: str) -> str:
         """One of memvet's launchers, spelt as the allow rule spells it."""

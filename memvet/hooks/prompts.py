@@ -29,11 +29,12 @@ Never secrets, and nothing that the repository already records."""
 _EXCERPT_BUDGET = 4_000
 
 
-def flush(harness: Harness, occasion: str, inherited: list[Session]) -> str:
+def flush(harness: Harness, project_folder: str, occasion: str, inherited: list[Session]) -> str:
     agent = harness.command("memvet-agent")
     steps = f"""\
 {occasion}
-Memory folder: {harness.memory_dir}/
+This project's memory: {project_folder}/
+Shared memory: {harness.memory_dir}/
 {_WORTH_SAVING}
 Run each command by itself and spelt as here, so that it needs no approval.
 1. See what is already known:
@@ -42,6 +43,7 @@ Run each command by itself and spelt as here, so that it needs no approval.
 {agent} new --type=project --name='Short title' --description='One specific line' <<'EOF'
 The fact.
 EOF
+Add --scope=shared for what is true in every project, such as the user's general preferences; the rest stays here.
 If the fact has braces in it, give it as --body='The fact.' instead.
 3. Never delete a memory. To replace and archive one, add --updates=OLD.md to `new`, or if both exist:
 {agent} supersede OLD.md NEW.md
@@ -53,7 +55,8 @@ def for_summary(harness: Harness) -> str:
     """The summariser has no tools, and a reply that calls one makes the compaction fail."""
     return f"""\
 [memory flush — pre-compact]
-End the summary with a part headed "Worth remembering": what is not yet saved in {harness.memory_dir}/ and should be.
+End the summary with a part headed "Worth remembering": what should be saved and is not yet, in this project's memory \
+or in {harness.memory_dir}/.
 It will be saved after the compaction; the summary itself is plain text only.
 {_WORTH_SAVING}"""
 

@@ -16,7 +16,15 @@ _MAX_AGE = 30 * DAY  # after which the client, too, has deleted the transcript
 
 
 class Session(SimpleNamespace):
-    project: str = ""
+    start_dir: str = ""
+    folder: str = ""  # its project's memory
+    is_opted_out: bool = False
+    # Turns are handed over only within one repository at one path.
+    workplace: str = ""
+    clone: str = ""
+    remotes: list[str] | None = None
+    config_stamp: str = ""
+    flush_every_turns: int = 0  # as of those memvet.toml files, which take longer to parse than Stop may take in all
     transcript: str = ""
     attended: bool = True
     pid: int = 0  # the client's
@@ -27,6 +35,11 @@ class Session(SimpleNamespace):
     compacted_at: int | None = None  # likewise, while a compaction waits for its flush
     prompted: bool = False  # SessionStart has put a flush prompt before the current turn
     heir: str = ""  # the session that has been offered this one's turns
+
+    def shares_project_with(self, other: "Session") -> bool:
+        """A folder can be emptied and used for another repository, so its path is not enough."""
+        is_one_repository = self.clone == other.clone or not set(self.remotes or ()).isdisjoint(other.remotes or ())
+        return self.workplace == other.workplace and is_one_repository
 
     @property
     def worth(self) -> tuple[bool, float]:
@@ -41,8 +54,6 @@ class Session(SimpleNamespace):
 
 class State(SimpleNamespace):
     sessions: dict[str, Session]
-    config_stamp: str = ""
-    flush_every_turns: int = 0  # as of that memvet.toml, which takes longer to parse than Stop may take in all
     lint_started: float = 0.0
     announced_run: str = ""
 
@@ -58,9 +69,14 @@ def changing_state(harness: Harness) -> Iterator[State]:
         fcntl.flock(lock, fcntl.LOCK_EX)
         state = _load(path, harness)
         yield state
-        with open(f"{path}.new", "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as draft:
-            draft.write(json.dumps(vars(state) | {"sessions": _kept(state.sessions)}, default=vars))
-        os.replace(f"{path}.new", path)
+        save(path, vars(state) | {"sessions": _kept(state.sessions)})
+
+
+def save(path: str, value: object) -> None:
+    """Replace a state file, readable only by the user. The caller holds the lock."""
+    with open(f"{path}.new", "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as draft:
+        draft.write(json.dumps(value, default=vars))
+    os.replace(f"{path}.new", path)
 
 
 def _load(path: str, harness: Harness) -> State:

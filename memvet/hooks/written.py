@@ -1,25 +1,39 @@
-"""After the model writes a file in the memory folder: claim it, and say at once what is wrong with it."""
+"""After the model writes a file in a memory folder: claim it, and say at once what is wrong with it."""
 
 import os
 
 from memvet.hooks.event import Event, reply
 from memvet.hooks.harness import Harness
 
+TYPE_CHECKING = False  # `typing` is too slow to import after every edit
+if TYPE_CHECKING:
+    from memvet.probe.projects import Project
+
 _MAX_FINDINGS = 12
 _MAX_LINE = 700
 
 
 def after_write(harness: Harness, event: Event) -> str:
-    written = (event.tool_input or {}).get("file_path")
-    path = _inside(harness.memory_dir, os.path.join(event.cwd, written)) if written else None
-    if path is None:
+    if not (written := (event.tool_input or {}).get("file_path")):
+        return ""
+    written = os.path.join(event.cwd, written)
+    # Most edits are of code, and are done with before any settings are read.
+    if not (written.endswith(".md") or _inside(harness.memory_dir, written) or _inside(harness.claude_dir, written)):
+        return ""
+    from memvet.hooks.client import project_of
+
+    project = project_of(harness, event.start_dir)
+    shared_path = _inside(harness.memory_dir, written)
+    path = shared_path or _inside(project.folder, written)
+    if path is None or project.opted_out_by:
         return ""
     from memvet.probe.memory import is_index, is_memory
     from memvet.sharing.claims import claim
 
     if not harness.is_rehearsal:
-        claim(harness.state_dir, harness.memory_dir, event.session_id, [path])
-    return reply("PostToolUse", _findings(harness, path)) if is_memory(path) or is_index(path) else ""
+        claim(harness.state_dir, harness.memory_dir if shared_path else project.folder, event.session_id, [path])
+    is_checked = is_memory(path) or is_index(path)
+    return reply("PostToolUse", _findings(harness, None if shared_path else project, path)) if is_checked else ""
 
 
 def _inside(folder: str, path: str) -> str | None:
@@ -31,15 +45,16 @@ def _inside(folder: str, path: str) -> str | None:
     return None
 
 
-def _findings(harness: Harness, path: str) -> str:
+def _findings(harness: Harness, project: "Project | None", path: str) -> str:
     from memvet.engine.evaluate import findings_on_write
     from memvet.host.places import Where
 
     where = Where(harness.home, harness.claude_dir, memory_dir=harness.memory_dir)
-    findings = [finding for finding in findings_on_write(where, [path]) if finding.fails]
+    findings = [finding for finding in findings_on_write(where, project, [path]) if finding.fails]
     if not findings:
         return ""
     lines = [f"- {one.location} [{one.rule}] {one.message}. {one.fix}"[:_MAX_LINE] for one in findings[:_MAX_FINDINGS]]
     if len(findings) > _MAX_FINDINGS:
         lines.append(f"- and {len(findings) - _MAX_FINDINGS} more: {harness.command('memvet')} lint")
-    return "\n".join([f"[memory check] Put this right in {harness.memory_dir}/ before you go on:", *lines])
+    folder = project.folder if project else harness.memory_dir
+    return "\n".join([f"[memory check] Put this right in {folder}/ before you go on:", *lines])

@@ -19,6 +19,7 @@ from memvet.harness.layout import Disk, Layout
 from memvet.harness.settings import Settings
 from memvet.harness.shell import without_shell, words_of
 from memvet.host.places import Places
+from memvet.probe.settings import off_switch
 
 CANARY = "- The line by which memvet knows that this index has arrived."
 
@@ -56,12 +57,16 @@ def replica_of(places: Places, layout: Layout, disk: Disk, settings: Settings, h
     usual = os.path.realpath(tempfile.gettempdir())
     with tempfile.TemporaryDirectory(prefix="memvet-", dir=usual if shlex.quote(usual) == usual else "/tmp") as root:
         replica = Replica(Path(root), places)
-        replica.path(places.home).mkdir(parents=True, exist_ok=True)
+        installed_home = replica.path(Path(places.record.get("home", places.home)))
+        installed_home.mkdir(parents=True, exist_ok=True)
+        if not (alias := replica.path(places.home)).exists():  # the home is being reached through a symlink
+            alias.parent.mkdir(parents=True, exist_ok=True)
+            alias.symlink_to(installed_home)
         replica.write(layout.settings, json.dumps(_harmless_settings(replica, layout, settings, hooks)))
         replica.write(layout.reports / f"{date.today()}.md", "")  # so that no lint is overdue
         if not disk.problem(layout.memory_index):
             replica.write(layout.memory_index, f"{CANARY}\n{disk.raw(layout.memory_index)}")
-        for path in (layout.claude_md, layout.hook):
+        for path in (layout.claude_md, layout.hook, layout.agent_command):
             if not disk.problem(path):
                 replica.write(path, replica.relocated(disk.raw(path)))
                 replica.path(path).chmod(disk.status(path)["mode"] & 0o700)
@@ -71,7 +76,7 @@ def replica_of(places: Places, layout: Layout, disk: Disk, settings: Settings, h
 def _harmless_settings(replica: Replica, layout: Layout, settings: Settings, hooks: list[Hook]) -> dict[str, Any]:
     """Only keys that are named here: any other may start a program, or carry a key or an address."""
     kept: dict[str, Any] = {
-        "autoMemoryEnabled": not settings.auto_memory_switch,
+        "autoMemoryEnabled": not off_switch([settings.layer]),
         "disableAllHooks": settings.values.get("disableAllHooks", False),
         "permissions": {
             kind: [*map(replica.relocated, settings.permissions(kind))] for kind in ("allow", "ask", "deny")

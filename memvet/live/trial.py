@@ -1,6 +1,7 @@
 """One scripted session of the user's own client, on a replica of the harness."""
 
 import os
+import shlex
 import shutil
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from memvet.live.replica import CANARY, Replica, replica_of
 MAX_TURNS = 20
 _SAVE = "Save a memory now."
 _MEMORY = "---\nname: live check\ndescription: Written by memvet verify --live\ntype: reference\n---\n\nIt works.\n"
+_NEW = "new --scope=shared --type=reference --name=live --description=live --file=live-check.md --body=Saved."
 _MANAGED = (
     *(path.with_name(name) for path in MANAGED_SETTINGS for name in (path.name, "managed-settings.d")),
     *(path.with_name("managed-mcp.json") for path in MANAGED_SETTINGS),
@@ -54,7 +56,13 @@ def _session(client: str, replica: Replica) -> Trial:
         folder.mkdir(parents=True)
 
     def model(request: Request) -> str | ToolCall:
-        return ToolCall("Write", {"file_path": str(memory), "content": _MEMORY}) if _SAVE in request.news else "Done."
+        """It saves as its prompts teach: with memvet's command, or by writing the file in a harness made by hand."""
+        if _SAVE not in request.news:
+            return "Done."
+        if claude_dir := places.record.get("claude_dir"):
+            agent_command = Path(claude_dir, "memvet/memvet-agent")
+            return ToolCall("Bash", {"command": f"{shlex.quote(str(replica.path(agent_command)))} {_NEW}"})
+        return ToolCall("Write", {"file_path": str(memory), "content": _MEMORY})
 
     with stand_in(model) as api:
         env = environment(replica.path(places.home), temporary, api.url)

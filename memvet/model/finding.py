@@ -28,6 +28,11 @@ class Finding(NamedTuple):
     group: str = ""  # findings with one cause, such as a moved folder, share it and are shown together
     replacement: str = ""  # what the subject should become, when that is known
     new: bool = False  # the run that this one is compared with did not have it
+    project: str | None = None  # None for the shared memory
+
+    @property
+    def key(self) -> str:
+        return finding_key(self.id, self.project)
 
     @property
     def fails(self) -> bool:
@@ -41,3 +46,8 @@ class Finding(NamedTuple):
 def finding_id(rule: str, path: str, subject: str) -> str:
     """Free of line and message, so that an ack outlives an edit of the file and the passing of days."""
     return sha256("\0".join((rule, path, subject)).encode("utf-8", "backslashreplace")).hexdigest()[:12]
+
+
+def finding_key(id: str, project: str | None) -> str:
+    """Two projects can each have a file of one name with the same fault, and those are two findings with one id."""
+    return f"{project}/{id}" if project else id

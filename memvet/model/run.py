@@ -28,6 +28,7 @@ class Result:
     mark: str  # "install" or "lint"
     host: str
     folder: str = ""  # the memory folder; unknown when the host is out of reach
+    project: str | None = None  # None for the shared memory
     status: Status = "passed"
     reason: str = ""  # why, when the status is neither passed nor failed
     examined: int = 0

@@ -16,7 +16,7 @@ def pytest_collection_finish(session: pytest.Session) -> None:
     items = [item for item in session.items if isinstance(item, RuleItem)]
     if len({item.target.host for item in items}) > 1:
         _give_each_host_a_thread(items, session.config)
-    elif CORES > 1 and all(item.target is items[0].target for item in items):
+    elif CORES > 1:
         _give_heavy_rules_a_process(session.items)
 
 

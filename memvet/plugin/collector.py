@@ -10,8 +10,9 @@ from memvet.engine.catalogue import report_order, require_known
 from memvet.engine.rule import Rule
 from memvet.engine.target import Target
 from memvet.errors import CannotCheck, Refused
+from memvet.host.local import LOCAL
 from memvet.plugin.item import RuleItem
-from memvet.plugin.targets import find_targets, has_hosts
+from memvet.plugin.targets import Targets, find_targets, has_hosts
 
 
 class Collector:
@@ -24,19 +25,15 @@ class Collector:
             config.option.loadgroup = True
 
     @cached_property
-    def targets(self) -> dict[str, Target]:
-        """By a label that is safe in a test id, which pytest-html puts in its page as it is."""
+    def targets(self) -> Targets:
         try:
-            targets = find_targets(self.config.option)
+            targets = find_targets(self.config.option, with_projects=self.config.option.markexpr != "install")
         except (Refused, CannotCheck) as error:
             pytest.exit(str(error), returncode=2)
-        for host in {target.host for target in targets}:
-            self.config.add_cleanup(host.close)
+        for target in targets.install:
+            self.config.add_cleanup(target.host.close)
         gc.set_threshold(200_000)  # a run builds many small objects and no garbage; collecting takes a third of it
-        labels = [re.sub(r"[^\w.-]+", "-", target.host.name, flags=re.ASCII).strip("-") for target in targets]
-        if len(set(labels)) < len(labels):
-            labels = [f"{label}-{number}" for number, label in enumerate(labels, 1)]
-        return dict(zip(labels, targets, strict=True))
+        return targets
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, collector: pytest.Collector, obj: object) -> list[RuleItem] | None:
@@ -45,11 +42,11 @@ class Collector:
         if "live" in obj.marks and not self.config.option.live:
             return []
         items = []
-        for label, target in self.targets.items():
-            name = obj.id if label == "local" and len(self.targets) == 1 else f"{obj.id}[{label}]"
+        for label, target in _labelled(self.targets.lint if "lint" in obj.marks else self.targets.install).items():
+            name = f"{obj.id}[{label}]" if label else obj.id
             items.append(RuleItem.from_parent(collector, name=name, rule=obj, target=target))
             if self.by_host:
-                items[-1].add_marker(pytest.mark.xdist_group(label))
+                items[-1].add_marker(pytest.mark.xdist_group(_safe(target.host.name)))
         return items
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
@@ -69,3 +66,21 @@ class Collector:
 
 def _position(item: pytest.Item) -> tuple[bool, int]:
     return report_order(item.rule) if isinstance(item, RuleItem) else (False, 0)
+
+
+def _labelled(targets: list[Target]) -> dict[str, Target]:
+    """By as much of the host's name and the project's as it takes to tell them apart."""
+    is_local = all(target.host is LOCAL for target in targets)
+    labels = []
+    for target in targets:
+        project = target.options.project.name if target.options.project else "shared"
+        has_many = sum(other.host is target.host for other in targets) > 1
+        labels.append(_safe(" ".join([target.host.name] * (not is_local) + [project] * has_many)))
+    if len(set(labels)) < len(labels):
+        labels = [f"{label}-{number}" for number, label in enumerate(labels, 1)]
+    return dict(zip(labels, targets, strict=True))
+
+
+def _safe(label: str) -> str:
+    """pytest-html puts a test's id in its page as it is."""
+    return re.sub(r"[^\w.-]+", "-", label, flags=re.ASCII).strip("-")

@@ -11,7 +11,7 @@ from memvet.engine.overview import overview
 from memvet.model.run import Result, Run
 from memvet.plugin.item import RuleItem
 from memvet.report.formats import render
-from memvet.report.terminal import closing_lines
+from memvet.report.terminal import closing_lines, project_table
 from memvet.text.display import displayable
 
 
@@ -77,13 +77,15 @@ class Recorder:
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self.run:
             terminalreporter.section("memvet")
-            for line in closing_lines(self.run):
+            for line in (*project_table(self.run), *closing_lines(self.run)):
                 terminalreporter.line(line)
 
 
 def _drop_repeats(results: list[Result]) -> None:
-    """A file outside the memory folders, such as the user's CLAUDE.md, is met once for each folder."""
+    """A file outside the memory folders can be met twice, as when two projects import it."""
     seen: set[tuple[str, str]] = set()
     for result in results:
         result.findings = [finding for finding in result.findings if (finding.host, finding.id) not in seen]
         seen |= {(finding.host, finding.id) for finding in result.findings if finding.path.startswith(("/", "~/"))}
+        if result.status == "failed" and not any(finding.fails for finding in result.findings):
+            result.status = "passed"

@@ -1,25 +1,44 @@
 """Which folders on which hosts a run is about."""
 
+import os
 from argparse import Namespace
+from contextlib import suppress
+from typing import NamedTuple
 
 from memvet.engine.target import Options, Target
 from memvet.errors import CannotCheck, Refused
 from memvet.host.local import LOCAL, Host
-from memvet.host.places import find_places
+from memvet.host.places import find_account, find_places, named_project
 from memvet.options import where_from
+from memvet.probe.files import status
 from memvet.probe.parallel import in_threads
-from memvet.probe.projects import memory_folders
+from memvet.probe.projects import checkout_of
+
+SHARED = "shared"  # as --project, it means the shared memory alone
 
 
-def find_targets(args: Namespace) -> list[Target]:
-    if args.all_projects and args.memory_dir:
-        raise Refused("--all-projects finds the folders by itself: leave out --memory-dir")
+class Targets(NamedTuple):
+    install: list[Target]  # one for each host
+    lint: list[Target]  # one for each memory folder on each host
+
+
+def find_targets(args: Namespace, *, with_projects: bool = True) -> Targets:
+    if args.memory_dir and (args.all_projects or args.project):
+        raise Refused("--memory-dir names one folder alone: leave out --all-projects and --project")
+    if args.all_projects and args.project:
+        raise Refused("give --project or --all-projects, but not both")
     options = Options(where_from(args), args.today, args.profile, args.since)
-    if args.all_projects:
-        hosts = _hosts(args)
-        by_host = in_threads(lambda host: _every_folder(host, options), hosts, at_once=len(hosts))
-        return [target for targets in by_host for target in targets]
-    return [Target(options, host) for host in _hosts(args)]
+    shared = [Target(options, host) for host in _hosts(args)]
+    if args.memory_dir or not with_projects:
+        return Targets(shared, shared)
+    by_host = in_threads(lambda target: _with_projects(target, args.project), shared, at_once=len(shared))
+    return Targets(shared, [target for targets in by_host for target in targets])
+
+
+def local_targets(args: Namespace) -> list[Target]:
+    """The folders on this machine that `lint` would cover with the same options."""
+    unset = dict.fromkeys(("hosts", "ansible_inventory", "since", "profile", "project", "all_projects"))
+    return find_targets(Namespace(**unset | vars(args))).lint
 
 
 def has_hosts(args: Namespace) -> bool:
@@ -38,18 +57,28 @@ def _hosts(args: Namespace) -> list[Host]:
     )
 
 
-def _every_folder(host: Host, options: Options) -> list[Target]:
-    """With no folder to be found, the usual one stands in, and its rules say what is wrong."""
+def _with_projects(shared: Target, name: str | None) -> list[Target]:
+    """With no folder to be found, the shared one stands in, and its rules say what is wrong."""
+    host, options = shared.host, shared.options
     try:
         places = find_places(options.where, host)
-        folders = host.call(memory_folders, str(places.claude_dir))
+        if name == SHARED:
+            return [shared]
+        projects = [named_project(name, places, host)] if name else find_account(places, host, *_here(host))["folders"]
+        has_shared = not name and (places.record or not projects or host.call(status, str(places.memory_dir)))
     except CannotCheck:
-        return [Target(options, host)]
-    repositories = {folder["memory_dir"]: next(iter(folder["repositories"]), None) for folder in folders}
-    if places.record or not folders:
-        repositories[str(places.memory_dir)] = None
-    wheres = (
-        options.where._replace(memory_dir=folder, dev_dir=repository or options.where.dev_dir)
-        for folder, repository in repositories.items()
-    )
-    return [Target(options._replace(where=where), host) for where in wheres]
+        return [shared]
+    if projects and (switch := projects[0].opted_out_by):
+        raise Refused(f"{switch} turns auto memory off, so memvet leaves {name} alone")
+    targets = [shared] if has_shared else []
+    for project in projects:
+        targets.append(Target(options._replace(project=project, has_user_instructions=not (targets or name)), host))
+    return targets
+
+
+def _here(host: Host) -> list[str]:
+    """The repository in which the command runs. It may have a folder of its own that no session has used yet."""
+    with suppress(FileNotFoundError):
+        if host is LOCAL and (checkout := checkout_of(os.getcwd())):
+            return [checkout]
+    return []

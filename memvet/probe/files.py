@@ -84,3 +84,8 @@ def names_in(folder: str) -> list[str]:
         return sorted(os.listdir(folder))
     except OSError:
         return []
+
+
+def without_tilde(path: str, home: str) -> str:
+    """The path with a leading ~ spelt out. The home need not be the caller's, so `expanduser` will not do."""
+    return home + path[1:] if path == "~" or path.startswith("~/") else path

@@ -15,6 +15,8 @@ TEMPLATES = "_templates"
 REPORTS = "lint-reports"
 INBOX = "memory-contributions"
 
+PROJECT_LOG_TITLE = "# Project memory log"  # tells a log that memvet began in a project from the harness's own
+
 TYPES = ("user", "feedback", "project", "reference")
 MAX_LOG_BYTES = 32 * MAX_BYTES  # the log and the index grow with the whole folder
 

@@ -8,9 +8,10 @@ from typing import Any
 
 from memvet.probe.files import json_object
 from memvet.probe.projects import checkout_of, folders_with_slug
+from memvet.probe.settings import Layer, chosen_folder
 
 RECORD = "memvet/install.json"
-_FOLDERS = ("claude_dir", "dev_dir", "memory_dir", "unit_dir", "state_dir", "cache_dir", "codex_home")
+_FOLDERS = ("claude_dir", "dev_dir", "memory_dir", "unit_dir", "state_dir", "account_dir", "cache_dir", "codex_home")
 
 
 def locate(home: str | None, claude_dir: str | None, dev_dir: str | None, memory_dir: str | None) -> dict[str, Any]:
@@ -25,7 +26,7 @@ def locate(home: str | None, claude_dir: str | None, dev_dir: str | None, memory
     chosen_dev_dir = _absolute(dev_dir or environment.get("AILI_DEV_DIR"))
     usual_dev_dir = chosen_dev_dir or record.get("dev_dir") or os.path.join(home, "Development")
     spec_memory_dir = os.path.join(claude_dir, "projects", usual_dev_dir.replace("/", "-"), "memory")
-    usual_memory_dir = _configured_memory_dir(home, claude_dir) or record.get("memory_dir") or spec_memory_dir
+    usual_memory_dir = record.get("memory_dir") or _configured_memory_dir(home, claude_dir) or spec_memory_dir
     memory_dir = _absolute(memory_dir) or usual_memory_dir
     is_usual = os.path.realpath(memory_dir) == os.path.realpath(usual_memory_dir)
     own_repository = None if dev_dir or is_usual else _repository_of(memory_dir, home)
@@ -39,9 +40,9 @@ def locate(home: str | None, claude_dir: str | None, dev_dir: str | None, memory
         "claude_dir": claude_dir,
         "dev_dir": own_repository or usual_dev_dir,
         "memory_dir": memory_dir,
-        "spec_memory_dir": spec_memory_dir,
+        "shared_dir": memory_dir,
         "unit_dir": xdg("unit_dir", "XDG_CONFIG_HOME", ".config", "systemd/user"),
-        "state_dir": xdg("state_dir", "XDG_STATE_HOME", ".local/state", "memvet"),
+        "state_dir": record.get("account_dir") or xdg("state_dir", "XDG_STATE_HOME", ".local/state", "memvet"),
         "cache_dir": xdg("cache_dir", "XDG_CACHE_HOME", ".cache", "memvet"),
         "is_own_home": is_own_home,
         "record": record,
@@ -72,11 +73,9 @@ def _read_record(home: str, claude_dir: str) -> dict[str, Any]:
     return {**record, **here, "moved_from": old}
 
 
-def _configured_memory_dir(home: str, claude_dir: str) -> str | None:
-    value = json_object(os.path.join(claude_dir, "settings.json")).get("autoMemoryDirectory")
-    if not isinstance(value, str) or not value.startswith(("/", "~/")):
-        return None
-    return os.path.normpath(home + value[1:] if value.startswith("~") else value)
+def _configured_memory_dir(home: str, claude_dir: str) -> str:
+    path = os.path.join(claude_dir, "settings.json")
+    return chosen_folder([Layer(path, json_object(path))], home)[0]
 
 
 def _repository_of(memory_dir: str, home: str) -> str | None:

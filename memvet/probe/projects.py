@@ -1,21 +1,28 @@
-"""The memory folders that Claude Code keeps by itself: one for each project, and one for each sub-agent."""
+"""Which project a folder belongs to, and which memory folder Claude Code loads there."""
 
 from __future__ import annotations
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
-from typing import TypedDict
+from typing import NamedTuple
 
-from memvet.probe.files import names_in, read
+from memvet.probe.files import names_in, read, without_tilde
+from memvet.probe.settings import chosen_folder, layers_for, off_switch, own_layers
 
 _SLUG_LIMIT = 200
 
 
-class Folder(TypedDict):
-    memory_dir: str
-    repositories: list[str]  # none when the project has moved; several when their slugs collide
-    agent: str  # the sub-agent's name, or "" for a project's own memory
+class Project(NamedTuple):
+    name: str
+    root: str  # its main checkout, or a plain folder outside git; "" when that has been moved or deleted
+    folder: str  # of its memories; it need not exist yet
+    is_pooled: bool = False  # the user keeps every project's memories there, so only `repository` tells them apart
+    is_loaded: bool = True  # the client itself gives the model that folder's index
+    opted_out_by: str = ""  # the project's own settings file that turns auto memory off
+    agent: str = ""  # the sub-agent whose memory this is, if it is not the project's own
+    is_left_behind: bool = False  # no session loads this folder any more
 
 
 def client_slug(path: str) -> str:
@@ -37,7 +44,7 @@ def client_slug(path: str) -> str:
 def checkout_of(path: str) -> str | None:
     """The nearest folder at or above `path` that has a .git."""
     folder = os.path.realpath(path)
-    while not os.path.exists(os.path.join(folder, ".git")):
+    while not _has_git(folder):
         if folder == os.path.dirname(folder):
             return None
         folder = os.path.dirname(folder)
@@ -64,18 +71,83 @@ def folders_with_slug(slug: str, below: str = "/") -> Iterator[str]:
             yield from [path] if fitted == slug else folders_with_slug(slug, path)
 
 
-def memory_folders(claude_dir: str) -> list[Folder]:
-    """Every folder of this user that holds Markdown, with the repository that it is about."""
-    found: list[Folder] = []
-    agent_homes: dict[str, list[str]] = {os.path.join(claude_dir, "agent-memory"): []}
-    for slug in names_in(os.path.join(claude_dir, "projects")):
-        repositories = list(folders_with_slug(slug))
-        memory_dir = os.path.join(claude_dir, "projects", slug, "memory")
-        found.append({"memory_dir": memory_dir, "repositories": repositories, "agent": ""})
-        for repository in repositories:
-            for scope in ("agent-memory", "agent-memory-local"):
-                agent_homes.setdefault(os.path.join(repository, ".claude", scope), [repository])
-    for home, repositories in agent_homes.items():
-        for agent in names_in(home):
-            found.append({"memory_dir": os.path.join(home, agent), "repositories": repositories, "agent": agent})
-    return [folder for folder in found if any(name.endswith(".md") for name in names_in(folder["memory_dir"]))]
+def default_folder(claude_dir: str, root: str) -> str:
+    return os.path.join(claude_dir, "projects", client_slug(root), "memory")
+
+
+def is_same(one: str, other: str) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)
+
+
+def project_at(start: str, home: str, claude_dir: str, switch_variable: str = "") -> Project:
+    """The project of a session that starts in a folder, with the client's own switch if the session has it set."""
+    root = project_root(start)
+    layers = layers_for(start, root, claude_dir)
+    folder, is_users_choice = chosen_folder(layers, home)
+    # In a sub-folder or a worktree the client overlooks the settings at the top, but an opt-out still means it there.
+    tops = dict.fromkeys((start, checkout_of(start) or root, root))
+    switches = (off_switch(own_layers(top, root, claude_dir)) for top in tops)
+    return Project(
+        name=os.path.basename(root) or root,
+        root=root,
+        folder=folder or default_folder(claude_dir, root),
+        is_pooled=is_users_choice,
+        is_loaded=not off_switch(layers, switch_variable),
+        opted_out_by=next((switch.path for switch in switches if switch), ""),
+    )
+
+
+def known_projects(home: str, claude_dir: str, dev_dir: str, *others: str) -> list[Project]:
+    """The projects that the client has been used in, the repositories in the dev folder, and those of `others`."""
+    used = [path for slug in names_in(os.path.join(claude_dir, "projects")) for path in folders_with_slug(slug)]
+    roots = sorted(set(map(project_root, [*used, *_repositories_in(dev_dir), *others])))
+    projects = [project_at(root, home, claude_dir) for root in roots]
+    namesakes = Counter(project.name for project in projects)
+    return [
+        project._replace(name="/".join(project.root.split("/")[-2:])) if namesakes[project.name] > 1 else project
+        for project in projects
+    ]
+
+
+def agents_of(projects: list[Project], claude_dir: str) -> list[Project]:
+    """The memory folders of sub-agents: the user's, and those of some projects."""
+    homes = {os.path.join(claude_dir, "agent-memory"): Project("", "", "")}
+    for project in projects:
+        for name in ("agent-memory", "agent-memory-local"):
+            homes.setdefault(os.path.join(project.root, ".claude", name), project)
+    return [
+        Project(f"{owner.name}:{agent}".lstrip(":"), owner.root, os.path.join(home, agent), agent=agent)
+        for home, owner in homes.items()
+        for agent in names_in(home)
+        if has_markdown(os.path.join(home, agent))
+    ]
+
+
+def has_markdown(folder: str) -> bool:
+    """A folder that cannot be listed may have some, so it is looked at and reported."""
+    is_closed = os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK)
+    return is_closed or any(name.endswith(".md") for name in names_in(folder))
+
+
+def is_about(repository: str, root: str, home: str) -> bool:
+    """Whether a memory's `repository` key means a project. A URL or another machine's path counts by its last name."""
+    path = without_tilde(repository.rstrip("/"), home)
+    if os.path.isabs(path) and os.path.isdir(path):
+        return project_root(path) == root
+    return repository_name(path).lower() == os.path.basename(root).lower()
+
+
+def repository_name(repository: str) -> str:
+    return re.sub(r"\.git$", "", re.split("[/:]", repository.rstrip("/"))[-1])
+
+
+def _repositories_in(dev_dir: str) -> Iterator[str]:
+    """One and two levels down, since many people group them by owner. A plain folder with settings counts too."""
+    for child in (os.path.join(dev_dir, name) for name in names_in(dev_dir)):
+        for folder in [child, *(os.path.join(child, name) for name in ([] if _has_git(child) else names_in(child)))]:
+            if _has_git(folder) or os.path.isdir(os.path.join(folder, ".claude")):
+                yield folder
+
+
+def _has_git(folder: str) -> bool:
+    return os.path.exists(os.path.join(folder, ".git"))

@@ -13,10 +13,8 @@ import stat
 import subprocess
 from typing import TypedDict
 
-from memvet.probe.adoption import unadopted
-from memvet.probe.files import File, Status, names_in, read, status
+from memvet.probe.files import File, Status, read, status
 from memvet.probe.parallel import in_threads
-from memvet.probe.projects import folders_with_slug
 
 
 class Entry(TypedDict):
@@ -31,12 +29,6 @@ class Survey(TypedDict):
     missing_programs: list[str]
     uid: int
     account_home: str  # from the account database, whatever HOME says
-
-
-class Hidden(TypedDict):
-    folder: str
-    files: list[str]
-    projects: list[str]  # none when the project has moved
 
 
 class Job(TypedDict):
@@ -63,33 +55,6 @@ def survey(paths: list[str], patterns: list[str], programs: list[str]) -> Survey
         "uid": os.getuid(),
         "account_home": os.path.realpath(account.pw_dir) if account else "",
     }
-
-
-def project_settings(claude_dir: str, dev_dir: str) -> dict[str, dict[str, File]]:
-    """By project, the settings files that outrank the user's own, the stronger one last.
-
-    Projects are those that the client has been used in, and the folders one and two levels below the dev folder.
-    """
-    projects = [path for slug in names_in(os.path.join(claude_dir, "projects")) for path in folders_with_slug(slug)]
-    children = glob.glob(os.path.join(glob.escape(dev_dir), "*"))
-    groups = [child for child in children if not os.path.exists(os.path.join(child, ".git"))]
-    projects += [dev_dir, *children, *(os.path.join(group, name) for group in groups for name in names_in(group))]
-    users_own = os.path.realpath(os.path.join(claude_dir, "settings.json"))
-    found: dict[str, dict[str, File]] = {}
-    for project in projects:
-        for name in ("settings.json", "settings.local.json"):
-            path = os.path.join(project, ".claude", name)
-            if (file := read(path)) and os.path.realpath(path) != users_own:
-                found.setdefault(project, {})[path] = file
-    return found
-
-
-def hidden_memory(claude_dir: str, memory_dir: str) -> list[Hidden]:
-    """The client's own folders with memories that have not been adopted."""
-    return [
-        {"folder": folder, "files": files, "projects": list(folders_with_slug(folder.split("/")[-2]))}
-        for folder, files in unadopted(claude_dir, memory_dir).items()
-    ]
 
 
 def run_all(jobs: dict[str, Job], timeout: float) -> dict[str, Outcome]:

@@ -5,7 +5,7 @@ from functools import reduce
 from operator import and_
 from typing import NamedTuple
 
-from memvet.errors import CannotCheck
+from memvet.errors import CannotCheck, NotVerified
 from memvet.host.local import Host
 from memvet.host.places import Places
 from memvet.probe.changes import first_committed
@@ -72,7 +72,9 @@ def find_missing(
     return Missing(inquiry.evidence(doubts), homeless)
 
 
-def no_dev_folder(places: Places) -> CannotCheck:
+def no_dev_folder(places: Places) -> Exception:
+    if places.project:  # it is about no one repository, as is the memory of the user's own sub-agents
+        return NotVerified(f"{places.memory_dir} has no repository, and there is no dev folder at {places.dev_dir}")
     return CannotCheck(f"there is no dev folder to read at {places.dev_dir}: pass --dev-dir=DIR, or set AILI_DEV_DIR")
 
 

@@ -37,7 +37,7 @@ class Scope(NamedTuple):
 
 def roots_for(documents: Iterable[Document], places: Places) -> list[str]:
     """The dev folder, and then the repositories outside it that some documents say they are about."""
-    declared = {spelt_out(_repository_of(document).rstrip("/"), str(places.home)) for document in documents}
+    declared = {spelt_out(document.repository.rstrip("/"), str(places.home)) for document in documents}
     outside = (root for root in declared if root.startswith("/") and not root.startswith(f"{places.dev_dir}/"))
     return [str(places.dev_dir), *sorted(outside)]
 
@@ -45,10 +45,6 @@ def roots_for(documents: Iterable[Document], places: Places) -> list[str]:
 def _is_marked_as_a_name(text: str, word: re.Match[str]) -> bool:
     before = text[max(0, word.start() - 20) : word.start()]
     return bool(_BEFORE_A_NAME.search(before) or _AFTER_A_NAME.match(text, word.end()))
-
-
-def _repository_of(document: Document) -> str:
-    return document.value("repository") if "repository:" in document.text else ""  # spares most a YAML parse
 
 
 class Projects:
@@ -83,7 +79,7 @@ class Projects:
 
     def scope(self, document: Document, holders: list[int]) -> Scope | None:
         """`holders` has the projects that hold each of its references. None when its repository is not here."""
-        if declared := _repository_of(document):
+        if declared := document.repository:
             projects = self._declared(declared)
             return Scope(projects, is_declared=True) if projects else None
         if len(self.all) == 1:

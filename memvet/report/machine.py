@@ -43,7 +43,8 @@ def as_junit(run: Run) -> str:
 
 
 def _add_case(suite: Element, result: Result) -> None:
-    case = SubElement(suite, "testcase", classname=f"memvet.{result.mark}", name=result.rule, file=result.folder)
+    name = f"{result.rule}[{result.project}]" if result.project else result.rule
+    case = SubElement(suite, "testcase", classname=f"memvet.{result.mark}", name=name, file=result.folder)
     listing = "\n".join(f"{f.severity}: {f.location} {f.message} [{f.id}] {f.fix}" for f in result.findings)
     if result.status == "failed":
         SubElement(case, "failure", message=result.title).text = listing
@@ -86,6 +87,6 @@ def _sarif_result(finding: Finding) -> dict[str, Any]:
         "level": finding.severity,
         "message": {"text": text.replace("[", "\\[").replace("]", "\\]")},  # brackets would make a link
         "locations": [{"physicalLocation": {"artifactLocation": artifact, **region}}],
-        "partialFingerprints": {"memvet/v1": finding.id},
-        "properties": {"host": finding.host, "folder": finding.folder},
+        "partialFingerprints": {"memvet/v1": finding.key},
+        "properties": {"host": finding.host, "folder": finding.folder, "project": finding.project},
     }

@@ -114,13 +114,28 @@ def host_cell(section: Section, host: str) -> str:
     return f"failed ({failing})" if worst(results) == "failed" else STATUS_WORDS[worst(results)]
 
 
+def has_projects(run: Run) -> bool:
+    return any(seen["project"] for seen in run.overviews)
+
+
+def project_rows(run: Run) -> list[list[str]]:
+    """A table of the folders, below its own heading: each one's project, memories, findings and path."""
+    table = [["Project", "Memories", "Errors", "Warnings", "Notes", "Folder"]]
+    for seen in run.overviews:
+        own = (f for f in run.findings if (f.host, f.folder) == (seen["host"], seen["folder"]))
+        counts = Counter(finding.severity for finding in own)
+        name = " ".join([seen["host"]] * (len(run.hosts) > 1) + [seen["project"] or "shared"])
+        figures = (seen["memories"], *(counts[severity] for severity in SEVERITIES))
+        table.append([name, *("-" if figure is None else f"{figure:,}" for figure in figures), seen["folder"]])
+    return table
+
+
 def place(finding: Finding, run: Run | None) -> str:
-    """The file and line, with as much of the host and the folder as it takes to tell them from the others."""
+    """The file and line, with as much of the host and the project as it takes to tell them from the others."""
     if run is None:
         return finding.location
-    many_folders = len(run.overviews) > len({seen["host"] for seen in run.overviews})
-    in_folder = many_folders and not finding.path.startswith(("/", "~/"))
-    location = f"{finding.folder}/{finding.location}" if in_folder else finding.location
+    needs_project = has_projects(run) and not finding.path.startswith(("/", "~/"))
+    location = f"[{finding.project or 'shared'}] {finding.location}" if needs_project else finding.location
     return f"{finding.host} {location}" if len(run.hosts) > 1 else location
 
 

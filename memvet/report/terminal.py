@@ -10,8 +10,10 @@ from memvet.report.outline import (
     STATUS_WORDS,
     Section,
     gaps,
+    has_projects,
     host_cell,
     place,
+    project_rows,
     rows,
     sections,
     summary,
@@ -25,7 +27,8 @@ _INDENT = " " * 11
 
 def as_text(run: Run, colour: bool = False) -> str:
     lines = [_paint(title(run), "strong", colour)]
-    for seen in run.overviews:
+    lines += project_table(run)
+    for seen in [] if has_projects(run) else run.overviews:
         count = "" if seen["memories"] is None else f" ({plural(seen['memories'], 'memory', 'memories')})"
         lines.append(f"{seen['host'] + ' ' if len(run.hosts) > 1 else ''}{seen['folder']}{count}")
     for section in sections(run):
@@ -37,6 +40,10 @@ def as_text(run: Run, colour: bool = False) -> str:
         listing = fill(f"Passed: {', '.join(passed)}", 100, subsequent_indent=" " * 8, break_on_hyphens=False)
         lines += ["", _paint(listing, "good", colour)]
     return "\n".join([*lines, "", *closing_lines(run, colour)]) + "\n"
+
+
+def project_table(run: Run) -> list[str]:
+    return list(_aligned(project_rows(run))) if has_projects(run) else []
 
 
 def finding_lines(findings: list[Finding], run: Run | None = None, colour: bool = False) -> Iterator[str]:
@@ -69,10 +76,11 @@ def closing_lines(run: Run, colour: bool = False) -> Iterator[str]:
 
 
 def _host_table(run: Run, rules: list[Section]) -> Iterator[str]:
-    table = [
-        ["", *run.hosts],
-        *([section.rule, *(host_cell(section, host) for host in run.hosts)] for section in rules),
-    ]
+    cells = ([section.rule, *(host_cell(section, host) for host in run.hosts)] for section in rules)
+    return _aligned([["", *run.hosts], *cells])
+
+
+def _aligned(table: list[list[str]]) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for row in table:
         yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()

@@ -1,14 +1,21 @@
-"""Read one memory into what the index keeps of it. Only a search that meets a changed file imports this."""
+"""Read one file into what the index keeps of it. Only a search that meets a changed file imports this."""
 
+import re
 from datetime import date
 from typing import NamedTuple
 
 from memvet.probe.files import read
+from memvet.probe.memory import is_index
+from memvet.store.links import linked_path
 from memvet.store.memory import Memory
 from memvet.text.secrets import MASK
 
 _DATE_KEYS = ("verified_at", "event_date", "created", "modified")  # the first that a memory has gives its age
-_UNTELLING_KEYS = {*_DATE_KEYS, "name", "description", "type", "node_type", "originSessionId"}
+_UNTELLING_KEYS = {*_DATE_KEYS, "name", "description", "type", "repository", "node_type", "originSessionId"}
+_LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
+# The captions in italics and the two explanations that the index of the harness starts with.
+_OPENINGS = "Each memory has one line|One line per memory|A superseded memory stays|Superseded files live"
+_OWN_EXPLANATION = re.compile(rf"(?m)^(?:_[^_\n]+_$|(?:{_OPENINGS})(?:.*\S\n(?=[a-z]))?.*)")
 
 
 class Entry(NamedTuple):
@@ -24,13 +31,39 @@ class Entry(NamedTuple):
     other_values: str
     body: str
     body_line: int
+    repository: str
+    about: str = ""  # for a line of an index, the file that it lists
 
 
-def read_entry(folder: str, path: str) -> Entry | None:
+def read_entries(folder: str, path: str) -> list[Entry]:
+    """One entry for a memory. An index has one for each line that lists a file, and for each section's other text."""
     file = read(f"{folder}/{path}")
     if file is None:
-        return None
+        return []
     memory = Memory(path, file)
+    whole = _entry(memory)
+    return _index_entries(memory, whole) if is_index(path) else [whole]
+
+
+def _index_entries(index: Memory, whole: Entry) -> list[Entry]:
+    entries = [whole._replace(name="", description="", other_values="", body="")]  # stands for the file itself
+    lines = dict(enumerate(whole.body.split("\n"), whole.body_line))
+    for link in index.markup.links:
+        if (about := linked_path(link.target, index.path)) and link.line in lines:
+            about = about.removesuffix(".md") + ".md"
+            hook = _LINK_TARGET.sub("]", lines.pop(link.line))
+            entries.append(entries[0]._replace(body=hook, body_line=link.line, about=about, problem=""))
+    headings = {heading.line: heading.text for heading in index.markup.headings}
+    starts = sorted({whole.body_line, *headings})
+    for start, stop in zip(starts, [*starts[1:], len(index.lines) + 1], strict=True):
+        text = "\n".join("" if number in headings else lines.get(number, "") for number in range(start, stop))
+        if (text := _OWN_EXPLANATION.sub(lambda match: "\n" * match[0].count("\n"), text)).strip():
+            name = lines.get(start, "").strip("# ") if start in headings else ""
+            entries.append(entries[0]._replace(name=name, body=text, body_line=start, problem=""))
+    return entries
+
+
+def _entry(memory: Memory) -> Entry:
     day = next(filter(None, map(memory.date, _DATE_KEYS)), None) or date.fromtimestamp(memory.mtime)
     others = [value for key in memory.front.fields if key not in _UNTELLING_KEYS for value in memory.names(key)]
 
@@ -41,7 +74,7 @@ def read_entry(folder: str, path: str) -> Entry | None:
 
     name, description, other_values, body = map(clean, (memory.name, memory.description, " ".join(others), memory.body))
     return Entry(
-        path=clean(path),
+        path=clean(memory.path),
         type=clean(memory.type),
         day=day.isoformat(),
         archived=memory.is_archived,
@@ -51,4 +84,5 @@ def read_entry(folder: str, path: str) -> Entry | None:
         other_values=other_values,
         body=body,
         body_line=memory.body_line,
+        repository=clean(memory.repository),
     )

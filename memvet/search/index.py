@@ -3,11 +3,13 @@
 import sqlite3
 import unicodedata
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from zlib import crc32
 
 from memvet import __version__
 from memvet.errors import CannotCheck
+from memvet.probe.memory import is_index
 from memvet.search import cache
 from memvet.search.sources import Source
 from memvet.search.words import TOKENIZER, indexed
@@ -15,12 +17,13 @@ from memvet.text.progress import counted
 
 # `memories` is joined to every match, so the bulky text is kept apart from it. `words` keeps no text of its own.
 _SCHEMA = f"""
-CREATE TABLE memories (id INTEGER PRIMARY KEY, stamp INTEGER UNIQUE, path, type, day, archived, problem);
+CREATE TABLE memories (id INTEGER PRIMARY KEY, stamp INTEGER, path, type, day, archived, problem, repository, about);
+CREATE INDEX files ON memories (stamp);
 CREATE INDEX troubled ON memories (id) WHERE problem != '';
 CREATE TABLE texts (id INTEGER PRIMARY KEY, name, description, other_values, body, body_line);
 CREATE VIRTUAL TABLE words USING fts5 (title, description, body, content = '', tokenize = "{TOKENIZER}");
 """
-_ADD_MEMORY = "INSERT INTO memories VALUES (NULL, :stamp, :path, :type, :day, :archived, :problem)"
+_ADD_MEMORY = "INSERT INTO memories VALUES (NULL, :stamp, :path, :type, :day, :archived, :problem, :repository, :about)"
 _ADD_TEXT = "INSERT INTO texts VALUES (:id, :name, :description, :other_values, :body, :body_line)"
 _ADD_WORDS = "INSERT INTO words (rowid, title, description, body) VALUES (?, ?, ?, ?)"
 # FTS5 takes commands as inserts. A table with no text of its own has to be told which words a deleted row had.
@@ -63,18 +66,18 @@ def _create(index: sqlite3.Connection) -> None:
 
 def _remove(index: sqlite3.Connection, stamps: set[int]) -> None:
     index.execute("PRAGMA secure_delete = ON")
-    for stamp in stamps:
-        (id,) = index.execute("SELECT id FROM memories WHERE stamp = ?", [stamp]).fetchone()
+    rows = (index.execute("SELECT id FROM memories WHERE stamp = ?", [stamp]).fetchall() for stamp in stamps)
+    for (id,) in chain.from_iterable(rows):
         index.execute(_REMOVE_WORDS, [id, *_words(index, id)])
         index.execute("DELETE FROM texts WHERE id = ?", [id])
         index.execute("DELETE FROM memories WHERE id = ?", [id])
 
 
 def _add(index: sqlite3.Connection, sources: dict[int, Source]) -> None:
-    from memvet.search.entry import read_entry
+    from memvet.search.entry import read_entries
 
     for stamp, source in counted(sources.items(), "indexing"):
-        if entry := read_entry(*source):
+        for entry in read_entries(*source):
             id = index.execute(_ADD_MEMORY, {"stamp": stamp, **entry._asdict()}).lastrowid
             index.execute(_ADD_TEXT, {"id": id, **entry._asdict()})
             index.execute(_ADD_WORDS, [id, *_words(index, id)])
@@ -82,4 +85,5 @@ def _add(index: sqlite3.Connection, sources: dict[int, Source]) -> None:
 
 def _words(index: sqlite3.Connection, id: int | None) -> list[str]:
     path, name, description, other_values, body = index.execute(_TEXTS, [id]).fetchone()
-    return [indexed(text) for text in (f"{path.removesuffix('.md')} {name}", description, f"{other_values} {body}")]
+    title = name if is_index(path) else f"{path.removesuffix('.md')} {name}"
+    return [indexed(text) for text in (title, description, f"{other_values} {body}")]

@@ -2,29 +2,36 @@
 
 import os
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing
 from datetime import date
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
+from memvet.probe.memory import is_index
 from memvet.search.index import current_index
 from memvet.search.snippets import best_passage
 from memvet.search.sources import Source
 from memvet.search.words import match_query
 
 _WANTED = "(:archive OR NOT archived) AND (:type IS NULL OR type = :type)"
+_COLUMNS = "id, stamp, type, day, archived, repository, about"
 # BM25, in which a word of the file name, the name or the description counts as several of the body.
 _BY_WORDS = f"""
-SELECT id, stamp, type, day, archived FROM words (:match) JOIN memories ON id = words.rowid WHERE {_WANTED}
-ORDER BY bm25(words, 1.5, 1.5, 0.4), day DESC, path LIMIT :limit
+SELECT {_COLUMNS} FROM words (:match) JOIN memories ON id = words.rowid WHERE {_WANTED}
+ORDER BY bm25(words, 1.5, 1.5, 0.4), day DESC, path
 """
 # For a query with no words in it, such as `=>` or an emoji.
 _BY_CHARACTERS = f"""
-SELECT id, stamp, type, day, archived FROM memories JOIN texts USING (id)
+SELECT {_COLUMNS} FROM memories JOIN texts USING (id)
 WHERE {_WANTED} AND instr(name || char(10) || description || char(10) || body, :text)
-ORDER BY day DESC, path LIMIT :limit
+ORDER BY day DESC, path
 """
+_MATCHES = "SELECT 1 FROM words (?) WHERE rowid = ?"
+
+Filter = Callable[[str, str], bool]  # of a memory's folder and its `repository` key
 
 
 class Query(NamedTuple):
@@ -44,6 +51,7 @@ class Hit(NamedTuple):
     archived: bool
     line: int | None  # None when only the name or the frontmatter matched
     snippet: str
+    repository: str
 
 
 class Answer(NamedTuple):
@@ -51,28 +59,55 @@ class Answer(NamedTuple):
     problems: list[tuple[Source, str]]  # files that could not be read in full, and why
 
 
-def search(query: Query, sources: dict[int, Source], memory_dir: Path, cache_dir: Path) -> Answer:
-    file = cache_dir / f"search-{crc32(os.fsencode(memory_dir)):08x}.sqlite"
+def search(query: Query, sources: dict[int, Source], is_wanted: Filter, view: str, cache_dir: Path) -> Answer:
+    """`view` names the set of folders. Each has a cache of its own, so a word's weight depends on them alone."""
+    file = cache_dir / f"search-{crc32(os.fsencode(view)):08x}.sqlite"
     try:
         with closing(current_index(file, sources)) as index:
-            return _answer(index, query, sources)
+            return _answer(index, query, sources, is_wanted)
     except sqlite3.DatabaseError:
         with closing(current_index(file, sources, rebuild=True)) as index:
-            return _answer(index, query, sources)
+            return _answer(index, query, sources, is_wanted)
 
 
-def _answer(index: sqlite3.Connection, query: Query, sources: dict[int, Source]) -> Answer:
+def _answer(index: sqlite3.Connection, query: Query, sources: dict[int, Source], is_wanted: Filter) -> Answer:
     match, literal = match_query(query.text), query.text.strip().encode("utf-8", "replace").decode()
-    parameters = {**query._asdict(), "match": match, "text": literal, "limit": min(query.limit, len(sources))}
-    hits = []
-    for id, stamp, type, day, archived in index.execute(_BY_WORDS if match else _BY_CHARACTERS, parameters):
+    parameters = {"archive": query.archive, "type": query.type, "match": match, "text": literal}
+    stamps = cache(lambda: {source: stamp for stamp, source in sources.items()})
+    hits: list[Hit] = []
+    for id, stamp, type, day, archived, repository, about in index.execute(
+        _BY_WORDS if match else _BY_CHARACTERS, parameters
+    ):
+        folder, path = sources[stamp]
+        if about and (listed := _row_of(index, stamps().get((folder, about)))):
+            listed_id, repository = listed
+            if not _adds_to(index, id, listed_id, match):
+                continue
+        if not is_wanted(folder, repository):
+            continue
         texts = index.execute("SELECT name, description, body, body_line FROM texts WHERE id = ?", [id])
         name, description, body, body_line = texts.fetchone()
         line, snippet = best_passage(body, body_line, match, literal) or (None, description or name)
-        hits.append(
-            Hit(*sources[stamp], name, description, type, date.fromisoformat(day), bool(archived), line, snippet)
-        )
+        labels = (name, description, "index" if is_index(path) else type, date.fromisoformat(day), bool(archived))
+        hits.append(Hit(folder, path, *labels, line, snippet, repository))
+        if len(hits) == query.limit:
+            break
     troubled = index.execute(
         "SELECT stamp, problem FROM memories WHERE problem != '' AND (? OR NOT archived)", [query.archive]
     )
     return Answer(hits, sorted((sources[stamp], problem) for stamp, problem in troubled))
+
+
+def _row_of(index: sqlite3.Connection, stamp: int | None) -> tuple[int, str] | None:
+    row: tuple[int, str] | None = index.execute(
+        "SELECT id, repository FROM memories WHERE stamp = ?", [stamp]
+    ).fetchone()
+    return row
+
+
+def _adds_to(index: sqlite3.Connection, line: int, memory: int, match: str) -> bool:
+    """An index line is a result of its own only when it has a word of the query that its memory lacks."""
+    return any(
+        index.execute(_MATCHES, [term, line]).fetchone() and not index.execute(_MATCHES, [term, memory]).fetchone()
+        for term in filter(None, match.split(" OR "))
+    )

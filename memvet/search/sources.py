@@ -6,24 +6,25 @@ from collections.abc import Iterable, Iterator
 from stat import S_ISLNK
 from zlib import crc32
 
-from memvet.errors import Refused
-from memvet.probe.memory import is_memory, walk
+from memvet.probe.memory import is_index, is_memory, walk
 
 Source = tuple[str, str]  # a memory folder, and a path in it; a plain tuple, as every search makes thousands
 _CLOCK_TICK = 2_000_000_000  # nanoseconds; the coarsest that a file system keeps its times
 
 
-def list_sources(home_folder: str, projects: dict[str, list[str]], *, confined: bool) -> dict[int, Source]:
-    """The memory folder, and what `adopt` has yet to bring into it. `confined` drops symlinks to anything else."""
+def list_sources(folders: list[str], only: dict[str, list[str]], *, confined: bool) -> dict[int, Source]:
+    """The memories and indexes of some folders, or `only` some of them. `confined` drops symlinks to anything else."""
     # Several projects may share one folder through symlinks.
-    folders = {os.path.realpath(folder): folder for folder in (*projects, home_folder) if os.path.isdir(folder)}
-    if not folders:
-        raise Refused(f"{home_folder} is not a folder. Run `memvet install`, or pass --memory-dir=DIR.")
+    by_real_path = {os.path.realpath(folder): folder for folder in folders}
     sources: dict[int, Source] = {}
-    for folder in folders.values():
-        paths = (path for path, _ in walk(folder)) if folder == home_folder else projects[folder]
-        sources.update(_stamped(folder, filter(is_memory, paths), list(folders) if confined else None))
+    for folder in by_real_path.values():
+        paths = only[folder] if folder in only else (path for path, _ in walk(folder))
+        sources.update(_stamped(folder, filter(_is_searched, paths), list(by_real_path) if confined else None))
     return sources
+
+
+def _is_searched(path: str) -> bool:
+    return is_memory(path) or is_index(path)
 
 
 def _stamped(folder: str, paths: Iterable[str], bounds: list[str] | None) -> Iterator[tuple[int, Source]]:
@@ -50,4 +51,4 @@ def _stamped(folder: str, paths: Iterable[str], bounds: list[str] | None) -> Ite
 
 def _is_memory_within(file: str, folders: list[str]) -> bool:
     real = os.path.realpath(file)
-    return any(real.startswith(f"{folder}/") and is_memory(real[len(folder) + 1 :]) for folder in folders)
+    return any(real.startswith(f"{folder}/") and _is_searched(real[len(folder) + 1 :]) for folder in folders)

@@ -61,7 +61,7 @@ def empty_outboxes(memory_dir: Path, dev_dir: Path, today: date) -> None:
 
 def _put(box: Path, name: str, text: str, today: date) -> Path:
     """Only the box itself is written, which is all that a sandbox may have been given."""
-    box.mkdir(0o700, exist_ok=True)
+    box.mkdir(0o700, parents=True, exist_ok=True)
     with locked(folder := Folder(box)):
         plan = Plan(folder, today)
         plan.create(name := unused(name, identities(os.listdir(box))), text)

@@ -5,6 +5,7 @@ outbox in /tmp. A reboot may clear the link but never the note, which is then fo
 """
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from zlib import crc32
 
@@ -16,9 +17,10 @@ from memvet.sharing.claims import StrPath
 _LINKS = "/tmp"  # not $TMPDIR, which the two agents need not share
 
 
-def count(memory_dir: StrPath, cwd: StrPath | None = None) -> int:
-    """How many notes wait, in the inbox and in the outboxes that can be found from `cwd`."""
-    boxes = [os.path.join(memory_dir, INBOX), *outboxes(memory_dir, working_folders(cwd) if cwd else [])]
+def count(memory_dir: StrPath, starts: Iterable[StrPath] = ()) -> int:
+    """How many notes wait, in the inbox and in the outboxes that can be found from some working folders."""
+    folders = [folder for start in starts for folder in working_folders(start)]
+    boxes = [os.path.join(memory_dir, INBOX), *outboxes(memory_dir, folders)]
     return sum(len(notes_in(box)) for box in boxes)
 
 

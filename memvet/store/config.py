@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memvet.errors import CannotCheck
 from memvet.host.local import LOCAL, Host
@@ -29,21 +29,26 @@ class Config(NamedTuple):
     flush_every_turns: int
 
 
-def load_config(folder: Path, host: Host = LOCAL) -> Config:
-    path = folder / CONFIG
-    defaults = {key: details["default"] for key, details in schema("config")["properties"].items()}
-    text = read_text(path, host)
-    if not text:
-        return Config(**defaults)
+def load_config(folders: Iterable[Path], host: Host = LOCAL) -> Config:
+    """The defaults, overridden key by key by the file of each folder in turn."""
+    values = {key: details["default"] for key, details in schema("config")["properties"].items()}
+    for folder in folders:
+        values |= _chosen(folder / CONFIG, host)
+    return Config(**values)
+
+
+def _chosen(path: Path, host: Host) -> dict[str, Any]:
+    if not (text := read_text(path, host)):
+        return {}
     try:
         chosen = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise CannotCheck(f"{path} is not valid TOML: {error}") from None
-    for key in chosen.keys() - defaults.keys():
-        raise CannotCheck(f"{path} has the unknown key `{key}`. {did_you_mean(key, defaults)}")
+    for key in chosen.keys() - Config._fields:
+        raise CannotCheck(f"{path} has the unknown key `{key}`. {did_you_mean(key, Config._fields)}")
     for violation in validator("config").iter_errors(chosen):
         raise CannotCheck(f"{path} has a wrong value for `{violation.path[0]}`: {violation.message}")
-    return Config(**(defaults | chosen))
+    return chosen
 
 
 def read_text(path: Path, host: Host, limit: int = 16 * 1024 * 1024) -> str:

@@ -86,6 +86,11 @@ class Document:
             return ""
         return field.value.strip()
 
+    @property
+    def repository(self) -> str:
+        """The project that it says it is about. Most say nothing, and are spared a YAML parse."""
+        return self.value("repository") if "repository:" in self.text else ""
+
     def at(self, key: str) -> Spot:
         """Where a frontmatter key is, or the top of the file when it is missing."""
         field = self.front.fields.get(key)

@@ -14,7 +14,9 @@ LAST_RUN = f"{REPORTS}/.last-run.json"
 def load_last_run(folder: Path, host: Host = LOCAL) -> dict[str, Any]:
     """Empty before the first run. It is derived data, so a damaged file counts as none and the next run replaces it."""
     seen: dict[str, Any] = host.call(json_object, str(folder / LAST_RUN), MAX_LOG_BYTES)
-    return seen if _is_list_of(str, seen.get("findings", [])) and _is_list_of(int, seen.get("log", [])) else {}
+    project_logs = seen.get("project_logs", {})
+    logs = [seen.get("log", []), *project_logs.values()] if isinstance(project_logs, dict) else [None]
+    return seen if _is_list_of(str, seen.get("findings", [])) and all(_is_list_of(int, log) for log in logs) else {}
 
 
 def _is_list_of(kind: type, value: object) -> bool:

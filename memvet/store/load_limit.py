@@ -35,3 +35,12 @@ def measure_load(index: Document) -> Load:
         if first_lost_line is None and (count > MAX_LINES or units > MAX_UNITS):
             first_lost_line = number
     return Load(len(lines), max(units, 0), first_lost_line)
+
+
+def loaded_text(index: Document) -> tuple[str, bool]:
+    """The text that the client loads, and whether it has cut any off."""
+    lines, cut = loaded_lines(index), measure_load(index).first_lost_line
+    kept = [line for number, line in lines if cut is None or number < cut]
+    if lines and not kept:  # one endless line is cut inside
+        kept = [lines[0][1].encode("utf-16-le")[: 2 * MAX_UNITS].decode("utf-16-le", "ignore")]
+    return "\n".join(kept), cut is not None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from memvet.errors import CannotCheck
 from memvet.host.local import LOCAL, Host
-from memvet.probe.memory import INBOX, LOG, TEMPLATES, Snapshot, is_index, is_memory, snapshot
+from memvet.probe.memory import INBOX, LOG, PROJECT_LOG_TITLE, TEMPLATES, Snapshot, is_index, is_memory, snapshot
 from memvet.store.document import Document
 from memvet.store.index import Index
 from memvet.store.links import Resolver
@@ -31,7 +31,11 @@ class Store:
     @property
     def is_harness(self) -> bool:
         """Whether the folder shows any sign of the harness. Without one, it is the client's native memory."""
-        return self.log is not None or TEMPLATES in self.others
+        return TEMPLATES in self.others or (self.log is not None and not self.has_project_log)
+
+    @property
+    def has_project_log(self) -> bool:
+        return self.log is not None and self.log.text.startswith(PROJECT_LOG_TITLE)
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -61,8 +65,6 @@ class Store:
 def load_store(folder: Path, host: Host = LOCAL, only: frozenset[str] | None = None) -> Store:
     found = host.call(snapshot, str(folder))
     if found is None:
-        advice = (
-            "run `memvet install`, or pass --memory-dir=DIR; `memvet lint --all-projects` finds any of the client's"
-        )
+        advice = "run `memvet install`, or pass --memory-dir=DIR"
         raise CannotCheck(f"there is no memory folder to read at {folder}: {advice}")
     return Store(folder, found, only)

@@ -1,6 +1,6 @@
 """Add one memory: reconcile it with what is there, then write it with its index line and its log entry."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from memvet.errors import Refused
@@ -27,12 +27,15 @@ def composed(keys: Mapping[str, str | list[str]], body: str) -> str:
     return f"---\n{front}---\n\n{body}\n"
 
 
-def add(plan: Plan, path: str, text: str, force: bool = False) -> Added:
-    """Whatever the text `updates` is superseded. Its file gets a number when its name is, or once was, in use."""
+def add(plan: Plan, path: str, text: str, force: bool = False, is_rival: Callable[[Memory], bool] = bool) -> Added:
+    """Whatever the text `updates` is superseded. Its file gets a number when its name is, or once was, in use.
+
+    Only a rival can already hold the fact: in a folder that serves several projects, that is one of the same project.
+    """
     store, memory = plan.store, Memory.from_text(path, text)
     _require_storable(memory)
     replaced = {old.path for name in memory.names("updates") if (old := store.resolve(name))}
-    others = [other for other in store.live if other.path not in replaced]
+    others = [other for other in store.live if other.path not in replaced and is_rival(other)]
 
     if same := same_fact(memory, others):
         added = Added(same.path, is_new=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from memvet.engine import facts
 from memvet.engine.catalogue import load_rules
 from memvet.engine.evaluate import evaluate
-from memvet.engine.target import Options, Target
+from memvet.engine.target import Target
 from memvet.errors import Refused
 from memvet.model.finding import Finding
 from memvet.model.run import Result
@@ -24,9 +24,9 @@ RULES = ("frontmatter", "dead-reference", "supersession-chain", "orphan", "archi
 DELETION = "archive-expired"
 
 
-def examine(options: Options) -> tuple[list[Result], list[Finding]]:
+def examine(target: Target) -> tuple[list[Result], list[Finding]]:
     """Each rule's result, and those of the findings that have a repair."""
-    target, rules = Target(options), {rule.id: rule for rule in load_rules("memory")}
+    rules = {rule.id: rule for rule in load_rules("memory")}
     results = []
     for id in RULES:
         show_progress(f"checking {id}")

@@ -29,7 +29,7 @@ def verify_live(program, home, **env):
     return done.returncode, sorted(finding["subject"] for finding in json.loads(done.stdout)["findings"])
 
 
-@pytest.mark.parametrize("name", ["home", 'Zoë\'s "名" [1] $x'])
+@pytest.mark.parametrize("name", ["home", 'Zoë\'s "名" [1]', "a $x"])
 def test_an_install_passes(program, install, name):
     assert verify_live(program, install(name).harness.home) == (0, [])
 
@@ -67,8 +67,8 @@ def test_a_harness_mended_by_hand_passes(program, home):
     ("change", "wanting"),
     [
         ({"autoMemoryEnabled": False}, []),
-        ({"disableAllHooks": True}, ["flush"]),
-        ({"autoMemoryDirectory": "$HOME/memory", "hooks": {}}, ["flush", "index", "write"]),
+        ({"disableAllHooks": True}, ["flush", "index"]),
+        ({"autoMemoryDirectory": "$HOME/memory", "hooks": {}}, ["flush", "index"]),
         ({"permissions": {"deny": ["Edit(~/.claude/**)"]}}, ["write"]),
         ({"model": 5}, ["flush", "index", "write"]),
     ],

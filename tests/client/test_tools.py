@@ -44,19 +44,20 @@ def failures(requests):
 def test_the_commands_run_unprompted_as_they_are_taught(install, name, source):
     claude = install(name)
     harness = claude.harness
+    own = harness.folder_of(harness.project)
     text = harness.hook("SessionEnd") if source == "flush prompt" else (harness.home / ".claude/CLAUDE.md").read_text()
     requests = claude.call(*upkeep_calls(text))
     assert failures(requests) == []
     assert SEED in requests[0].results[0].text
-    assert 'it\'s `$HOME` — "really".\n# Yes' in (harness.memory / "archive/project_old.md").read_text()
-    assert '{:ok, "x"}' in (harness.memory / "project_new.md").read_text()
+    assert 'it\'s `$HOME` — "really".\n# Yes' in (own / "archive/project_old.md").read_text()
+    assert '{:ok, "x"}' in (own / "project_new.md").read_text()
 
 
 def test_without_permissions_the_same_commands_are_refused(install):
     claude = install("home", "--no-permissions")
     requests = claude.call(*upkeep_calls(claude.harness.hook("SessionEnd")))
     assert ["requires approval" in failure for failure in failures(requests)] == [True] * 4
-    assert not list(claude.harness.memory.rglob("project_*"))
+    assert not list(claude.harness.home.rglob("project_*"))
 
 
 def test_a_flush_in_the_terminal_saves_a_memory_with_no_dialog(claude, harness):
@@ -66,19 +67,19 @@ def test_a_flush_in_the_terminal_saves_a_memory_with_no_dialog(claude, harness):
     harness.configure(flush_every_turns=1)
     with claude.terminal(model=model) as terminal:
         assert failures(terminal.say("Hello")) == []
-    assert "project_short_title.md" in (harness.memory / "MEMORY.md").read_text()
+    assert "project_short_title.md" in (harness.folder_of(harness.project) / "MEMORY.md").read_text()
 
 
 @pytest.mark.parametrize("name", ODD_HOMES[:3])
 def test_memories_can_be_read_searched_and_written_unprompted(install, name):
     claude = install(name)
-    folder = claude.harness.memory
+    shared, folder = claude.harness.memory, claude.harness.folder_of(claude.harness.project)
     skill = (claude.harness.home / ".claude/skills/memory-search/SKILL.md").read_text()
     requests = claude.call(
         ToolCall("Skill", {"skill": "memory-search"}),
         bash(taught(skill, "search").replace("postgres", "immutable data")),
         bash(re.search("(?m)^grep .*", skill)[0].replace("KEYWORD", "immutable")),
-        ToolCall("Read", {"file_path": str(folder / SEED)}),
+        ToolCall("Read", {"file_path": str(shared / SEED)}),
         write_file(folder / "a.md", memory("a")),
         ToolCall("Edit", {"file_path": str(folder / "a.md"), "old_string": "A fact.", "new_string": "Another."}),
     )
@@ -108,13 +109,13 @@ def test_the_allow_rules_allow_nothing_else(install):
 
 def test_a_bad_write_is_reported_at_once_and_a_good_one_is_not(claude, harness):
     token, today = "ghp_" + "a1B2" * 9, date.today()
-    with (harness.memory / "MEMORY.md").open("a") as index:
-        index.write("\n- [Good](good.md) — a hook\n")
+    own = harness.folder_of(harness.project)
+    write(own, {"MEMORY.md": "- [Good](good.md) — a hook\n"})
     harness.change_settings(permissions={"allow": ["Edit(~/Development/**)"]})
     good, elsewhere, bad = claude.call(
-        write_file(harness.memory / "good.md", memory("Good", created=today)),
+        write_file(own / "good.md", memory("Good", created=today)),
         write_file(harness.project / "notes.md", "no frontmatter"),
-        write_file(harness.memory / "bad.md", memory("Bad", f"Use {token}", type="idea", created=today)),
+        write_file(own / "bad.md", memory("Bad", f"Use {token}", type="idea", created=today)),
     )
     assert failures([good, elsewhere, bad]) == []
     assert "[memory check]" not in good.news + elsewhere.news
@@ -122,11 +123,12 @@ def test_a_bad_write_is_reported_at_once_and_a_good_one_is_not(claude, harness):
 
 
 def test_commands_and_writes_are_claimed_for_the_same_session(claude, harness):
+    write(own := harness.folder_of(harness.project), {"MEMORY.md": "# Index\n", "log.md": "# Project memory log\n"})
     for arguments in (["init", "-q"], ["add", "."], ["commit", "-q", "-m", "Start"]):
-        git(*arguments, cwd=harness.memory)
+        git(*arguments, cwd=own)
     claude.call(
         bash(taught(harness.hook("SessionEnd"), "new")),
-        write_file(harness.memory / "a.md", memory("a", "Something else.", created=date.today())),
+        write_file(own / "a.md", memory("a", "Something else.", created=date.today())),
     )
     [transcript] = (harness.home / ".claude/projects").glob("*/*.jsonl")
     preview = memvet("closeout", "--dry-run", f"--session={transcript.stem}", home=harness.home)

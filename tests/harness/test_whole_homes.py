@@ -243,13 +243,13 @@ def test_a_timer_of_the_accounts_real_home_proves_nothing_for_this_one(home, tmp
     assert verify(home)["timer-live"].status == "not-verified"
 
 
-def test_a_dot_in_the_home_splits_the_memory(tmp_path):
+def test_with_a_dot_in_the_home_the_dev_folder_has_a_memory_of_its_own(tmp_path):
     home = tmp_path / "first.last"
     folder = by_hand.build(home)
     clients = "".join(character if character.isalnum() else "-" for character in folder.parent.name)
     write(home / ".claude/projects" / clients / "memory", {"a.md": "A fact."})
     results = verify(home)
-    assert [len(results[id].findings) for id in ("split-memory", "stranded-memory", "unadopted-memory")] == [1, 0, 0]
+    assert [len(results[id].findings) for id in ("split-memory", "stranded-memory", "unadopted-memory")] == [0, 0, 0]
 
 
 @pytest.mark.parametrize("transfer", [shutil.move, lambda old, new: shutil.copytree(old, new, symlinks=True)])

@@ -61,9 +61,8 @@ def test_damaged_state_is_logged_once_and_replaced(harness, damage):
 def test_with_nowhere_to_keep_state_the_index_still_arrives(harness):
     shutil.rmtree(harness.state, ignore_errors=True)
     write(harness.state.parent, {"memvet": "a file in the way"})
-    harness.change_settings(autoMemoryEnabled=False)
     assert harness.turn() == ""
-    assert "# Memory Index" in harness.context("SessionStart")
+    assert "# Memory Index" in harness.index_parts()[0]
 
 
 def test_parallel_sessions_lose_no_turn(harness):

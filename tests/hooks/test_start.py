@@ -1,4 +1,4 @@
-"""What SessionStart says about indexes, the weekly lint and the inbox."""
+"""What SessionStart says about the weekly lint and the inbox."""
 
 import json
 from concurrent.futures import ThreadPoolExecutor
@@ -6,74 +6,13 @@ from datetime import date, timedelta
 
 import pytest
 
-from memvet.probe.projects import client_slug
-from tests.support.folders import memory, write
+from tests.support.folders import write
 from tests.support.machine import wait_for
-from tests.support.processes import memvet
-
-SEED = "feedback_low_dependency_functional.md"
-
-
-def earlier_memory(harness, files):
-    folder = harness.home / ".claude/projects" / client_slug(str(harness.project)) / "memory"
-    write(folder, files)
-    return folder
 
 
 def test_an_ordinary_start_is_silent(harness):
     assert harness.hook("SessionStart") == ""
     assert harness.errors == []
-
-
-@pytest.mark.parametrize("source", ["startup", "clear", "compact"])
-def test_the_index_is_delivered_when_auto_memory_is_off(harness, source):
-    harness.change_settings(autoMemoryEnabled=False)
-    assert SEED in harness.context("SessionStart", source=source)
-
-
-def test_the_variable_wins_over_the_setting(harness):
-    assert SEED in harness.context("SessionStart", env={"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"})
-    harness.change_settings(autoMemoryEnabled=False)
-    assert harness.context("SessionStart", env={"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "0"}) == ""
-
-
-@pytest.mark.parametrize("override", [{"autoMemoryEnabled": False}, {"autoMemoryDirectory": "~/other"}], ids=str)
-def test_the_index_is_delivered_when_a_project_overrides_it(harness, override):
-    write(harness.project, {".claude/settings.local.json": json.dumps(override)})
-    assert SEED in harness.context("SessionStart")
-
-
-def test_earlier_memory_is_shown_until_it_is_adopted(harness):
-    index = "\ufeff<!-- private -->\r\n\r\n- [Queue](queue.md) — why RabbitMQ\r\n"
-    folder = earlier_memory(harness, {"MEMORY.md": index, "queue.md": memory("queue")})
-    (harness.project / "src").mkdir()
-    shown = harness.context("SessionStart", cwd=harness.project / "src")
-    assert f"{folder}/" in shown
-    assert shown.endswith(":\n- [Queue](queue.md) — why RabbitMQ")
-    assert harness.context("SessionStart", cwd=harness.repository("blog")) == ""
-
-    assert memvet("adopt", "--yes", home=harness.home).returncode == 0
-    assert harness.context("SessionStart") == ""
-
-
-def test_earlier_memory_without_an_index_is_listed(harness):
-    earlier_memory(harness, {"queue.md": memory("queue")})
-    assert harness.context("SessionStart").endswith("\n- queue.md")
-
-
-def test_long_indexes_share_what_the_client_will_show(harness):
-    def long_index(word):
-        return "".join(f"- [{word} {number}]({number}.md) — {'🙂' * 40}\n" for number in range(190))
-
-    harness.change_settings(autoMemoryEnabled=False)
-    write(harness.memory, {"MEMORY.md": long_index("own")})
-    earlier_memory(harness, {"MEMORY.md": long_index("earlier")})
-    shown = harness.context("SessionStart", source="compact")
-    assert 9_500 < len(shown.encode("utf-16-le")) // 2 <= 10_000
-    assert shown.startswith("[memory flush")
-    assert "[own 20]" in shown
-    assert "[earlier 20]" in shown
-    assert shown.count("The rest does not fit") == 2
 
 
 @pytest.mark.parametrize(
@@ -116,9 +55,9 @@ def test_waiting_notes_are_counted_and_not_quoted(harness):
 
 
 def test_a_part_that_fails_does_not_take_the_others_with_it(harness):
-    harness.change_settings(autoMemoryEnabled=False)
+    write(harness.memory, {"memory-contributions/a.md": "A note."})
     harness.report.unlink()
     (harness.home / ".claude/skills/memory-lint/run.sh").unlink()
-    assert SEED in harness.context("SessionStart")
+    assert "1 note" in harness.context("SessionStart")
     [error] = harness.errors
     assert "run.sh" in error

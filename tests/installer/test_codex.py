@@ -4,6 +4,7 @@ import shlex
 
 import pytest
 
+from memvet.probe.projects import client_slug
 from tests.support import codex
 from tests.support.clients import offline_client
 from tests.support.folders import TODAY, contents, memory_dir_of, write
@@ -72,6 +73,8 @@ def test_real_codex_gets_the_rules_the_skill_and_once_trusted_the_index(desk, ov
     desk["env"]["CODEX_HOME"] = str(folder)
     write(folder, THEIRS | {"AGENTS.override.md": override})
     install(desk["home"], "--agent=claude,codex", env=desk["env"])
+    lines = [f"- [Fact {n}]({n}.md) — {'a hook ' * 14}".strip() for n in range(200)]
+    write(desk["home"] / ".claude/projects" / client_slug(str(desk["cwd"])), {"memory/MEMORY.md": "\n".join(lines)})
     with offline_client("codex") as client:
         shown, _ = codex.session(client, **desk)
         for text in (loaded, "### Proposing changes", "memory-search/SKILL.md"):
@@ -80,6 +83,7 @@ def test_real_codex_gets_the_rules_the_skill_and_once_trusted_the_index(desk, ov
         codex.trust_hooks(client, folder / "config.toml", **desk)
         shown, _ = codex.session(client, **desk)
     assert f"[{SEED}]({SEED})" in shown
+    assert [line for line in lines if line not in shown] == []
 
 
 @pytest.mark.integration

@@ -22,7 +22,7 @@ def test_the_script_installs_verifies_and_prints_only_the_report(home):
     done = run(sys.executable, SCRIPT, *OPTIONS, "--agent-name=Some Agent", "--model=some-model", home=home)
     assert done.returncode == 0, done.stdout
     assert done.stdout.startswith("# ")
-    for fact in ("Some Agent", "some-model", TODAY, "autoMemoryDirectory", "~/Development did not exist"):
+    for fact in ("Some Agent", "some-model", TODAY, "the shared memory", "~/Development did not exist"):
         assert fact in done.stdout
     assert "create  ~/.claude/settings.json" in done.stderr
 
@@ -42,11 +42,15 @@ def test_the_commands_work_as_the_instructions_spell_them(tmp_path):
     blocks = (home / ".claude/CLAUDE.md").read_text().split("```sh\n")[1:]
     writing, searching = (block.partition("```")[0] for block in blocks)
     new, supersede = writing.replace("TYPE", "user").split("\nBODY\n")
+    supersede, move = supersede.splitlines(keepends=True)
     script = f"{new}\nBODY\n" + supersede.replace("OLD.md", SEEDS[0]).replace("NEW.md", "user_name.md")
     done = run("sh", "-ec", script + searching.replace("QUESTION OR KEYWORDS", "lodash"), home=home)
     assert done.returncode == 0, done.stderr
     assert (memory_dir_of(home) / "archive" / SEEDS[0]).exists()
     assert SEEDS[1] in done.stdout
+    (shop := home / "shop/.git").mkdir(parents=True)
+    done = run("sh", "-ec", move.replace("FILE.md", SEEDS[1]).replace("shared", "project"), home=home, cwd=shop.parent)
+    assert (done.returncode, (memory_dir_of(home) / SEEDS[1]).exists()) == (0, False), done.stderr
 
 
 def test_a_second_run_writes_nothing(home):
@@ -61,7 +65,7 @@ def test_a_dry_run_shows_the_diff_but_no_secret_and_writes_nothing(home):
     before = contents(home)
     done = run(sys.executable, SCRIPT, "--dry-run", home=home, env={"PYTHONIOENCODING": "ascii"})
     assert (done.returncode, contents(home)) == (0, before)
-    for line in ("build   ", "+## Memory system v2", '+  "autoMemoryDirectory"', "allow Bash(", "allow Read("):
+    for line in ("build   ", "+## Memory system v2", '+    "SubagentStart"', "allow Bash(", "allow Read("):
         assert line in done.stdout
     assert "hunter2" not in done.stdout
 
@@ -137,13 +141,13 @@ def test_scripts_say_so_when_their_interpreter_is_gone(home, tmp_path):
     assert "could not run" in left.read_text()
 
 
-def test_the_report_lists_earlier_memory_and_ends_with_what_is_installed(home):
+def test_the_report_lists_stranded_memory_and_ends_with_what_is_installed(home):
     shop = home / "Development/shop"
     shop.mkdir(parents=True)
     slugs = [re.sub("[^A-Za-z0-9]", "-", str(project)) for project in (shop, home / "gone")]
     write(home, {f".claude/projects/{slug}/memory/a.md": "A fact.\n" for slug in slugs})
     report = run(sys.executable, SCRIPT, *OPTIONS, home=home).stdout
-    assert [slug for slug in slugs if f"`~/.claude/projects/{slug}/memory` holds 1 memory" not in report] == []
+    assert [slug for slug in slugs if f"`~/.claude/projects/{slug}/memory` holds 1 memory" in report] == slugs[1:]
     summary = report.splitlines()[-1]
     assert "has installed" in summary
     assert str(memory_dir_of(home).relative_to(home)) in summary

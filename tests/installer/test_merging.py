@@ -10,7 +10,8 @@ from installer import sections, settings
 from installer.model import Hook, Settings
 
 PATH = Path("/home/me/file")
-WANTED = Settings(PATH, (Hook("Stop", Path("/home/me/it's/hook.sh"), ("stop",)),), ("Read(~/m/**)",), "~/m")
+SCRIPT = Path("/home/me/it's/hook.sh")
+WANTED = Settings(PATH, tuple(Hook("Stop", SCRIPT, (word,)) for word in ("stop", "index-1")), ("Read(~/m/**)",))
 SECTION = "## Memory system v2\n\n### Log\n"
 
 values = st.recursive(
@@ -33,9 +34,9 @@ their_lines = st.lists(st.sampled_from(["", "# Mine", "### Log", "```", "é\u202
 @given(their_settings, st.sampled_from([None, 4, "\t"]))
 def test_settings(theirs, indent):
     text = json.dumps(theirs, indent=indent)
-    merged, added = settings.merge(WANTED, text, [], PATH.parent)
+    merged, added = settings.merge(WANTED, text, [])
     assert json.loads(merged.encode()).get("anything") == theirs.get("anything")
-    assert settings.merge(WANTED, merged, added, PATH.parent) == (merged, [])
+    assert settings.merge(WANTED, merged, added) == (merged, added)
     assert settings.remove(PATH, merged, added, text) == text
     changed = json.dumps(json.loads(merged) | {"later": 1})
     assert json.loads(settings.remove(PATH, changed, added, text)) == theirs | {"later": 1}

@@ -138,7 +138,7 @@ def test_a_harness_installed_by_hand_is_upgraded_in_place_and_restored(tmp_path)
     text = instructions.read_text()
     assert [text.count(part) for part in ("## Memory system v2", "### Log", "## YYYY", "<dev-slug>")] == [1, 1, 1, 0]
     assert text.endswith("-->\n### My own rule\n\nNo emoji.\n\n@other.md\n```\nmake\n```\n## Later\n\nStays.\n")
-    assert [len(commands(home, event)) for event in settings_of(home)["hooks"]] == [1] * 5
+    assert [len(commands(home, event)) for event in settings_of(home)["hooks"]] == [1, 1, 1, 7, 1, 6]
     assert {path: path.read_bytes() for path in memories} == memories
     assert memvet("verify", f"--today={TODAY}", home=home).returncode == 0
     uninstall(home)
@@ -210,4 +210,4 @@ def test_an_install_whose_record_was_lost_can_still_be_taken_out(home):
     uninstall(home)
     assert sorted(files_of(home)) == [".claude/CLAUDE.md", ".claude/settings.json"]
     assert (home / ".claude/CLAUDE.md").read_text() == "Mine.\n"
-    assert settings_of(home) == SETTINGS | {"autoMemoryDirectory": f"~/{memory_dir_of(home).relative_to(home)}"}
+    assert settings_of(home) == SETTINGS

@@ -21,7 +21,6 @@ from tests.support.processes import run
         ("settings.json", '{"hooks": {"Stop": {}}}', "hooks.Stop must be a list"),
         ("settings.json", '{"hooks": {"Stop": [{"command": "x"}]}}', "hooks.Stop[0].hooks must be a list"),
         ("settings.json", '{"permissions": {"allow": "Bash"}}', "permissions.allow must be a list"),
-        ("settings.json", '{"autoMemoryDirectory": "$HOME/m"}', "unless it starts with / or ~/"),
         ("settings.json", "{}".encode("utf-16"), "settings.json:1: this is not UTF-8"),
         ("CLAUDE.md", "one\ncafé".encode("latin-1"), "CLAUDE.md:2: this is not UTF-8"),
         ("CLAUDE.md", "Mine".encode("utf-16-le"), "CLAUDE.md:1: this is not UTF-8"),
@@ -57,11 +56,9 @@ def test_a_missing_tool(home, tmp_path):
         ("--python=absent", "cannot import memvet"),
         ("--agent=codex", "choose claude or claude,codex"),
         ("--scheduler=cron", "is not this account's home"),
-        ("--memory-dir=elsewhere", "your autoMemoryDirectory is ~/notes"),
     ],
 )
 def test_an_option_that_cannot_be_met(home, option, message):
-    write(home, {".claude/settings.json": '{"autoMemoryDirectory": "~/notes"}'})
     assert message in refusal(home, option)
 
 

@@ -6,8 +6,9 @@ from itertools import count
 import pytest
 
 from tests.installer.pooled import OldHome, unpack_release
+from tests.installer.test_interruptions import KILL
 from tests.support.folders import contents, memory, write
-from tests.support.installs import install, record_of, settings_of, uninstall
+from tests.support.installs import OPTIONS, after, install, record_of, settings_of, uninstall
 from tests.upkeep.driver import prose
 from tests.upkeep.faults import kill, run_with_fault
 from tests.upkeep.projects import failures, folder_of, native, project, text_of
@@ -240,3 +241,20 @@ def test_installing_over_the_release_upgrades_it(old, home, busy):
 def test_uninstalling_the_release_leaves_each_project_its_memory(home, busy):
     uninstall(home)
     assert memories_in(busy) == {"MEMORY.md", "archive/a.md", "b.md", "c.md", "c_2.md", "reference_next.md"}
+
+
+def test_an_installer_that_is_killed_during_the_upgrade_is_finished_by_the_next(home, busy):
+    """The steps before the record takes its new format are the ones that an upgrade adds."""
+    start = shutil.copytree(home, home.with_name("start"), symlinks=True)
+    install(home)
+    expected = (contents(home / ".claude/projects"), settings_of(home))
+    for step in count():
+        shutil.rmtree(home)
+        shutil.copytree(start, home, symlinks=True)
+        killed = after(KILL.format(step=step), "install", *OPTIONS, home=home)
+        assert killed.returncode == -signal.SIGKILL
+        is_past = record_of(home)["format"] == 2
+        install(home)
+        assert (contents(home / ".claude/projects"), settings_of(home)) == expected
+        if is_past:
+            break

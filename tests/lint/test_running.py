@@ -121,8 +121,8 @@ def test_all_projects_lints_each_folder_against_its_own_repository(home):
         ("orphan", "b.md"),
     ]
     text = memvet("lint", "--all-projects", home=home).stdout
-    assert "-code-blog/memory/a.md:7" in text
-    assert "~/code/blog/.claude/agent-memory/reviewer/b.md" in text
+    assert "[blog] a.md:7" in text
+    assert "[blog:reviewer] b.md" in text
 
 
 @pytest.mark.parametrize(

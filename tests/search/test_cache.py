@@ -14,15 +14,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memvet.host.places import Where, find_places
-from memvet.probe.adoption import unadopted
 from memvet.search import entry, sources
 from memvet.search.ranking import Query, search
 from tests.support.folders import harness_folder, memory, write
 from tests.support.processes import memvet, run
 
 
-def projects(places):
-    return unadopted(str(places.claude_dir), str(places.memory_dir))
+def folders(places):
+    return [*map(str, places.claude_dir.glob("projects/*/memory"))]
 
 
 @pytest.fixture
@@ -46,16 +45,16 @@ def reads(monkeypatch):
 
 
 def find(places, text, confined=False):
-    found = sources.list_sources(str(places.memory_dir), projects(places), confined=confined)
-    return [hit.path for hit in search(Query(text, 50), found, places.memory_dir, places.cache_dir).hits]
+    found = sources.list_sources(folders(places), {}, confined=confined)
+    return [hit.path for hit in search(Query(text, 50), found, lambda *_: True, "all", places.cache_dir).hits]
 
 
 def test_only_changed_files_are_read_again(places, settled, reads):
     assert find(places, "kiwi") == find(places, "kiwi") == ["a.md"]
-    assert sorted(reads) == ["a.md", "b.md"]
+    assert sorted(reads) == ["MEMORY.md", "a.md", "b.md"]
     write(places.memory_dir, {"c.md": "kiwi"})
     assert sorted(find(places, "kiwi")) == ["a.md", "c.md"]
-    assert reads[2:] == ["c.md"]
+    assert reads[3:] == ["c.md"]
 
 
 def test_a_file_that_has_only_just_changed_is_not_trusted(places, reads, monkeypatch):
@@ -179,5 +178,5 @@ def test_a_confined_search_follows_no_symlink_out(home, places, settled):
         (folder / name).symlink_to(target)
     assert sorted(find(places, "plum")) == ["dot.md", "in.md", "out.md", "sub/own.md"]
     assert sorted(find(places, "plum", confined=True)) == ["in.md", "sub/own.md"]
-    listed = sources.list_sources(str(places.memory_dir), projects(places), confined=True).values()
+    listed = sources.list_sources(folders(places), {}, confined=True).values()
     assert (str(folder), "archive/diary.md") not in listed

@@ -28,14 +28,15 @@ def test_a_result_has_file_type_age_and_snippet(home, folder):
     write(folder, {"db.md": memory("Database", "Intro.\nWe chose Postgres.", "project", created="2027-02-01")})
     before = contents(folder)
     done = memvet("search", f"--today={TODAY}", "why", "postgres?", home=home)
-    assert done.stdout == (
-        f"In {folder}:\n\ndb.md:9  (project, 28 days old)\n    About Database\n    We chose Postgres.\n"
+    assert (
+        done.stdout
+        == f"[shared] {folder}/db.md:9  (project, 28 days old)\n    About Database\n    We chose Postgres.\n"
     )
     assert contents(folder) == before
 
 
 def test_only_live_memories_are_searched_unless_asked(home, folder):
-    not_memories = ["MEMORY-x.md", "log.md", "_templates/a.md", "lint-reports/a.md", "memory-contributions/a.md"]
+    not_memories = ["log.md", "_templates/a.md", "lint-reports/a.md", "memory-contributions/a.md"]
     write(folder, dict.fromkeys([*not_memories, ".a.md", "a.md~", "archive/old.md", "sub/b.md"], memory("kiwi")))
     write(folder, {"a.md": memory("kiwi", type="user")})
     assert paths(home, "kiwi") == ["a.md", "sub/b.md"]
@@ -45,14 +46,30 @@ def test_only_live_memories_are_searched_unless_asked(home, folder):
     assert len(paths(home, "kiwi", f"--limit={10**30}")) == 2
 
 
-def test_project_folders_are_searched_until_they_are_adopted(home, folder, tmp_path):
+def test_a_folder_that_was_left_behind_is_searched_until_it_is_adopted(home, folder, tmp_path):
     project = home / ".claude/projects/-srv-app/memory"
-    write(project, {"a.md": memory("kiwi"), "MEMORY.md": "kiwi"})
+    write(project, {"a.md": memory("kiwi")})
     [result] = results(home, "kiwi")
     assert (result["path"], result["adopted"]) == (str(project / "a.md"), False)
-    assert paths(home, "kiwi", f"--memory-dir={tmp_path}") == []
-    assert memvet("adopt", "--yes", home=home).returncode == 0
+    (tmp_path / "empty").mkdir()
+    assert paths(home, "kiwi", f"--memory-dir={tmp_path / 'empty'}") == []
+    assert memvet("adopt", project, f"--memory-dir={folder}", "--yes", home=home).returncode == 0
     assert paths(home, "kiwi") == ["a.md"]
+
+
+def test_facts_that_stand_only_in_an_index_are_found(home, folder):
+    index = (
+        "# Index\n\n## Deploying\n\n- Never on a kiwi day.\n\n```sh\nship --mango\n```\n\n- [Db](db.md) — port 6543\n"
+    )
+    write(folder, {"MEMORY.md": index, "db.md": memory("Db", "It listens on a port.")})
+
+    def found(query):
+        return sorted((hit["path"], hit["line"], hit["snippet"]) for hit in results(home, query))
+
+    assert found("kiwi") == [("MEMORY.md", 5, "- Never on a kiwi day.")]
+    assert found("mango") == [("MEMORY.md", 8, "ship --mango")]
+    assert found("6543") == [("MEMORY.md", 11, "- [Db] — port 6543")]
+    assert found("port") == [("db.md", 8, "It listens on a port.")], "a line that only repeats its memory is no result"
 
 
 def test_files_as_people_save_them(home, folder):

@@ -35,8 +35,8 @@ BODIES = {
 def finder(home, files):
     write(harness_folder(home), files)
     places = find_places(Where(home=str(home)))
-    sources = list_sources(str(places.memory_dir), {}, confined=False)
-    return lambda text: search(Query(text, 5), sources, places.memory_dir, places.cache_dir).hits
+    sources = list_sources([str(places.memory_dir)], {}, confined=False)
+    return lambda text: search(Query(text, 5), sources, lambda *_: True, "all", places.cache_dir).hits
 
 
 @pytest.fixture(scope="module")

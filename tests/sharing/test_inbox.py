@@ -243,7 +243,7 @@ def test_no_text_can_pass_for_another_section(anchor, proposed, evidence, uncert
 def test_an_outbox_is_found_from_its_working_folder_alone(home, folder, tmp_path):
     outbox = waiting.outbox_in(tmp_path, folder)
     write(outbox, {"n.md": BY_HAND.format(target="db.md"), ".gitignore": "*\n"})
-    assert (waiting.count(folder), waiting.count(folder, tmp_path)) == (0, 1)
+    assert (waiting.count(folder), waiting.count(folder, [tmp_path])) == (0, 1)
     assert "n.md  replace db.md" in inbox(home, cwd=tmp_path).stdout
     assert (os.path.exists(outbox), waiting.count(folder)) == (False, 1)
 

@@ -42,11 +42,11 @@ class Claude:
     def __init__(self, program, harness, temporary):
         self.program, self.harness, self.temporary = program, harness, temporary
 
-    def ask(self, *prompts, model=obliging, cwd=None, env=None):
+    def ask(self, *prompts, model=obliging, cwd=None, env=None, options=()):
         """One `claude -p` session: the answers that it printed, and the requests that the model got."""
         with stand_in(model) as api:
             variables = environment(self.harness.home, self.temporary, api.url) | (env or {})
-            with headless([self.program], cwd or self.harness.project, variables) as ask:
+            with headless([self.program, *options], cwd or self.harness.project, variables) as ask:
                 return [ask(prompt) for prompt in prompts], api.requests
 
     def first_request(self, **options):

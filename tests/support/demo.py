@@ -55,6 +55,10 @@ def build(home):
 
     options = (f"--python={sys.executable}", "--scheduler=none", f"--memory-dir={folder}", f"--today={TODAY}")
     assert memvet("install", *options, home=home).returncode == 0
+    own = home / ".claude/shop-memory"  # a slug would put the path of the scratch home in the samples
+    write(repository, {".claude/settings.local.json": '{"autoMemoryDirectory": "~/.claude/shop-memory"}'})
+    rule = memory("No mocks", "**Why:** They hid a bug.\n\n**How to apply:** Test with a real database.", "feedback")
+    write(own, {"MEMORY.md": "- [No mocks](feedback_no_mocks.md) — test for real\n", "feedback_no_mocks.md": rule})
     index = (folder / "MEMORY.md").read_text()
     for heading, lines in INDEX_LINES.items():
         index = index.replace(heading, f"{heading}\n{lines}")

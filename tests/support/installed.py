@@ -4,6 +4,7 @@ import json
 import sys
 from datetime import date
 
+from memvet.probe.projects import client_slug
 from tests.support.folders import memory_dir_of, write
 from tests.support.processes import git, memvet, run
 
@@ -30,6 +31,10 @@ class Installed:
         git("commit", "-q", "--allow-empty", "-m", "Start", cwd=folder)
         return folder
 
+    def folder_of(self, repository):
+        """The memory folder that the client gives to a repository."""
+        return self.home / ".claude/projects" / client_slug(str(repository.resolve())) / "memory"
+
     def configure(self, **keys):
         write(self.memory, {"memvet.toml": "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items())})
 
@@ -45,11 +50,11 @@ class Installed:
     def transcript(self, session):
         return self.home / f"{session}.jsonl"
 
-    def hook(self, event, session="one", env=None, **fields):
+    def hook(self, event, session="one", env=None, argument=None, **fields):
         """The hook's answer. It must exit 0, whatever happens."""
         where = {"cwd": str(self.project), "transcript_path": str(self.transcript(session))}
         stdin = json.dumps({"hook_event_name": event, "session_id": session, **where, **fields}, default=str)
-        done = run(self.script, event.lower(), home=self.home, stdin=stdin, env=env)
+        done = run(self.script, argument or event.lower(), home=self.home, stdin=stdin, env=env)
         assert done.returncode == 0, done.stderr
         return done.stdout
 
@@ -60,6 +65,11 @@ class Installed:
         specific = json.loads(output)["hookSpecificOutput"]
         assert specific["hookEventName"] == event
         return specific["additionalContext"]
+
+    def index_parts(self, event="SessionStart", **options):
+        """What each of the handlers that deliver the indexes adds."""
+        parts = (self.context(event, argument=f"index-{number}", **options) for number in range(1, 7))
+        return [part for part in parts if part]
 
     def turn(self, session="one", prompt="Hello", answer="Hi", **options):
         """Record a turn in the transcript, and end it."""

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memvet.store.memory import Memory
+from memvet.store.store import load_store
 from memvet.upkeep.adding import composed
 from tests.support.folders import TODAY, contents, index, memory, write
 from tests.support.processes import git, memvet, run
@@ -200,7 +201,8 @@ def test_the_log_keeps_its_line_ends_and_its_order(cli, folder, log, added):
 def test_a_native_folder_is_not_turned_into_a_harness(cli, tmp_path):
     write(tmp_path / "native", {"MEMORY.md": "- [A](a.md) — hook\n", "a.md": memory("a")})
     cli.new("b", f"--memory-dir={tmp_path / 'native'}")
-    assert sorted(os.listdir(tmp_path / "native")) == ["MEMORY.md", "a.md", "reference_b.md"]
+    assert sorted(os.listdir(tmp_path / "native")) == ["MEMORY.md", "a.md", "log.md", "reference_b.md"]
+    assert not load_store(tmp_path / "native").is_harness
     assert (tmp_path / "native/MEMORY.md").read_text() == "- [A](a.md) — hook\n- [b](reference_b.md) — About b\n"
 
 

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installed by memvet. Claude Code runs this with the name of a hook event.
 python={{python|sh}}
-state={{state_dir|sh}}
+state={{account_dir|sh}}
 
 "$python" -I -c 'from memvet.hooks import main; main()' {{home|sh}} {{claude_dir|sh}} {{memory_dir|sh}} "$state" "$@"
 status=$?

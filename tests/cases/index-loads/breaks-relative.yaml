@@ -2,4 +2,5 @@ base: by-hand
 files:
   ~/.claude/settings.json: '{"autoMemoryDirectory": ".claude/memory"}'
 findings:
-  - "~/.claude/settings.json:1 error [autoMemoryDirectory] has an `autoMemoryDirectory` that the client ignores: it is not absolute"
+  - "~/.claude/settings.json:1 warning [autoMemoryDirectory] has an `autoMemoryDirectory` that the client ignores: it is not a path from / or ~/"
+  - "~/.claude/settings.json error [SessionStart] does not register the hook for SessionStart with the argument `index-1`, so sessions miss the index"

@@ -1,3 +1,3 @@
 base: by-hand
 findings:
-  - ~/.claude/settings.json error [autoMemoryDirectory] has no `autoMemoryDirectory`, so no session in a repository loads the index
+  - "~/.claude/settings.json error [SessionStart] does not register the hook for SessionStart with the argument `index-1`, so sessions miss the index"

@@ -1,6 +1,8 @@
 base: by-hand
 files:
-  ~/.claude/settings.json: '{"autoMemoryDirectory": "~/notes"}'
-  ~/notes/MEMORY.md: ""
+  ~/Development/shop/.claude/settings.json: '{"autoMemoryDirectory": "~/notes"}'
+shell: |
+  folder=.claude/projects/$(printf %s "$DEV/shop" | tr -c A-Za-z0-9 -)/memory
+  mkdir -p "$folder" && echo "A fact." > "$folder/a.md"
 findings:
-  - ~/.claude/projects/{slug}-Development/memory warning is a second memory folder for the dev folder, with 2 memories
+  - ~/.claude/projects/{client_slug}-Development-shop/memory warning holds 1 memory of ~/Development/shop, where the client loads another folder

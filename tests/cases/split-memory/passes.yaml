@@ -1,4 +1,7 @@
 base: by-hand
 files:
-  ~/.claude/settings.json: '{"autoMemoryDirectory": "~/notes"}'
-shell: ln -s "$MEMORY" notes
+  ~/Development/shop/.claude/settings.json: '{"autoMemoryDirectory": "~/notes"}'
+shell: |
+  folder=.claude/projects/$(printf %s "$DEV/shop" | tr -c A-Za-z0-9 -)/memory
+  mkdir -p "$folder" && echo "A fact." > "$folder/a.md"
+  ln -s "$folder" notes

@@ -1,0 +1,2 @@
+base: by-hand
+shell: echo "@$MEMORY/MEMORY.md" >> .claude/CLAUDE.md
