@@ -11,7 +11,7 @@ from benchmarks import jobs
 from benchmarks.corpus import Shape, build
 from benchmarks.timing import Job, measure, peak_megabytes, run_once
 from memvet.probe.projects import client_slug
-from memvet.text.progress import show_progress
+from memvet.progress import show_progress
 
 SMALL, MEDIUM, WIDE = Shape(100, 2_000), Shape(1_000, 2_000), Shape(10_000, 2_000)
 TENTH, LARGE = Shape(10_000, 5_000), Shape(10_000, 50_000)

@@ -88,6 +88,6 @@ def test_case(path, home, monkeypatch):
 
 @pytest.mark.parametrize("rule", [id for id, rule in RULES.items() if "live" not in rule.marks])
 def test_the_rule_has_both_kinds_of_case(rule):
-    """The live rule needs the real client, so its cases are in tests/client/."""
+    """The live rule needs the real client, so its cases are in tests/sessions/."""
     assert list((CASES / rule).glob("breaks*.yaml"))
     assert list((CASES / rule).glob("passes*.yaml"))

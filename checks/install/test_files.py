@@ -2,10 +2,10 @@
 
 import shlex
 
+from memvet.clients.commands import Commands, starts_memvet
+from memvet.clients.layout import PROGRAMS, REINSTALL, Disk, Layout
+from memvet.clients.shell import script_fault
 from memvet.engine import Flag, NotApplicable, rule
-from memvet.harness.commands import Commands, starts_memvet
-from memvet.harness.layout import PROGRAMS, REINSTALL, Disk, Layout
-from memvet.harness.shell import script_fault
 from memvet.host.places import Places
 
 RUN_INSTALLER = "Run `memvet install` with the options that you first gave it."

@@ -1,8 +1,8 @@
 """What tells the agent how to use the memory: the section of CLAUDE.md, and the two skills."""
 
+from memvet.clients.guidance import CLAUDE_PARTS, check_section, check_skill
+from memvet.clients.layout import Disk, Layout
 from memvet.engine import Flag, rule
-from memvet.harness.guidance import CLAUDE_PARTS, check_section, check_skill
-from memvet.harness.layout import Disk, Layout
 
 
 @rule("claude-md-section", spec="3, 4, 6.1", marks=["install"], severity="error")

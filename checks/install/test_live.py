@@ -1,9 +1,9 @@
 """The harness, tried in the real client. Collected only under --live."""
 
+from memvet.clients.hooks import Hook
+from memvet.clients.layout import Disk, Layout
+from memvet.clients.settings import Settings
 from memvet.engine import Flag, rule
-from memvet.harness.hooks import Hook
-from memvet.harness.layout import Disk, Layout
-from memvet.harness.settings import Settings
 from memvet.host.local import Host
 from memvet.host.places import Places
 
@@ -19,7 +19,7 @@ def test_harness_works_in_the_client(
     The `claude` on the PATH runs against a stand-in API on 127.0.0.1, with a made-up key, on a throw-away copy of the
     harness. The copy has the harness's own hook and none of the other hooks, MCP servers, helpers or `env` settings.
     """
-    from memvet.live.trial import MAX_TURNS, run_trial  # an HTTP server, which a plain verify has no use for
+    from memvet.clients.trial import MAX_TURNS, run_trial  # an HTTP server, which a plain verify has no use for
 
     trial = run_trial(host, places, layout, disk, saved_settings, hooks)
     outcomes = {

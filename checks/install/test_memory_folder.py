@@ -1,12 +1,12 @@
 """What an install puts in the memory folder."""
 
+from memvet.clients.commands import Commands
+from memvet.clients.guidance import listed, unmentioned
+from memvet.clients.layout import REINSTALL, SEEDS, Disk, Layout
 from memvet.engine import Flag, NotApplicable, rule
-from memvet.harness.commands import Commands
-from memvet.harness.guidance import listed, unmentioned
-from memvet.harness.layout import REINSTALL, SEEDS, Disk, Layout
 from memvet.host.places import Places
+from memvet.memory.index import cluster_type
 from memvet.probe.memory import TYPES
-from memvet.store.index import cluster_type
 
 TEMPLATE_KEYS = {
     "project": ("name", "description", "created", "event_date"),

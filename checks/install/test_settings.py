@@ -1,10 +1,10 @@
 """settings.json, and the hooks that the spec registers in it."""
 
+from memvet.clients.commands import Commands, last_line, why_not_run
+from memvet.clients.hooks import Hook, gap_in
+from memvet.clients.layout import REINSTALL, Disk, Layout, require_unmoved
+from memvet.clients.settings import Settings, dotted
 from memvet.engine import Flag, NotVerified, Spot, rule
-from memvet.harness.commands import Commands, last_line, why_not_run
-from memvet.harness.hooks import Hook, gap_in
-from memvet.harness.layout import REINSTALL, Disk, Layout, require_unmoved
-from memvet.harness.settings import Settings, dotted
 from memvet.host.places import Places
 
 TRIGGERS = {"PreCompact": ("manual", "auto"), "SessionEnd": ("clear", "logout", "prompt_input_exit", "other")}

@@ -4,10 +4,10 @@ import re
 from datetime import date
 from typing import Any
 
+from memvet.clients.commands import Commands, last_line, rehearse, starts_memvet, why_not_run
+from memvet.clients.layout import REINSTALL, Disk, Layout, require_unmoved
+from memvet.clients.scheduler import Scheduler, cron_entries
 from memvet.engine import Flag, NotVerified, rule
-from memvet.harness.commands import Commands, last_line, rehearse, starts_memvet, why_not_run
-from memvet.harness.layout import REINSTALL, Disk, Layout, require_unmoved
-from memvet.harness.scheduler import Scheduler, cron_entries
 from memvet.host.local import Host
 from memvet.host.places import Places
 from memvet.probe.files import names_in

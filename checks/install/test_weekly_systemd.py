@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from memvet.clients.commands import Commands, starts_memvet
+from memvet.clients.layout import Disk, Layout, require_unmoved
+from memvet.clients.liveness import Properties
+from memvet.clients.scheduler import Scheduler
+from memvet.clients.shell import starts
+from memvet.clients.units import command_words, is_sunday_at_three, is_true, read_unit, seconds
 from memvet.engine import Flag, rule
-from memvet.harness.commands import Commands, starts_memvet
-from memvet.harness.layout import Disk, Layout, require_unmoved
-from memvet.harness.liveness import Properties
-from memvet.harness.scheduler import Scheduler
-from memvet.harness.shell import starts
-from memvet.harness.units import command_words, is_sunday_at_three, is_true, read_unit, seconds
 from memvet.host.places import Places
 
 Wanted = dict[str, tuple[str, Callable[[str], bool]]]  # by directive: the spec's value, and a test for its equals

@@ -1,11 +1,11 @@
 """The two schedulers that stand in for systemd."""
 
+from memvet.clients.commands import Commands
+from memvet.clients.layout import REINSTALL, Disk, Layout
+from memvet.clients.liveness import is_cron_running, loaded_labels
+from memvet.clients.scheduler import CronEntry, Scheduler, read_plist
+from memvet.clients.shell import starts, words_of
 from memvet.engine import Flag, NotVerified, rule
-from memvet.harness.commands import Commands
-from memvet.harness.layout import REINSTALL, Disk, Layout
-from memvet.harness.liveness import is_cron_running, loaded_labels
-from memvet.harness.scheduler import CronEntry, Scheduler, read_plist
-from memvet.harness.shell import starts, words_of
 from memvet.host.places import Places
 
 SUNDAY_AT_THREE = [{"Weekday": sunday, "Hour": 3, "Minute": 0} for sunday in (0, 7)]

@@ -3,11 +3,11 @@
 import re
 from datetime import date
 
+from memvet.clients.commands import Commands, last_line
+from memvet.clients.hooks import Hook, gap_in
+from memvet.clients.layout import REINSTALL, Disk, Layout
+from memvet.clients.settings import Settings
 from memvet.engine import Flag, NotVerified, Spot, rule
-from memvet.harness.commands import Commands, last_line
-from memvet.harness.hooks import Hook, gap_in
-from memvet.harness.layout import REINSTALL, Disk, Layout
-from memvet.harness.settings import Settings
 from memvet.host.places import Places
 
 # For each event, what its matcher must cover and what is lost without it.

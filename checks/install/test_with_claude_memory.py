@@ -5,20 +5,20 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from memvet.clients.commands import Commands, why_not_run
+from memvet.clients.guidance import section_lines
+from memvet.clients.hooks import Hook, gap_in
+from memvet.clients.layout import REINSTALL, Disk, Layout, require_unmoved
+from memvet.clients.projects import Account
+from memvet.clients.settings import Settings
+from memvet.display import displayable, plural
 from memvet.engine import Flag, NotVerified, Spot, rule
-from memvet.harness.commands import Commands, why_not_run
-from memvet.harness.guidance import section_lines
-from memvet.harness.hooks import Hook, gap_in
-from memvet.harness.layout import REINSTALL, Disk, Layout, require_unmoved
-from memvet.harness.projects import Account
-from memvet.harness.settings import Settings
 from memvet.host.places import Places
+from memvet.memory.document import Document
+from memvet.memory.imports import imports_in
+from memvet.memory.load_limit import loaded_text
 from memvet.probe.memory import is_memory
 from memvet.probe.settings import SWITCH_VARIABLE, chosen_folder, off_switch
-from memvet.store.document import Document
-from memvet.store.imports import imports_in
-from memvet.store.load_limit import loaded_text
-from memvet.text.display import displayable, plural
 
 KEY = "autoMemoryDirectory"
 SPELT_OUT = re.compile(r"/projects/[\w.-]+/memory\b")  # and not with a placeholder for the slug, as in the spec

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from memvet.clients.layout import MANAGED_SETTINGS, REINSTALL, Disk, Layout, require_unmoved
+from memvet.clients.permissions import allows_command, covers_folder
+from memvet.clients.projects import ProjectSettings
+from memvet.clients.settings import Settings, read_settings
 from memvet.engine import Flag, NotApplicable, rule
-from memvet.harness.layout import MANAGED_SETTINGS, REINSTALL, Disk, Layout, require_unmoved
-from memvet.harness.permissions import allows_command, covers_folder
-from memvet.harness.projects import ProjectSettings
-from memvet.harness.settings import Settings, read_settings
 from memvet.host.places import Places
 from memvet.probe.settings import off_switch
 

@@ -1,11 +1,11 @@
 """The install for Codex, where there is one."""
 
+from memvet.clients.codex import Codex
+from memvet.clients.commands import TIMEOUT, job, last_line, why_not_run
+from memvet.clients.guidance import CODEX_PARTS, check_section, check_skill
+from memvet.clients.hooks import Hook, gap_in
+from memvet.clients.layout import Disk, Layout, require_unmoved
 from memvet.engine import Flag, NotVerified, rule
-from memvet.harness.codex import Codex
-from memvet.harness.commands import TIMEOUT, job, last_line, why_not_run
-from memvet.harness.guidance import CODEX_PARTS, check_section, check_skill
-from memvet.harness.hooks import Hook, gap_in
-from memvet.harness.layout import Disk, Layout, require_unmoved
 from memvet.host.local import Host
 from memvet.host.places import Places
 from memvet.probe.system import run_all

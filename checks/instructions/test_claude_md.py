@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from memvet.clients.imports import MAX_HOPS, Import
+from memvet.clients.instructions import Instructions
 from memvet.engine import Flag, rule
-from memvet.harness.imports import MAX_HOPS, Import
-from memvet.harness.instructions import Instructions
 from memvet.host.places import Places
-from memvet.store.config import Config
-from memvet.store.load_limit import loaded_lines
+from memvet.memory.config import Config
+from memvet.memory.load_limit import loaded_lines
 
 
 @rule("unreadable-instructions")

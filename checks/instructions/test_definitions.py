@@ -3,11 +3,11 @@
 from itertools import combinations
 from pathlib import Path
 
+from memvet.clients.guidance import is_for_people_only, load_fault
+from memvet.clients.instructions import Instructions, name_of
+from memvet.clients.triggers import telling_words, triggers
 from memvet.engine import Flag, Spot, rule
-from memvet.harness.guidance import is_for_people_only, load_fault
-from memvet.harness.instructions import Instructions, name_of
-from memvet.harness.triggers import telling_words, triggers
-from memvet.store.document import Document
+from memvet.memory.document import Document
 
 MAX_DESCRIPTION = 1536
 MIN_TELLING_WORDS = 2

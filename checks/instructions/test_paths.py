@@ -2,17 +2,17 @@
 
 import re
 
+from memvet.clients.instructions import Instructions
 from memvet.engine import Flag, Spot, rule
-from memvet.harness.instructions import Instructions
 from memvet.host.local import Host
 from memvet.host.places import Places
+from memvet.memory.dates import DATE
 from memvet.probe.files import status_many
 from memvet.references.dead import described
 from memvet.references.evidence import find_missing
 from memvet.references.mentions import mentions
 from memvet.references.verdict import verdicts
 from memvet.references.wording import says_it_is_gone, says_it_may_not_exist
-from memvet.store.dates import DATE
 
 EXAMPLE = re.compile(r"(?i)\b(?:e\.g\.|for example|such as|usually|typically)")
 

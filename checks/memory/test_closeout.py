@@ -3,12 +3,12 @@
 import shlex
 from datetime import date
 
+from memvet.display import plural
 from memvet.engine import Flag, NotApplicable, NotVerified, fact, rule
 from memvet.host.local import Host
 from memvet.host.places import Places
 from memvet.probe.memory import is_memory
 from memvet.probe.uncommitted import Uncommitted, uncommitted
-from memvet.text.display import plural
 
 CLAIM_SECONDS = 24 * 60 * 60
 UNPUSHED_DAYS = 7

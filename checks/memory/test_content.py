@@ -6,12 +6,12 @@ from collections import Counter
 from memvet.engine import Flag, Spot, rule
 from memvet.engine.target import Options
 from memvet.host.local import Host
+from memvet.memory.attachments import attachments
+from memvet.memory.config import Config
+from memvet.memory.document import Document
+from memvet.memory.similarity import near_duplicates
+from memvet.memory.store import Store
 from memvet.probe.projects import repository_name
-from memvet.store.attachments import attachments
-from memvet.store.config import Config
-from memvet.store.document import Document
-from memvet.store.similarity import near_duplicates
-from memvet.store.store import Store
 
 FEEDBACK_PARTS = {
     "Why": re.compile(r"(?im)\*\*why\b|^[#\s>_*-]*why\b|\bwhy:"),

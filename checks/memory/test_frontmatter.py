@@ -1,10 +1,10 @@
 """Each file can be read, and says what kind of memory it is."""
 
 from memvet.engine import Flag, Spot, rule
+from memvet.engine.finding import Severity
 from memvet.host.places import Places
-from memvet.model.finding import Severity
-from memvet.store.store import Store
-from memvet.store.validation import meant_key, violations
+from memvet.memory.store import Store
+from memvet.memory.validation import meant_key, violations
 
 
 @rule("frontmatter", spec="2", on_write=True)

@@ -1,10 +1,10 @@
 """Notes from other agents, waiting in memory-contributions/."""
 
+from memvet.edit import faults
+from memvet.edit.waiting import is_note
 from memvet.engine import Flag, fact, rule
-from memvet.sharing import faults
-from memvet.sharing.waiting import is_note
-from memvet.store.document import Document
-from memvet.store.store import Store
+from memvet.memory.document import Document
+from memvet.memory.store import Store
 
 
 @fact

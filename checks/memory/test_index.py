@@ -2,18 +2,18 @@
 
 import re
 
+from memvet.display import plural
 from memvet.engine import Flag, NotVerified, Spot, rule
 from memvet.host.local import Host
 from memvet.host.places import Places
+from memvet.memory.blocks import BULLET, Block, blocks
+from memvet.memory.config import Config
+from memvet.memory.document import Document
+from memvet.memory.load_limit import MAX_LINES, MAX_UNITS
+from memvet.memory.repository_files import in_repository
+from memvet.memory.store import Store
+from memvet.memory.supersession import successors, supersessions
 from memvet.probe.memory import INDEX, TYPES
-from memvet.store.blocks import BULLET, Block, blocks
-from memvet.store.config import Config
-from memvet.store.document import Document
-from memvet.store.load_limit import MAX_LINES, MAX_UNITS
-from memvet.store.repository_files import in_repository
-from memvet.store.store import Store
-from memvet.store.supersession import successors, supersessions
-from memvet.text.display import plural
 
 NAMED_AT_MOST = 20
 # The words with which an index explains itself.

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from datetime import date
 
 from memvet.engine import Flag, rule
-from memvet.store.config import Config
-from memvet.store.memory import Memory
-from memvet.store.store import Store
-from memvet.store.supersession import Supersession, cycles, successors, supersessions
+from memvet.memory.config import Config
+from memvet.memory.memory import Memory
+from memvet.memory.store import Store
+from memvet.memory.supersession import Supersession, cycles, successors, supersessions
 
 
 @rule("supersession-chain", spec="2, 6.5")

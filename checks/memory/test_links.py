@@ -9,10 +9,10 @@ from memvet.engine import Flag, Spot, rule
 from memvet.errors import CannotCheck
 from memvet.host.local import Host
 from memvet.host.places import Places
+from memvet.memory.links import Resolver, full_path, linked_path
+from memvet.memory.store import Store, load_store
 from memvet.probe.files import status_many
 from memvet.probe.memory import ARCHIVE
-from memvet.store.links import Resolver, full_path, linked_path
-from memvet.store.store import Store, load_store
 
 # Double brackets are also shell tests, matrices, TOML and placeholders, and README.md means the repository's.
 WIKI_NAME = re.compile(r"(?![\d\s.]+$|tool\.|(?:bin|bench|example|package|test)$)\w(?:[\w ./#'’:-]*[\w)])?")

@@ -3,9 +3,9 @@
 from memvet.engine import Flag, NotVerified, rule
 from memvet.host.local import Host
 from memvet.host.places import Places
+from memvet.memory.store import Store
 from memvet.references.citations import citations, stale_citations
 from memvet.references.dead import dead_references
-from memvet.store.store import Store
 
 
 @rule("dead-reference", spec="6.5", heavy=True, marks=["lint"], severity="warning")

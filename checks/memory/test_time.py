@@ -3,13 +3,13 @@
 import re
 from datetime import date
 
+from memvet.display import plural
 from memvet.engine import Flag, Spot, rule
-from memvet.model.finding import Severity
-from memvet.store.config import Config
-from memvet.store.dates import DATE, WEEKDAY
-from memvet.store.open_items import open_items
-from memvet.store.store import Store
-from memvet.text.display import plural
+from memvet.engine.finding import Severity
+from memvet.memory.config import Config
+from memvet.memory.dates import DATE, WEEKDAY
+from memvet.memory.open_items import open_items
+from memvet.memory.store import Store
 
 RELATIVE_HINTS = ("day", "tomorrow", "night", " week", " month", " year", " sprint", " quarter")
 SPAN = r"(?:\d+|a|a few|a couple of|one|two|three|four|five|six|seven|eight|nine|ten) (?:day|week|month|year)s?"

@@ -9,16 +9,16 @@ from pathlib import Path
 from memvet.commands.checking import add_rules_option, check
 from memvet.commands.shared import add_options, add_where_options, ambiguous
 from memvet.commands.writing import commit_claimed, planning
+from memvet.display import displayable, plural
 from memvet.engine import facts
+from memvet.engine.finding import Finding
 from memvet.errors import CannotCheck, Refused
 from memvet.host.places import Places, find_places
-from memvet.model.finding import Finding
+from memvet.memory.acks import ACKS, load_acks
 from memvet.options import LINT, iso_date, where_from
 from memvet.plugin.targets import local_targets
 from memvet.probe.files import without_tilde
 from memvet.report.outline import gaps
-from memvet.store.acks import ACKS, load_acks
-from memvet.text.display import displayable, plural
 
 Entries = dict[str, dict[str, str]]  # the start of each ack's line, by finding id
 

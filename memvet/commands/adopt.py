@@ -13,16 +13,16 @@ from memvet.commands.reviewing import add_review_arguments, ask, can_ask, previe
 from memvet.commands.scopes import add_project_option, scopes_from
 from memvet.commands.shared import add_where_options
 from memvet.commands.writing import preview, say
+from memvet.display import plural, with_tilde
+from memvet.edit.adopting import Adoption, Source, adopt
+from memvet.edit.claims import claim, current_session
+from memvet.edit.diff import diff
+from memvet.edit.plan import Plan
+from memvet.edit.sources import choose_sources
+from memvet.edit.transaction import locked_together
 from memvet.errors import Refused
 from memvet.host.places import Places
 from memvet.probe.memory import is_memory
-from memvet.sharing.claims import claim, current_session
-from memvet.text.display import plural, with_tilde
-from memvet.upkeep.adopting import Adoption, Source, adopt
-from memvet.upkeep.diff import diff
-from memvet.upkeep.plan import Plan
-from memvet.upkeep.sources import choose_sources
-from memvet.upkeep.transaction import locked_together
 
 
 class Outcome(NamedTuple):

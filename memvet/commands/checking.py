@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 
 from memvet import options
 from memvet.commands.shared import add_options, add_where_options
+from memvet.engine.run import Run
 from memvet.errors import Refused
 from memvet.host.places import find_places
-from memvet.model.run import Run
 from memvet.plugin.runner import run_checks
 from memvet.report.formats import FORMATS, render
 

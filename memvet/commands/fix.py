@@ -14,18 +14,18 @@ from typing import NamedTuple
 from memvet.commands.reviewing import add_review_arguments, ask, can_ask, preview_code, require_as_shown
 from memvet.commands.shared import add_options, add_where_options, ambiguous
 from memvet.commands.writing import commit_claimed, planning, say
+from memvet.display import plural
+from memvet.edit.diff import diff
+from memvet.edit.plan import Change, Plan
+from memvet.edit.repairs import DELETION, examine, repaired
 from memvet.engine import facts
+from memvet.engine.finding import Finding
 from memvet.engine.target import Target
 from memvet.errors import Refused
 from memvet.host.places import Places
-from memvet.model.finding import Finding
 from memvet.options import LINT
 from memvet.plugin.targets import local_targets
 from memvet.probe.memory import LOG
-from memvet.text.display import plural
-from memvet.upkeep.diff import diff
-from memvet.upkeep.plan import Change, Plan
-from memvet.upkeep.repairs import DELETION, examine, repaired
 
 Accepted = dict[Finding, Sequence[Change]]  # each with the changes that were shown for it
 

@@ -7,14 +7,14 @@ from datetime import date
 from memvet.commands.scopes import SCOPES, Scopes, add_project_option, scopes_from
 from memvet.commands.shared import add_where_options
 from memvet.commands.writing import commit_claimed, planning, preview, say
+from memvet.display import with_tilde
+from memvet.edit.claims import claim, current_session
+from memvet.edit.moving import lineage, move, scoped
+from memvet.edit.naming import find_memory
+from memvet.edit.transaction import locked_together
 from memvet.errors import Refused
+from memvet.memory.memory import Memory
 from memvet.probe.projects import Project, is_about, is_same
-from memvet.sharing.claims import claim, current_session
-from memvet.store.memory import Memory
-from memvet.text.display import with_tilde
-from memvet.upkeep.moving import lineage, move, scoped
-from memvet.upkeep.naming import find_memory
-from memvet.upkeep.transaction import locked_together
 
 _SHARED = "the shared memory"
 

@@ -10,17 +10,17 @@ from datetime import date
 from memvet.commands.scopes import SCOPES, Scopes, add_project_option, scopes_from
 from memvet.commands.shared import add_where_options
 from memvet.commands.writing import belongs, commit_claimed, given_text, own_memory, planning, say, scope_holding
+from memvet.display import displayable, with_tilde
+from memvet.edit.adding import add, composed, require_no_secret
+from memvet.edit.listing import OVERFLOW
+from memvet.edit.naming import chosen_name, file_name, find_memory
+from memvet.edit.plan import Folder, Plan
+from memvet.edit.relinking import reference
 from memvet.errors import Refused
 from memvet.host.places import Places
+from memvet.memory.frontmatter import read_frontmatter
 from memvet.options import iso_date
 from memvet.probe.memory import INDEX, TYPES
-from memvet.store.frontmatter import read_frontmatter
-from memvet.text.display import displayable, with_tilde
-from memvet.upkeep.adding import add, composed, require_no_secret
-from memvet.upkeep.listing import OVERFLOW
-from memvet.upkeep.naming import chosen_name, file_name, find_memory
-from memvet.upkeep.plan import Folder, Plan
-from memvet.upkeep.relinking import reference
 
 _RELATIONS = {
     "updates": "a memory that this one replaces; it is archived",

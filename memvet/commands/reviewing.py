@@ -5,9 +5,9 @@ import json
 import sys
 from hashlib import sha256
 
+from memvet.edit.plan import Plan
 from memvet.errors import Refused
 from memvet.probe.memory import LOG
-from memvet.upkeep.plan import Plan
 
 
 def add_review_arguments(parser: argparse.ArgumentParser) -> None:

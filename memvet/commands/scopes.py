@@ -5,12 +5,12 @@ import os
 from contextlib import suppress
 from typing import NamedTuple
 
+from memvet.edit.claims import current_session
 from memvet.errors import Refused
 from memvet.host.places import Places, find_account, find_places, named_project
 from memvet.options import where_from
 from memvet.probe.files import json_object
 from memvet.probe.projects import Project, checkout_of, default_folder, is_same, project_at
-from memvet.sharing.claims import current_session
 
 SCOPES = ("project", "shared")
 

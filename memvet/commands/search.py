@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from memvet.commands.scopes import Scopes, add_project_option, scopes_from
 from memvet.commands.shared import add_where_options
+from memvet.display import displayable, plural
 from memvet.errors import Refused
 from memvet.host.local import LOCAL
 from memvet.host.places import find_account
@@ -21,7 +22,6 @@ from memvet.probe.memory import TYPES
 from memvet.probe.projects import Project, is_about, repository_name
 from memvet.search.ranking import Hit, Query, search
 from memvet.search.sources import list_sources
-from memvet.text.display import displayable, plural
 
 Owner = Callable[[str, str], Project | None]  # from a memory's folder and its `repository` key; None means shared
 

@@ -29,13 +29,13 @@ def guarded(program: str, job: Callable[[], int]) -> int:
     try:
         return job()
     except (Refused, CannotCheck, OSError) as error:
-        from memvet.text.display import displayable
+        from memvet.display import displayable
 
         print(f"{program}: {displayable(str(error), multiline=True)}", file=sys.stderr)
     except KeyboardInterrupt:
         return 130
     except Exception:
-        from memvet.text.display import traceback_text
+        from memvet.display import traceback_text
 
         print(f"{traceback_text()}\n{program}: this is a fault in memvet.", file=sys.stderr)
     return 2

@@ -14,15 +14,15 @@ from typing import NoReturn
 
 from memvet.commands.shared import guarded
 from memvet.commands.writing import say
+from memvet.display import plural, with_tilde
+from memvet.edit.backups import back_up
+from memvet.edit.plan import Folder, Plan
+from memvet.edit.pooled import SHARED, Pool
+from memvet.edit.transaction import commit, locked, locked_together
+from memvet.edit.unpooling import Homecoming, unpool
 from memvet.errors import Refused
 from memvet.host.places import Places, Where, find_places
 from memvet.probe.memory import is_index
-from memvet.text.display import plural, with_tilde
-from memvet.upkeep.backups import back_up
-from memvet.upkeep.plan import Folder, Plan
-from memvet.upkeep.pooled import SHARED, Pool
-from memvet.upkeep.transaction import commit, locked, locked_together
-from memvet.upkeep.unpooling import Homecoming, unpool
 
 
 def main() -> NoReturn:

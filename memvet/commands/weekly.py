@@ -7,10 +7,10 @@ from importlib.util import find_spec
 from textwrap import indent
 
 from memvet.commands.shared import add_options, add_where_options
+from memvet.display import displayable, traceback_text, with_tilde
 from memvet.errors import CannotCheck
 from memvet.host.places import find_places
 from memvet.options import LINT, where_from
-from memvet.text.display import displayable, traceback_text, with_tilde
 
 _ONE_PROJECT = "print the report on this project alone, and file nothing"
 _LIBRARIES = ("jinja2", "jsonschema", "pyromark", "pytest", "yaml")
@@ -36,8 +36,8 @@ def _show_that_it_starts() -> int:
 
 
 def _lint_and_file(args: argparse.Namespace) -> int:
+    from memvet.edit.reports import file_report
     from memvet.hooks.register import register_all
-    from memvet.upkeep.reports import file_report
 
     places, today = find_places(where_from(args)), args.today or date.today()
     if not places.memory_dir.is_dir():

@@ -6,17 +6,17 @@ from contextlib import contextmanager, suppress
 from datetime import date
 
 from memvet.commands.scopes import SCOPES, Scopes
+from memvet.display import displayable
+from memvet.edit.claims import claim, current_session
+from memvet.edit.naming import find_memory
+from memvet.edit.plan import Folder, Plan
+from memvet.edit.transaction import commit, locked
 from memvet.errors import Refused
 from memvet.host.places import Places
+from memvet.memory.document import Document
+from memvet.memory.memory import Memory
 from memvet.probe.files import MAX_BYTES
 from memvet.probe.projects import is_about, is_same
-from memvet.sharing.claims import claim, current_session
-from memvet.store.document import Document
-from memvet.store.memory import Memory
-from memvet.text.display import displayable
-from memvet.upkeep.naming import find_memory
-from memvet.upkeep.plan import Folder, Plan
-from memvet.upkeep.transaction import commit, locked
 
 
 @contextmanager

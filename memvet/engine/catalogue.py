@@ -8,8 +8,8 @@ from sys import modules
 
 from memvet.engine.rule import DEFINED, Rule
 from memvet.errors import CannotCheck
+from memvet.memory.config import did_you_mean
 from memvet.resources import resource
-from memvet.store.config import did_you_mean
 
 # The order of §6.5, in which every report opens.
 SPEC_RULES = ("stale-project", "orphan", "dead-reference", "supersession-chain", "archive-expired")

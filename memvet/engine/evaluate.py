@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from memvet.display import displayable, traceback_text, with_tilde
 from memvet.engine import facts
 from memvet.engine.catalogue import load_rules
+from memvet.engine.finding import SEVERITIES, Finding, finding_id, finding_key
 from memvet.engine.rule import Flag, Flagged, Rule
+from memvet.engine.run import TURNED_OFF, Evidence, Result, Status
 from memvet.engine.target import Options, Target
 from memvet.errors import CannotCheck, NotApplicable, NotVerified
 from memvet.host.places import Where
-from memvet.model.finding import SEVERITIES, Finding, finding_id, finding_key
-from memvet.model.run import TURNED_OFF, Evidence, Result, Status
 from memvet.probe.projects import Project
-from memvet.text.display import displayable, traceback_text, with_tilde
-from memvet.text.secrets import MASK
+from memvet.secrets import MASK
 
 _MAX_CHARACTERS = 5000
 _DECLINED: dict[type[Exception], Status] = {

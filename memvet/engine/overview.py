@@ -7,10 +7,10 @@ from typing import Any
 from memvet.engine import facts
 from memvet.engine.evaluate import shown
 from memvet.engine.target import Target
+from memvet.memory.load_limit import MAX_LINES, MAX_UNITS
+from memvet.memory.memory import Memory
+from memvet.memory.store import Store
 from memvet.probe.memory import TYPES
-from memvet.store.load_limit import MAX_LINES, MAX_UNITS
-from memvet.store.memory import Memory
-from memvet.store.store import Store
 
 _AGES = {"up to a week": 7, "up to a month": 30, "up to 6 months": 180, "older": date.max.toordinal()}
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
-from memvet.model.finding import Severity, Spot
-from memvet.model.run import Evidence
+from memvet.engine.finding import Severity, Spot
+from memvet.engine.run import Evidence
 
 Things = TypeVar("Things", bound=Collection[object])
 

@@ -147,7 +147,7 @@ def _interval(session: Session, harness: Harness) -> int:
     if stamp != session.config_stamp:
         from pathlib import Path
 
-        from memvet.store.config import load_config
+        from memvet.memory.config import load_config
 
         session.config_stamp, session.flush_every_turns = stamp, load_config([]).flush_every_turns
         with harness.errors_logged():  # a typo in those files must not stop the flushes

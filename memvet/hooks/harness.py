@@ -38,7 +38,7 @@ class Harness:
         try:
             yield
         except Exception as error:
-            from memvet.text.display import displayable
+            from memvet.display import displayable
 
             line = displayable(f"{time.strftime('%Y-%m-%dT%H:%M:%S')} {self.hook}: {type(error).__name__}: {error}")
             print(line, file=sys.stderr)

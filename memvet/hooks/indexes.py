@@ -55,8 +55,8 @@ def _is_imported(path: str, harness: Harness) -> bool:
     file = read(os.path.join(harness.claude_dir, "CLAUDE.md"))
     if not file or f"/{INDEX}" not in file["text"]:
         return False
-    from memvet.store.document import Document
-    from memvet.store.imports import imports_in
+    from memvet.memory.document import Document
+    from memvet.memory.imports import imports_in
 
     imports = imports_in(Document(os.path.join(harness.claude_dir, "CLAUDE.md"), file), harness.home)
     return any(is_same(each.path, path) for each in imports)
@@ -64,9 +64,9 @@ def _is_imported(path: str, harness: Harness) -> bool:
 
 def _loaded_text(path: str) -> str:
     """What the client would load of it, with secrets masked."""
-    from memvet.store.document import Document  # with the YAML and Markdown parsers
-    from memvet.store.load_limit import loaded_text
-    from memvet.text.display import displayable
+    from memvet.display import displayable
+    from memvet.memory.document import Document  # with the YAML and Markdown parsers
+    from memvet.memory.load_limit import loaded_text
 
     if (file := read(path, MAX_LOG_BYTES)) is None:
         return ""

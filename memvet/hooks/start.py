@@ -1,5 +1,7 @@
 """What a session is told as it starts, but for the indexes. A part that fails is logged, and the others arrive."""
 
+from memvet.display import displayable, plural, with_tilde
+from memvet.edit import waiting
 from memvet.hooks import weekly
 from memvet.hooks.client import project_of
 from memvet.hooks.event import Event, reply
@@ -9,8 +11,6 @@ from memvet.hooks.register import register
 from memvet.probe.adoption import earlier_folders
 from memvet.probe.memory import is_memory
 from memvet.probe.projects import Project, is_same
-from memvet.sharing import waiting
-from memvet.text.display import displayable, plural, with_tilde
 
 
 def at_start(harness: Harness, event: Event) -> str:

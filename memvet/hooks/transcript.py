@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 
-from memvet.text.display import displayable
+from memvet.display import displayable
 
 _SPEAKERS = {"user": "User", "assistant": "Assistant"}
 _SHORTEST_QUOTE = 150

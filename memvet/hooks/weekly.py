@@ -5,13 +5,13 @@ import time
 from datetime import date, timedelta
 from pathlib import Path
 
+from memvet.display import displayable, plural
 from memvet.hooks.event import is_attended
 from memvet.hooks.harness import Harness
 from memvet.hooks.state import DAY, changing_state
+from memvet.memory.last_run import load_last_run
 from memvet.probe.files import names_in
 from memvet.probe.memory import REPORTS
-from memvet.store.last_run import load_last_run
-from memvet.text.display import displayable, plural
 
 
 def news(harness: Harness) -> list[str]:

@@ -27,8 +27,8 @@ def after_write(harness: Harness, event: Event) -> str:
     path = shared_path or _inside(project.folder, written)
     if path is None or project.opted_out_by:
         return ""
+    from memvet.edit.claims import claim
     from memvet.probe.memory import is_index, is_memory
-    from memvet.sharing.claims import claim
 
     if not harness.is_rehearsal:
         claim(harness.state_dir, harness.memory_dir if shared_path else project.folder, event.session_id, [path])

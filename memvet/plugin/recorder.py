@@ -7,12 +7,12 @@ from typing import Any
 
 import pytest
 
+from memvet.display import displayable
 from memvet.engine.overview import overview
-from memvet.model.run import Result, Run
+from memvet.engine.run import Result, Run
 from memvet.plugin.item import RuleItem
 from memvet.report.formats import render
 from memvet.report.terminal import closing_lines, project_table
-from memvet.text.display import displayable
 
 
 class Recorder:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from memvet.engine.run import Run
 from memvet.errors import CannotCheck
-from memvet.model.run import Run
 from memvet.plugin.recorder import Recorder
+from memvet.progress import show_progress
 from memvet.resources import resource
-from memvet.text.progress import show_progress
 
 _AREAS = {"install": ("install",), "lint": ("memory", "instructions")}
 # pytest's own plugins that a run has no use for. Each one that is left out starts it sooner.

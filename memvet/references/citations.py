@@ -4,9 +4,11 @@ import os
 import time
 from collections.abc import Iterable
 
+from memvet.engine.finding import Spot
 from memvet.host.local import Host
 from memvet.host.places import Places
-from memvet.model.finding import Spot
+from memvet.memory.document import Document
+from memvet.memory.memory import Memory
 from memvet.probe.changes import last_changed
 from memvet.probe.cited import Match, cited, fixed_part
 from memvet.references.dead import Dead, described, homeless
@@ -15,8 +17,6 @@ from memvet.references.mentions import Mention
 from memvet.references.scope import Projects, roots_for
 from memvet.references.shapes import Reference, spelt_out, tail_of, without_suffix
 from memvet.references.times import end_of_day, last_written
-from memvet.store.document import Document
-from memvet.store.memory import Memory
 
 _MAX_PATH = 1024
 _RECHECK = "Check that the memory still holds, and then set `verified_at` to today."

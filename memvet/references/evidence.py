@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memvet.errors import CannotCheck, NotVerified
 from memvet.host.local import Host
 from memvet.host.places import Places
+from memvet.memory.document import Document
 from memvet.probe.changes import first_committed
 from memvet.probe.checkouts import EVERYWHERE
 from memvet.probe.commits import Removal
@@ -17,7 +18,6 @@ from memvet.probe.sources import locate
 from memvet.references.mentions import MAX_LINE, Mention
 from memvet.references.scope import Projects, Scope, roots_for
 from memvet.references.shapes import Reference, spelt_out
-from memvet.store.document import Document
 
 
 class Evidence(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from memvet.memory.document import Document
 from memvet.references.shapes import Reference, read_named, read_path, read_span
-from memvet.store.document import Document
 
 MAX_LINE = 10_000  # characters that are read for context, so that one huge line does not take quadratic time
 _MAX_LENGTH = 300

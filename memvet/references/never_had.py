@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from memvet.model.finding import Severity
+from memvet.engine.finding import Severity
 from memvet.probe.checkouts import DEPENDENCIES
 from memvet.references.evidence import Evidence
 from memvet.references.shapes import EXTENSIONS

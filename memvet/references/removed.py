@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Iterator
 
-from memvet.model.finding import Severity
+from memvet.engine.finding import Severity
 from memvet.probe.checkouts import DEPENDENCIES
 from memvet.probe.commits import Removal
 from memvet.references.evidence import Evidence

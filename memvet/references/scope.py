@@ -9,11 +9,11 @@ from operator import or_
 from typing import NamedTuple
 
 from memvet.host.places import Places
+from memvet.memory.document import Document
 from memvet.probe.checkouts import EVERYWHERE
 from memvet.probe.projects import client_slug
 from memvet.probe.sources import Project
 from memvet.references.shapes import spelt_out
-from memvet.store.document import Document
 
 _MAX_RIVALS = 3  # every project has a README.md
 # Names of projects that a text is more likely to use as words.

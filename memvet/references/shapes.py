@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from memvet.text.secrets import find_secrets
+from memvet.secrets import find_secrets
 
 
 def _words(text: str) -> frozenset[str]:

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from itertools import takewhile
 
+from memvet.memory.document import Document
 from memvet.references.mentions import MAX_LINE, Mention
-from memvet.store.document import Document
 
 _REACH = 100  # characters on either side, within the sentence
 _LIST_REACH = 600

@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime, time
 
-from memvet.store.dates import read_date
-from memvet.store.document import Document
+from memvet.memory.dates import read_date
+from memvet.memory.document import Document
 
 DAY = 24 * 60 * 60
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from memvet.model.finding import Severity
+from memvet.engine.finding import Severity
 from memvet.references.evidence import Evidence
 from memvet.references.never_had import weigh_never_had
 from memvet.references.removed import weigh_removed

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from itertools import takewhile
 
+from memvet.memory.document import Document
 from memvet.references.mentions import MAX_LINE, Mention
 from memvet.references.surroundings import lead, lines_above, paragraph, sentence
-from memvet.store.document import Document
 
 _CODE_SPAN = re.compile(r"`[^`]*`")
 _OTHER_CODE = re.compile(r"`[^`]*`|\S*[/_]\S*")

@@ -1,6 +1,6 @@
 """Choose a renderer. Each is imported only when it is asked for."""
 
-from memvet.model.run import Run
+from memvet.engine.run import Run
 
 FORMATS = ("text", "md", "html", "json", "junit", "sarif")  # HTML is pytest-html's page: see memvet.plugin.html_page
 

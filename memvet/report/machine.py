@@ -6,8 +6,8 @@ from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from memvet import __version__
-from memvet.model.finding import Finding
-from memvet.model.run import Result, Run
+from memvet.engine.finding import Finding
+from memvet.engine.run import Result, Run
 from memvet.report.outline import STATUS_WORDS, gaps, sections, summary
 
 

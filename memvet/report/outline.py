@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
+from memvet.display import plural
 from memvet.engine.catalogue import SPEC_RULES
-from memvet.model.finding import SEVERITIES, Finding
-from memvet.model.run import Evidence, Result, Run, Status
-from memvet.text.display import plural
+from memvet.engine.finding import SEVERITIES, Finding
+from memvet.engine.run import Evidence, Result, Run, Status
 
 STATUS_WORDS: dict[Status, str] = {
     "passed": "passed",

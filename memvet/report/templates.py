@@ -6,10 +6,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoes
 from markupsafe import Markup, escape
 
 from memvet import __version__
-from memvet.model.run import Run
+from memvet.display import plural
+from memvet.engine.run import Run
 from memvet.report import outline
 from memvet.resources import resource
-from memvet.text.display import plural
 
 _CODE_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
 

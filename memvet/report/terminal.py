@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from textwrap import fill
 
-from memvet.model.finding import Finding
-from memvet.model.run import Run
+from memvet.display import plural
+from memvet.engine.finding import Finding
+from memvet.engine.run import Run
 from memvet.report.outline import (
     MAX_IN_GROUP,
     STATUS_WORDS,
@@ -19,7 +20,6 @@ from memvet.report.outline import (
     summary,
     title,
 )
-from memvet.text.display import plural
 
 _STYLES = {"error": "1;31", "warning": "33", "note": "36", "strong": "1", "faint": "2", "good": "32"}
 _INDENT = " " * 11

@@ -4,11 +4,11 @@ import re
 from datetime import date
 from typing import NamedTuple
 
+from memvet.memory.links import linked_path
+from memvet.memory.memory import Memory
 from memvet.probe.files import read
 from memvet.probe.memory import is_index
-from memvet.store.links import linked_path
-from memvet.store.memory import Memory
-from memvet.text.secrets import MASK
+from memvet.secrets import MASK
 
 _DATE_KEYS = ("verified_at", "event_date", "created", "modified")  # the first that a memory has gives its age
 _UNTELLING_KEYS = {*_DATE_KEYS, "name", "description", "type", "repository", "node_type", "originSessionId"}

@@ -10,10 +10,10 @@ from zlib import crc32
 from memvet import __version__
 from memvet.errors import CannotCheck
 from memvet.probe.memory import is_index
+from memvet.progress import counted
 from memvet.search import cache
 from memvet.search.sources import Source
 from memvet.search.words import TOKENIZER, indexed
-from memvet.text.progress import counted
 
 # `memories` is joined to every match, so the bulky text is kept apart from it. `words` keeps no text of its own.
 _SCHEMA = f"""
@@ -29,7 +29,7 @@ _ADD_WORDS = "INSERT INTO words (rowid, title, description, body) VALUES (?, ?, 
 # FTS5 takes commands as inserts. A table with no text of its own has to be told which words a deleted row had.
 _REMOVE_WORDS = "INSERT INTO words (words, rowid, title, description, body) VALUES ('delete', ?, ?, ?, ?)"
 _TEXTS = "SELECT path, name, description, other_values, body FROM memories JOIN texts USING (id) WHERE id = ?"
-_RECIPE = ("search/entry.py", "search/index.py", "search/words.py", "text/secrets.py")
+_RECIPE = ("search/entry.py", "search/index.py", "search/words.py", "secrets.py")
 
 
 def current_index(file: Path, sources: dict[int, Source], *, rebuild: bool = False) -> sqlite3.Connection:

@@ -5,13 +5,13 @@ from itertools import count
 
 import pytest
 
+from tests.edit.driver import prose
+from tests.edit.faults import kill, run_with_fault
+from tests.edit.projects import failures, folder_of, native, project, text_of
 from tests.installer.pooled import OldHome, unpack_release
 from tests.installer.test_interruptions import KILL
 from tests.support.folders import contents, memory, write
 from tests.support.installs import OPTIONS, after, install, record_of, settings_of, uninstall
-from tests.upkeep.driver import prose
-from tests.upkeep.faults import kill, run_with_fault
-from tests.upkeep.projects import failures, folder_of, native, project, text_of
 
 SEEDS = {"feedback_elixir_phoenix_conventions.md", "feedback_low_dependency_functional.md"}
 EDIT = "Learnt since.\n"

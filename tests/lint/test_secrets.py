@@ -3,7 +3,7 @@
 import pytest
 
 from memvet.report.formats import FORMATS
-from memvet.text.secrets import MASK, find_secrets, redact
+from memvet.secrets import MASK, find_secrets, redact
 from tests.support.folders import harness_folder, memory, write
 from tests.support.linting import TOKEN
 from tests.support.processes import memvet

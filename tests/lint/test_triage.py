@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from memvet.upkeep.reports import outdated
+from memvet.edit.reports import outdated
 from tests.support.folders import TODAY, harness_folder, memory, write
 from tests.support.processes import git, memvet, report
 

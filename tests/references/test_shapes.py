@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memvet.memory.document import Document
 from memvet.references.mentions import candidates, mentions
 from memvet.references.shapes import read_path, read_span, read_symbol
-from memvet.store.document import Document
 
 
 def subjects(text):

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from memvet.sharing.claims import claim
+from memvet.edit.claims import claim
 from tests.support.folders import TODAY, harness_folder, memory, write
 from tests.support.processes import git, memvet, run
 

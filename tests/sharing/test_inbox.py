@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memvet.sharing import waiting
-from memvet.sharing.note import Note, read_note, render, trimmed
-from memvet.store.document import Document
+from memvet.edit import waiting
+from memvet.edit.note import Note, read_note, render, trimmed
+from memvet.memory.document import Document
 from tests.support.components import missing
 from tests.support.folders import TODAY, contents, harness_folder, index, memory, write
 from tests.support.processes import git, memvet, report, run

@@ -9,8 +9,8 @@ import termios
 import threading
 from contextlib import contextmanager, suppress
 
-from memvet.live.api import ToolCall, stand_in
-from memvet.live.client import KEY, environment, headless, kill
+from memvet.clients.driver import KEY, environment, headless, kill
+from memvet.clients.stand_in import ToolCall, stand_in
 from tests.support.machine import wait_for
 
 FLUSH = re.compile(r"\[memory flush — (checkpoint|after compaction|earlier session)\]")

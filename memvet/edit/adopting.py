@@ -1,0 +1,184 @@
+"""Copy a folder that no session loads into one that the client does load. The originals are only ever read."""
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from memvet.display import with_tilde
+from memvet.edit import ledger
+from memvet.edit.carrying import Cargo, carry, index_text, list_unlisted, travelling_items
+from memvet.edit.items import Item, items_of, without_items
+from memvet.edit.joining import join
+from memvet.edit.keys import with_key
+from memvet.edit.log import TITLE
+from memvet.edit.originals import read_originals, secret_in
+from memvet.edit.plan import Plan
+from memvet.edit.records import carry_acks, carry_log, log_entries
+from memvet.edit.relinking import Moves
+from memvet.errors import Refused
+from memvet.host.places import Places
+from memvet.memory.acks import ACKS
+from memvet.memory.config import CONFIG
+from memvet.memory.document import Document
+from memvet.memory.memory import Memory
+from memvet.probe.adoption import ADOPTED, digest, page_of
+from memvet.probe.memory import ARCHIVE, INDEX, LOG, is_index, is_memory
+from memvet.probe.projects import client_slug
+
+
+class Source(NamedTuple):
+    folder: Path
+    is_foreign: bool  # it is not one that this account's client has kept
+    into: Places
+
+
+@dataclass
+class Adoption:
+    """What becomes of one folder's files, by their paths in it."""
+
+    source: Source
+    cargo: Cargo
+    staying: dict[str, str]  # why each is not for copying
+    held: dict[str, str] = field(default_factory=dict)  # why each is not copied, though it should be
+    earlier: dict[str, str] = field(default_factory=dict)  # the copies of those that have changed since their adoption
+    indexes: dict[str, Document] = field(default_factory=dict)  # those that are new or have changed
+
+
+def adopt(plan: Plan, source: Source, with_secrets: bool = False) -> Adoption:
+    originals = read_originals(source.folder, source.is_foreign)
+    record = ledger.parsed(plan.read(ADOPTED))
+    page = ledger.page(record, page_of(str(source.folder), str(source.into.claude_dir)))
+    pristine, cargo = ledger.pristine(record, page, plan), Cargo(originals.store, source.into.home)
+    adoption = Adoption(source, cargo, originals.staying, dict(originals.unreadable))
+    own_files: dict[str, Document] = {}
+    for path, document in originals.files.items():
+        if path in page.copies and (path not in page.states or page.states[path][1] == digest(document.raw)):
+            if path in page.states and path not in cargo.source.by_path:  # too large, perhaps, for a hook to compare
+                page.states[path][0] = document.mtime
+        elif not with_secrets and (reason := secret_in(document)):
+            adoption.held[path] = reason
+        elif path in (LOG, ACKS, CONFIG):
+            own_files[path] = document
+        else:
+            _take(adoption, document, page, path in pristine)
+
+    _locate(plan, adoption, page, own_files)
+    moves = carry(plan, cargo)
+    _bring_indexes(plan, adoption, moves, page)
+    _bring_own_files(plan, adoption, own_files)
+    for path in filter(is_memory, cargo.written):
+        verb = "updated" if path in cargo.replaces else "adopted"
+        plan.log(f"{verb} {cargo.paths[path]} — from {with_tilde(str(source.folder), str(cargo.home))}")
+    for path in (*cargo.texts, *adoption.indexes):
+        page.copies[path] = cargo.paths[path]
+        page.states[path][2] = digest(plan.existing(cargo.paths[path])) if path in cargo.written else 0
+    if page.copies:
+        plan.write(ADOPTED, ledger.serialised(record))
+        plan.receipt = ADOPTED
+    return adoption
+
+
+def _take(adoption: Adoption, document: Document, page: ledger.Page, is_pristine: bool) -> None:
+    """An edited original takes the place of its copy. If that has been edited too, both are kept."""
+    cargo, path = adoption.cargo, document.path
+    page.states[path] = [document.mtime, digest(document.raw), 0]
+    if is_index(path):
+        adoption.indexes[path] = document
+        return
+    cargo.texts[path] = _stamped(document, adoption.source).raw if isinstance(document, Memory) else document.raw
+    if path in page.copies:
+        adoption.earlier[path] = page.copies[path]
+    if is_pristine:
+        cargo.names[path] = cargo.replaces[path] = page.copies[path]
+
+
+def _stamped(memory: Memory, source: Source) -> Memory:
+    """In a folder that holds every project's memories, only `repository` tells whose each one is."""
+    project, home = source.into.project, str(source.into.home)
+    if project is None or not project.root:
+        return memory
+    keys, root = {}, with_tilde(project.root, home)
+    stated = re.sub("^~(?=/)", lambda _: home, memory.value("repository").rstrip("/"))
+    is_old_path = os.path.isabs(stated) and client_slug(os.path.realpath(stated)) == source.folder.parent.name
+    if (is_old_path and os.path.realpath(stated) != project.root) or (project.is_pooled and not stated):
+        keys["repository"] = root
+    if project.is_pooled:
+        keys["adopted_from"] = with_tilde(str(source.folder / memory.path), home)
+    for key, value in keys.items():
+        with suppress(Refused):  # frontmatter past repair is copied as it is, for lint to report
+            memory = with_key(memory, key, value)
+    return memory
+
+
+def _locate(plan: Plan, adoption: Adoption, page: ledger.Page, own_files: dict[str, Document]) -> None:
+    """Say where links lead for the files that are not copied now. An earlier copy may since have been archived."""
+    cargo, resolver = adoption.cargo, plan.store.resolver
+    for path, copy in page.copies.items():
+        if path not in cargo.texts and (found := resolver.file(copy) or resolver.file(f"{ARCHIVE}/{copy}")):
+            cargo.paths[path] = found
+    cargo.paths |= {path: path for path in adoption.indexes}
+    # These will come under their own names, so links to them stay as they are unless a namesake would catch them.
+    coming = [*adoption.held, *own_files, *(path for path in cargo.source.others if _is_folder(cargo, path))]
+    cargo.elsewhere = {path: path for path in coming if not resolver.file(path)}
+
+
+def _is_folder(cargo: Cargo, path: str) -> bool:
+    return (cargo.source.folder / path).is_dir() and not (cargo.source.folder / path).is_symlink()
+
+
+def _bring_indexes(plan: Plan, adoption: Adoption, moves: Moves, page: ledger.Page) -> None:
+    """An index is copied whole where there is none, and otherwise joined to its namesake."""
+    cargo, is_copy = adoption.cargo, False
+    documents = dict(adoption.indexes)
+    if cargo.newcomers:  # the line of one that was held, or has a second copy, may be in an index that is as it was
+        known = (each for each in cargo.source.index.documents if each.path in page.copies)
+        documents |= {each.path: each for each in known if each.path not in adoption.held}
+    for path, document in sorted(documents.items(), key=lambda pair: pair[0] == INDEX):
+        items = travelling_items(document, path, cargo, moves)
+        if path in adoption.indexes and not (plan.read(path) or "").strip():
+            plan.replace(path, index_text(document, path, cargo.source, moves), like=cargo.source.folder / path)
+            is_copy |= path == INDEX
+        else:
+            new = [item for item in items if _digest(item) not in page.lines and not _is_retired(item, cargo, page)]
+            _drop_outdated(plan, {item.about for item in new}, set(page.lines) - set(map(_digest, items)))
+            join(plan, path, new)
+        page.lines.extend(sorted(set(map(_digest, items)) - set(page.lines)))
+    if not is_copy:
+        list_unlisted(plan, (cargo.paths[path] for path in cargo.newcomers))
+
+
+def _digest(item: Item) -> int:
+    return digest("\n".join(item.lines if item.about else [*item.headings, *item.lines]))
+
+
+def _is_retired(item: Item, cargo: Cargo, page: ledger.Page) -> bool:
+    """Whether it is the line of a memory whose copy has been archived or deleted."""
+    first = next(iter(item.files), "")
+    return first in page.copies and first not in cargo.texts and cargo.paths.get(first) != page.copies[first]
+
+
+def _drop_outdated(plan: Plan, relisted: set[str], outdated: set[int]) -> None:
+    """An entry that the source has reworded gives way to the new wording, unless it has been edited here too."""
+    index = plan.store.index
+    for document in index.documents:
+        entries = (item for item in items_of(document, index) if item.about and item.about in relisted)
+        plan.write(document.path, without_items(document.raw, (item for item in entries if _digest(item) in outdated)))
+
+
+def _bring_own_files(plan: Plan, adoption: Adoption, own_files: dict[str, Document]) -> None:
+    """The log, the acks and the settings, as far as they can come without replacing the destination's."""
+    cargo, project = adoption.cargo, adoption.source.into.project
+    for path, document in own_files.items():
+        # The harness's log would make lint take a project's folder for the harness.
+        is_fit = not document.text.startswith(TITLE) if path == LOG else not (project and project.is_pooled)
+        if path == ACKS:
+            carry_acks(plan, document.raw, cargo.paths, with_others=True)
+        elif plan.read(path) is None and not (path == LOG and plan.entries) and is_fit:
+            plan.create(path, document.raw, like=cargo.source.folder / path)
+        elif path == LOG and (entries := list(log_entries(document.raw))):
+            carry_log(plan, entries, cargo.paths)
+        elif not (plan.read(path) or "").startswith(document.raw):
+            adoption.staying[path] = "is not copied, as it would replace or override the one in use"

@@ -1,0 +1,111 @@
+"""Join the items of another folder's index to an index of this one, each under the heading that it had."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import groupby
+
+from memvet.edit.items import Item, items_of, words_of
+from memvet.edit.lines import splice
+from memvet.edit.listing import OVERFLOW, fits, index_at, link_overflow, require_shown
+from memvet.edit.plan import Plan
+from memvet.memory.blocks import BULLET
+from memvet.memory.document import Document
+from memvet.memory.index import cluster_type
+from memvet.memory.load_limit import MAX_LINES
+from memvet.memory.markup import Heading
+from memvet.probe.memory import INDEX
+
+Section = tuple[str, ...]
+
+
+def join(plan: Plan, path: str, items: Sequence[Item]) -> None:
+    """Add those that are not there yet. What would take MEMORY.md past the load limit goes to MEMORY-more.md."""
+    items = not_yet_there(plan, path, items)
+    if not items:
+        return
+    index = index_at(plan, path)
+    raw = _with_items(index.raw, items)
+    if any(item.about and "](" in item.lines[0] for item in items):
+        require_shown(index, raw)
+    if fits(path, raw, already=1.0):
+        plan.write(path, raw)
+        return
+    counts = range(1, min(len(items), MAX_LINES) + 1)
+    room = bisect_left(counts, True, key=lambda count: not fits(path, _with_items(index.raw, items[:count])))
+    plan.write(path, _with_items(index.raw, items[:room]))
+    plan.write(OVERFLOW, _with_items(index_at(plan, OVERFLOW).raw, items[room:]))
+    link_overflow(plan)
+
+
+def not_yet_there(plan: Plan, path: str, items: Sequence[Item]) -> list[Item]:
+    """An entry is there when any line about its file has all its words. Other text has to be in the same section."""
+    index = plan.store.index
+    said: dict[str, list[set[str]]] = {}
+    for document in index.documents:
+        for item in items_of(document, index):
+            said.setdefault(item.about, []).append(words_of(item))
+    documents = (index_at(plan, each) for each in ([INDEX, OVERFLOW] if path == INDEX else [path]))
+    placed = {
+        (section, text)
+        for document in documents
+        for item in items_of(document)
+        for section in (_section(item.headings), ())
+        for text in ("\n".join(item.lines), *item.lines)
+    }
+
+    def is_there(item: Item) -> bool:
+        if item.about and any(words_of(item) <= words for words in said.get(item.about, [])):
+            return True
+        section = _section(item.headings)
+        is_each_line_there = len(item.lines) > 1 and all((section, line) in placed for line in item.lines)
+        return is_each_line_there or (section, "\n".join(item.lines)) in placed
+
+    return [item for item in items if not is_there(item)]
+
+
+def _section(headings: Sequence[str]) -> Section:
+    """Two indexes share a section whatever their titles are, and however each words the heading of a type."""
+    texts = [line.strip("# \t") for line in headings if not line.startswith("# ") or line is headings[-1]]
+    return tuple(cluster_type(Heading(0, text, 0)) or text.casefold() for text in texts)
+
+
+def _with_items(raw: str, items: Sequence[Item]) -> str:
+    for headings, group in groupby(items, key=lambda item: item.headings):
+        raw, end, last = _with_section(raw, headings)
+        lines: list[str] = []
+        for item in (item for item in group if item.lines):
+            is_apart = item.follows_blank if lines or not last else not _is_one_list(last[0], item.lines[0])
+            lines += [""] * (is_apart and bool(end or lines)) + item.lines
+        raw = splice(raw, end, end, lines)
+    return raw
+
+
+def _with_section(raw: str, headings: tuple[str, ...]) -> tuple[str, int, list[str]]:
+    """The text with that section, the number of the section's last line, and the lines of its last item."""
+    document = Document.from_text(INDEX, raw)
+    items, section = items_of(document), _section(headings)
+    if headings:
+        own = [item for item in items if _section(item.headings) == section]
+    else:  # the opening, with the title
+        own = [item for item in items if item.headings in ((), items[0].headings[:1]) and _is_opening(item)]
+    if own or not headings:
+        return raw, _last_line(own[-1]) if own else document.body_line - 1, own[-1].lines if own else []
+    family = [item for item in items if _section(item.headings)[: len(section) - 1] == section[:-1]]
+    if not family and len(section) > 1:
+        raw, end, _ = _with_section(raw, headings[:-1])
+    else:
+        end = _last_line(family[-1]) if family else document.body_line - 1
+    lines = ["", headings[-1]] if end else [headings[-1]]
+    return splice(raw, end, end, lines), end + len(lines), []
+
+
+def _is_opening(item: Item) -> bool:
+    return all(line.startswith("# ") for line in item.headings)
+
+
+def _last_line(item: Item) -> int:
+    return item.start + max(len(item.lines) - 1, 0)
+
+
+def _is_one_list(one: str, other: str) -> bool:
+    return bool(BULLET.match(one) and BULLET.match(other)) or (one.startswith("|") and other.startswith("|"))

@@ -1,0 +1,141 @@
+"""Set frontmatter keys, touching only their own lines.
+
+Every edit is read back with the store's parser, and refused unless it means exactly what was intended.
+"""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from memvet.edit.lines import line_at, splice, with_line
+from memvet.errors import Refused
+from memvet.memory.frontmatter import quoted
+from memvet.memory.memory import Memory
+from memvet.memory.yaml_fields import Field, Invalid, Value, read_fields
+
+# What every YAML reader takes for this very text (or, for a date, this very day), in a list or outside one.
+_PLAIN = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d][\w ./()'+-]*(?<! )|\d{4}-\d\d-\d\d")
+
+
+def scalar(text: str) -> str:
+    return text if _PLAIN.fullmatch(text) else quoted(text)
+
+
+def written(value: str | list[str]) -> str:
+    return scalar(value) if isinstance(value, str) else f"[{', '.join(map(scalar, value))}]"
+
+
+def with_key(memory: Memory, key: str, value: str | list[str]) -> Memory:
+    field = memory.front.fields.get(key)
+    if field:
+        raw = _replaced(memory, field, value)
+    elif memory.front.closing_line:
+        after_line, indent = _place_for_new_key(memory)
+        raw = splice(memory.raw, after_line, after_line, [f"{' ' * indent}{key}: {written(value)}"])
+    else:
+        raw = splice(memory.raw, 0, 0, ["---", f"{key}: {written(value)}", "---"])
+    return _checked(memory, raw, key, value)
+
+
+def with_name(memory: Memory, key: str, name: str) -> Memory:
+    """Add a file to a key that lists files, in the style in which the list is written."""
+    field = memory.front.fields.get(key)
+    if field is None or not isinstance(field.value, list) or not field.value:
+        return with_key(memory, key, [*memory.names(key), name])
+    last = line_at(memory.raw, field.last_line)
+    if dash := re.match(r" *- +", last):
+        raw = splice(memory.raw, field.last_line, field.last_line, [dash[0] + scalar(name)])
+    elif closing := re.search(r",?\s*\](?=\s*$|\s+#)", last):
+        head = last[: closing.start()]
+        needs_comma = bool(head.strip()) or not _uncommented(memory, field.last_line - 1).endswith(",")
+        item = f"{', ' if needs_comma else closing[0].rstrip(']')}{scalar(name)}]"
+        raw = with_line(memory.raw, field.last_line, head + item + last[closing.end() :])
+    else:
+        raw = memory.raw
+    return _checked(memory, raw, key, [*_plain(field.value), name])
+
+
+def with_name_replaced(memory: Memory, key: str, name: str, by: str) -> Memory:
+    field = memory.front.fields[key]
+    alone = re.compile(rf"""(?<![^\s\[,])(["']?){re.escape(name)}\1(?![^\s\],])""")
+    for number in range(field.line, field.last_line + 1):
+        line = line_at(memory.raw, number)
+        if match := alone.search(line):
+            raw = with_line(memory.raw, number, line[: match.start()] + scalar(by) + line[match.end() :])
+            edited = Memory.from_text(memory.path, raw)
+            if by in edited.names(key) and len(edited.names(key)) == len(memory.names(key)):
+                return _checked(memory, raw, key, _plain(edited.front.fields[key].value))
+    names = [by if each == name else each for each in memory.names(key)]
+    return with_key(memory, key, by if isinstance(field.value, str) and len(names) == 1 else names)
+
+
+def without_name(memory: Memory, key: str, name: str) -> Memory:
+    """The key goes with its last name, unless its line has a comment."""
+    field, rest = memory.front.fields[key], [each for each in memory.names(key) if each != name]
+    for number in range(field.line + 1, field.last_line + 1):
+        if rest and _meaning(f"key: {line_at(memory.raw, number).lstrip(' -')}") == {"key": name}:
+            with suppress(Refused):
+                return _checked(memory, splice(memory.raw, number - 1, number, []), key, rest)
+    if rest or _uncommented(memory, field.line) != line_at(memory.raw, field.line).rstrip():
+        return with_key(memory, key, rest)
+    return without_key(memory, key)
+
+
+def without_key(memory: Memory, key: str) -> Memory:
+    """Frontmatter that held nothing else goes with it."""
+    field, front = memory.front.fields.get(key), memory.front
+    if field is None:
+        return memory
+    is_alone = (front.opening_line + 1, front.closing_line - 1) == (field.line, field.last_line)
+    return _checked(memory, splice(memory.raw, field.line - 1 - is_alone, field.last_line + is_alone, []), key, None)
+
+
+def values_of(memory: Memory) -> dict[str, Any]:
+    return {key: _plain(field.value) for key, field in memory.front.fields.items() if key != "metadata"}
+
+
+def _place_for_new_key(memory: Memory) -> tuple[int, int]:
+    """Beside `type`: under `metadata:` in the client's shape, and last in the spec's."""
+    fields = memory.front.fields
+    metadata, type = fields.get("metadata"), fields.get("type")
+    if metadata and type and memory.front.whole and type.line > metadata.line and type.indent > metadata.indent:
+        return metadata.last_line, type.indent
+    return memory.front.closing_line - 1, min((field.indent for field in fields.values()), default=0)
+
+
+def _replaced(memory: Memory, field: Field, value: str | list[str]) -> str:
+    line = line_at(memory.raw, field.line)
+    comment = line.removeprefix(_uncommented(memory, field.line))
+    raw = splice(memory.raw, field.line, field.last_line, [])
+    return with_line(raw, field.line, f"{line.partition(':')[0]}: {written(value)}{comment}")
+
+
+def _uncommented(memory: Memory, number: int) -> str:
+    """A # inside quotes starts no comment, and cutting there changes what the line says."""
+    line = line_at(memory.raw, number)
+    for mark in re.finditer(r"\s+#", line):
+        if _meaning(line[: mark.start()]) == _meaning(line):
+            return line[: mark.start()]
+    return line.rstrip()
+
+
+def _meaning(line: str) -> Any:
+    with suppress(Invalid):
+        return _plain(read_fields(line.lstrip(), 1))
+    return None
+
+
+def _checked(memory: Memory, raw: str, key: str, value: object) -> Memory:
+    edited = Memory.from_text(memory.path, raw)
+    expected = {each: held for each, held in (values_of(memory) | {key: value}).items() if held is not None}
+    is_broken = memory.front.whole and not edited.front.whole and bool(expected)
+    if is_broken or "\0" in raw or edited.body != memory.body or values_of(edited) != expected:
+        raise Refused(f"Cannot set `{key}` in {memory.path} without changing more. Repair its frontmatter first.")
+    return edited
+
+
+def _plain(value: Value) -> Any:
+    """Without the line numbers, which an edit shifts."""
+    if isinstance(value, dict):
+        return {key: _plain(field.value) for key, field in value.items()}
+    return value if isinstance(value, str) else [_plain(item) for item in value]

@@ -1,0 +1,152 @@
+"""List memories in the index and unlist them, without ever pushing MEMORY.md past what the client loads."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from memvet.edit.entries import entry, inserted, item_end, link
+from memvet.edit.lines import line_at, splice, with_line
+from memvet.edit.plan import Plan
+from memvet.edit.relinking import LINK, seen_from
+from memvet.errors import Refused
+from memvet.memory.blocks import BULLET
+from memvet.memory.document import Document
+from memvet.memory.index import Entry, Index
+from memvet.memory.links import Resolver, linked_path
+from memvet.memory.load_limit import measure_load
+from memvet.memory.memory import Memory
+from memvet.probe.memory import ARCHIVE, INDEX
+
+OVERFLOW = "MEMORY-more.md"
+_OVERFLOW_LINE = f"- [More memories]({OVERFLOW}) — the rest of this index, which does not fit here"
+_FULL = 0.98  # of the load limit; what is left is room for that line
+
+
+def entries_by_type(plan: Plan, memories: Iterable[Memory], index_path: str = INDEX) -> dict[str, list[str]]:
+    lines: dict[str, list[str]] = {}
+    for memory in memories:
+        lines.setdefault(memory.type, []).append(_entry_for(plan, memory, index_path))
+    return lines
+
+
+def index_at(plan: Plan, path: str) -> Document:
+    return _parsed(path, plan.read(path) or "# Memory Index\n")
+
+
+def add_lines(plan: Plan, type: str, lines: Sequence[str]) -> None:
+    """Add to the type's cluster in MEMORY.md, and to the same cluster in MEMORY-more.md once that is full.
+
+    An entry may run over several lines.
+    """
+    for position, line in enumerate(lines):
+        root = index_at(plan, INDEX)
+        longer = fits(INDEX, root.raw) and inserted(root, type, line.split("\n"), plan.is_harness)
+        if not longer or not fits(INDEX, longer):
+            rest = "\n".join(lines[position:]).split("\n")
+            plan.write(OVERFLOW, inserted(index_at(plan, OVERFLOW), type, rest, add_cluster=True))
+            link_overflow(plan)
+            return
+        if "](" in line:
+            require_shown(root, longer)
+        plan.write(INDEX, longer)
+
+
+def require_shown(index: Document, longer: str) -> None:
+    """For an index that has gained a link."""
+    if len(_parsed(index.path, longer).markup.links) <= len(index.markup.links):
+        raise Refused(f"A line added to {index.path} would be hidden. Close its open code fence or comment.")
+
+
+def add_entries(plan: Plan, memories: Iterable[Memory]) -> None:
+    for type, lines in entries_by_type(plan, memories).items():
+        add_lines(plan, type, lines)
+
+
+def hand_over(plan: Plan, index: Index, old: str, new: Memory) -> None:
+    """Take a superseded memory out of the index. Its successor, if not yet listed, takes its line where that fits."""
+    heads = {each.path for each in index.entries if each.is_first}
+    is_listed = new.path in heads or new.is_archived
+    # A file that was moved by hand has left behind a line that leads nowhere.
+    name = old.removeprefix(f"{ARCHIVE}/")
+    mentions = [each for each in index.entries if each.path == old or (not each.path and each.target == name)]
+    for mention in {each.spot: each for each in reversed(mentions)}.values():  # a line at a time, bottom up
+        path, number = mention.spot.path, mention.spot.line or 0
+        document = index_at(plan, path)
+        if not _owns_line(mention, index, heads):
+            plan.write(path, _pointed_at(new, document, mention))
+            is_listed |= mention.is_first
+            continue
+        raw = splice(document.raw, number, item_end(document, number), [])
+        bullet = BULLET.match(line_at(raw, number))
+        taken = bullet and with_line(raw, number, bullet[0] + _entry_for(plan, new, path).removeprefix("- "))
+        if taken and not is_listed and mention.cluster in ("", new.type) and fits(path, taken, _share(document)):
+            plan.write(path, taken)
+            is_listed = True
+        else:
+            plan.write(path, splice(raw, number - 1, number, []))
+    if not is_listed and new.path not in plan.store.index.listed:
+        add_entries(plan, [new])
+
+
+def _entry_for(plan: Plan, memory: Memory, index_path: str) -> str:
+    return entry(memory.name, seen_from(index_path, memory.path), memory.description, plan.config.index_line_characters)
+
+
+@lru_cache(maxsize=8)
+def _parsed(path: str, raw: str) -> Document:
+    return Document.from_text(path, raw)
+
+
+def fits(path: str, raw: str, already: float = 0.0) -> bool:
+    """`already` is the share of the load limit that the file has now, which an edit may keep."""
+    return _share(_parsed(path, raw)) <= max(_FULL, already)
+
+
+def _share(index: Document) -> float:
+    """Sub-indexes are read on demand, and have no limit."""
+    return measure_load(index).share if index.path == INDEX else 0.0
+
+
+def link_overflow(plan: Plan) -> None:
+    root = index_at(plan, INDEX)
+    if any(linked_path(each.target, INDEX) == OVERFLOW for each in root.markup.links):
+        return
+    # The link goes near the top, where it always loads. In a file that was filled by hand, the last entries give way.
+    allowed = max(1.0, _share(root))
+    top = next((heading.line for heading in root.markup.headings[:1] if heading.level == 1), root.body_line - 1)
+    plan.write(INDEX, splice(root.raw, top, top, ["", _OVERFLOW_LINE] if top else [_OVERFLOW_LINE, ""]))
+    while _share(root := index_at(plan, INDEX)) > allowed:
+        entries = Index({INDEX: root}, Resolver([], [])).entries
+        movable = [each for each in entries if BULLET.match(root.lines[(each.spot.line or 0) - 1])]
+        if not movable or movable[-1].target == OVERFLOW:
+            raise Refused(f"{INDEX} is at the load limit and has no entry to move. Shorten it.")
+        first = movable[-1].spot.line or 0
+        last = item_end(root, first)
+        moved = [root.lines[first - 1].lstrip(), *root.lines[first:last]]
+        plan.write(OVERFLOW, inserted(index_at(plan, OVERFLOW), movable[-1].cluster, moved, add_cluster=True))
+        plan.write(INDEX, splice(root.raw, first - 1, last, []))
+
+
+def _owns_line(mention: Entry, index: Index, heads: set[str | None]) -> bool:
+    """Whether a line can go with this file: it is a bullet or a table row about it, and lists no other file alone."""
+    document = next(each for each in index.documents if each.path == mention.spot.path)
+    line = document.lines[(mention.spot.line or 0) - 1]
+    others = [each.path for each in index.entries if each.spot == mention.spot and each.path != mention.path]
+    is_item = BULLET.match(line) or line.lstrip().startswith(("|", "["))
+    return mention.is_first and bool(is_item) and all(path in heads for path in others if path)
+
+
+def _pointed_at(new: Memory, document: Document, mention: Entry) -> str:
+    """In a line that has to stay, each link to the old file becomes one to the new."""
+    number, path = mention.spot.line or 0, seen_from(document.path, new.path)
+
+    def redirected(match: re.Match[str]) -> str:
+        target = match["name"] or linked_path(match["path"], document.path)
+        return link(new.name, path) if target == mention.target else match[0]
+
+    line = line_at(document.raw, number)
+    edited = LINK.sub(redirected, line)
+    if edited == line and mention.is_first:
+        edited = line.replace(posixpath.basename(mention.target), path, 1)
+    return with_line(document.raw, number, edited)

@@ -1,0 +1,174 @@
+"""A change to several files of a memory folder, held in memory until it is shown or committed."""
+
+import os
+from copy import copy
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from memvet.display import displayable
+from memvet.edit.lines import BOM
+from memvet.edit.log import appended
+from memvet.errors import Refused
+from memvet.memory.config import CONFIG, Config, load_config
+from memvet.memory.memory import Memory
+from memvet.memory.store import Store
+from memvet.probe import files
+from memvet.probe.memory import LOG, MAX_LOG_BYTES, PROJECT_LOG_TITLE, TEMPLATES, Snapshot, snapshot
+
+
+class Folder(NamedTuple):
+    """A memory folder. In a `confined` one, no symlink is followed to the outside."""
+
+    root: Path
+    confined: bool = False
+    shared: Path | None = None  # for a project's folder, the shared one, whose memvet.toml applies too
+
+    def locate(self, path: str) -> Path:
+        """Where the content of `path` really is."""
+        if "\0" in path or any(not part or part.startswith(".") for part in path.split("/")):
+            raise Refused(f"{path} is not a name inside the memory folder.")
+        if self.confined and (self._leads_out(path) or self._leads_out(os.path.dirname(path))):
+            raise Refused(f"{path} leads out of the memory folder. Only the full memvet command follows such symlinks.")
+        return Path(os.path.realpath(self.root / path))
+
+    def read(self, path: str) -> str | None:
+        self.locate(path)
+        file = files.read(str(self.root / path), MAX_LOG_BYTES)
+        if file and file["problem"]:
+            raise Refused(f"{path} {file['problem']}.")
+        return file["text"] if file else None
+
+    def snapshot(self) -> Snapshot:
+        if self.shared and not os.path.lexists(self.root):  # a project that has no memory yet
+            return {"files": {}, "others": []}
+        found = snapshot(str(self.root), self.confined)
+        if found is None:
+            raise Refused(f"{self.root} is not a folder that can be read.")
+        return found
+
+    def _leads_out(self, path: str) -> bool:
+        return not Path(os.path.realpath(self.root / path)).is_relative_to(os.path.realpath(self.root))
+
+
+class Change(NamedTuple):
+    path: str
+    before: str | None  # None: there is no such file
+    after: str | None
+    like: str = ""  # the file whose mode and time a new file takes, as with `cp -p`
+
+
+class Plan:
+    """Reads see earlier writes. Text is exact: it has its BOM and line ends, and surrogates for stray bytes."""
+
+    def __init__(self, folder: Folder, today: date) -> None:
+        self.folder = folder
+        self.today = today
+        self.entries: list[str] = []
+        self.receipt = ""  # a file that tells later runs that the work is done, and so is changed last of all
+        self._files: dict[str, Change] = {}
+        self._snapshot: Snapshot | None = None
+        self._store: Store | None = None
+
+    @cached_property
+    def config(self) -> Config:
+        self.folder.locate(CONFIG)
+        return load_config(filter(None, (self.folder.shared, self.folder.root)))
+
+    @property
+    def is_harness(self) -> bool:
+        """Whether the folder follows the spec, and is not one that the client keeps for a project."""
+        if self.folder.shared:
+            return False
+        has_own_log = not (self.read(LOG) or PROJECT_LOG_TITLE).removeprefix(BOM).startswith(PROJECT_LOG_TITLE)
+        return has_own_log or (self.folder.root / TEMPLATES).is_dir()
+
+    @property
+    def store(self) -> Store:
+        """The whole folder as it will be. It is built anew after each write, so hold on to it within a loop."""
+        if self._store is None:
+            self._snapshot = self._snapshot or self.folder.snapshot()
+            found, others = dict(self._snapshot["files"]), dict.fromkeys(self._snapshot["others"])
+            for path, _, text, _ in self._files.values():
+                if text is None:
+                    found.pop(path, None)
+                elif path.endswith(".md"):
+                    found[path] = {"text": text, "problem": "", "mtime": found[path]["mtime"] if path in found else 0}
+                else:
+                    others[path] = None
+            self._store = Store(self.folder.root, {"files": found, "others": list(others)})
+        return self._store
+
+    def read(self, path: str) -> str | None:
+        if path not in self._files:
+            # What the store has shown is what edits rest on, so it is what the commit must find.
+            seen = self._snapshot["files"].get(path) if self._snapshot else None
+            text = seen["text"] if seen and not seen["problem"] else self.folder.read(path)
+            self._files[path] = Change(path, text, text)
+        return self._files[path].after
+
+    def existing(self, path: str) -> str:
+        text = self.read(path)
+        if text is None:
+            raise Refused(f"{path} is not in the memory folder.")
+        return text
+
+    def memory(self, path: str) -> Memory:
+        return Memory.from_text(path, self.existing(path))
+
+    def write(self, path: str, text: str | None) -> None:
+        if text != self.read(path):
+            if text is not None and not self._files[path].like:
+                self._require_text(path)
+            self._files[path] = self._files[path]._replace(after=text)
+            self._store = None
+
+    def create(self, path: str, text: str, like: Path | None = None) -> None:
+        if self.read(path) is not None:
+            raise Refused(f"{path} already exists, and memvet overwrites nothing.")
+        self.replace(path, text, like)
+
+    def replace(self, path: str, text: str, like: Path | None = None) -> None:
+        """Put a whole other file in this one's place. Unlike an edit, that suits a binary file too."""
+        self.read(path)
+        self._files[path] = self._files[path]._replace(after=text, like=str(like or ""))
+        self._store = None
+
+    def delete(self, path: str) -> None:
+        self.existing(path)
+        self.write(path, None)
+
+    def move(self, path: str, to: str) -> None:
+        """A symlink arrives as a copy; the file that it led to is left as it is."""
+        text = self.existing(path)
+        self.create(to, text, like=None if self._files[path].before is None else self.folder.root / path)
+        self.delete(path)
+
+    def log(self, entry: str) -> None:
+        """One bullet under today's heading. A project's folder gains its log with the first of them."""
+        if self.read(LOG) is None and not self.is_harness:
+            self.write(LOG, f"{PROJECT_LOG_TITLE}\n")
+        self._require_text(LOG)
+        self.entries.append(displayable(" ".join(entry.split())))
+
+    def copy(self) -> "Plan":
+        """A plan to try a step on, to be dropped if the step is refused."""
+        twin = copy(self)
+        twin.entries, twin._files = list(self.entries), dict(self._files)
+        return twin
+
+    @property
+    def changes(self) -> list[Change]:
+        """In an order that can stop anywhere: new files first, deletions only after every write, then the log."""
+        files = dict(self._files)
+        if self.entries:
+            files[LOG] = files[LOG]._replace(after=appended(files[LOG].after, self.entries, self.today))
+        changes = [change for change in files.values() if change.before != change.after]
+        changes.sort(key=lambda change: (change.path == LOG, change.after is None, change.before is not None))
+        return sorted(changes, key=lambda change: change.path == self.receipt)
+
+    def _require_text(self, path: str) -> None:
+        """A line of UTF-8 would ruin a file that was saved as UTF-16."""
+        if "\0" in (self._files[path].before or ""):
+            raise Refused(f"{path} holds NUL bytes. Save it as UTF-8 first.")

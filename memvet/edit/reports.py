@@ -1,0 +1,69 @@
+"""Keep lint-reports/: file this week's report, remember what the run saw, and thin out the old reports."""
+
+import json
+import os
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from memvet.engine.run import Run
+from memvet.memory.dates import read_date
+from memvet.memory.last_run import LAST_RUN, fingerprints, load_last_run
+from memvet.probe.files import read, without_tilde
+from memvet.probe.memory import LOG, MAX_LOG_BYTES, PROJECT_LOG_TITLE, REPORTS
+
+RECENT_REPORTS = 8
+MONTHLY_REPORTS = 12
+
+
+def file_report(memory_dir: Path, home: Path, today: date, report: str, run: Run | None) -> Path:
+    """`run` is None when the lint broke before it had a result."""
+    reports = memory_dir / REPORTS
+    reports.mkdir(exist_ok=True)
+    _replace(reports / f"{today}.md", report)
+    _replace(memory_dir / LAST_RUN, json.dumps(_seen(memory_dir, home, today, run)))
+    for day in outdated([day for old in reports.glob("????-??-??.md") if (day := read_date(old.stem))], today):
+        (reports / f"{day}.md").unlink(missing_ok=True)
+    return reports / f"{today}.md"
+
+
+def outdated(days: list[date], today: date) -> list[date]:
+    """All but the newest few reports, and before those the last of each month for a year."""
+    older = sorted(day for day in days if day <= today)[:-RECENT_REPORTS]
+    last_of_month = {(day.year, day.month): day for day in older}
+    kept = list(last_of_month.values())[-MONTHLY_REPORTS:]
+    return [day for day in older if day not in kept]
+
+
+def _seen(memory_dir: Path, home: Path, today: date, run: Run | None) -> dict[str, Any]:
+    seen = load_last_run(memory_dir)
+    known, findings = set(seen.get("findings", ())), run.findings if run else []
+    is_broken = run is None or run.exit_status == 2
+    seen |= {
+        "format": 1,
+        "date": str(today),
+        # What a broken run did not get to is not gone, and must not come back as new.
+        "findings": sorted({finding.key for finding in findings} | (known if is_broken else set())),
+        "new": sum(finding.fails and finding.key not in known for finding in findings),
+        "broken": is_broken,
+    }
+    # An edited log stays a finding until it is restored or acked, so it does not become the next baseline.
+    for result in run.results if run else ():
+        if result.rule == "log-append-only" and result.status in ("passed", "not-applicable"):
+            folder = Path(without_tilde(result.folder, str(home))) if result.project else memory_dir
+            log = read(str(folder / LOG), MAX_LOG_BYTES)
+            if log and not result.project:
+                seen["log"] = list(fingerprints(log["text"]).values())
+            elif log and log["text"].startswith(PROJECT_LOG_TITLE):
+                seen.setdefault("project_logs", {})[str(folder)] = list(fingerprints(log["text"]).values())
+    return seen
+
+
+def _replace(path: Path, text: str) -> None:
+    """Whole or not at all, even when the timer and a session start run at once."""
+    staged = path.with_name(f".memvet-report-{os.getpid()}")
+    try:
+        staged.write_text(text, encoding="utf-8")
+        staged.replace(path)
+    finally:
+        staged.unlink(missing_ok=True)

@@ -1,0 +1,76 @@
+"""The record of a run, from which every report is rendered."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from memvet.engine.finding import Finding
+
+Status = Literal["passed", "failed", "not-applicable", "not-verified", "could-not-check", "crashed"]
+TURNED_OFF = "turned off in memvet.toml"
+
+
+class Evidence(NamedTuple):
+    """A command that was really run, and what it printed."""
+
+    title: str
+    command: str
+    output: str
+    status: int
+
+
+@dataclass
+class Result:
+    """What one rule made of one host."""
+
+    rule: str
+    title: str
+    spec: str
+    mark: str  # "install" or "lint"
+    host: str
+    folder: str = ""  # the memory folder; unknown when the host is out of reach
+    project: str | None = None  # None for the shared memory
+    status: Status = "passed"
+    reason: str = ""  # why, when the status is neither passed nor failed
+    examined: int = 0
+    silenced: int = 0
+    findings: list[Finding] = field(default_factory=list)
+    evidence: list[Evidence] = field(default_factory=list)
+
+    @property
+    def broke(self) -> bool:
+        return self.status in ("could-not-check", "crashed")
+
+    @classmethod
+    def from_plain(cls, plain: dict[str, Any]) -> "Result":
+        """Rebuild a result that came from a pytest-xdist worker as lists and dicts."""
+        rows: dict[str, Any] = {
+            "findings": [Finding(*row) for row in plain["findings"]],
+            "evidence": [Evidence(*row) for row in plain["evidence"]],
+        }
+        return cls(**(plain | rows))
+
+    def to_plain(self) -> dict[str, Any]:
+        return vars(self) | {"findings": [*map(list, self.findings)], "evidence": [*map(list, self.evidence)]}
+
+
+@dataclass
+class Run:
+    date: str
+    results: list[Result]
+    overviews: list[dict[str, Any]]  # one for each folder on each host: see memvet.engine.overview
+    agent: str = ""
+    model: str = ""
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for result in self.results for finding in result.findings]
+
+    @property
+    def hosts(self) -> list[str]:
+        return list(dict.fromkeys(result.host for result in self.results))
+
+    @property
+    def exit_status(self) -> int:
+        if all(result.reason == TURNED_OFF for result in self.results) or any(result.broke for result in self.results):
+            return 2
+        return 1 if any(result.status == "failed" for result in self.results) else 0

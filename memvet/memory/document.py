@@ -1,0 +1,105 @@
+"""Any Markdown file: a memory, an index, a skill, a CLAUDE.md."""
+
+import re
+from functools import cached_property
+from typing import Self
+
+from memvet.engine.finding import Spot
+from memvet.memory.frontmatter import Frontmatter, body_offset, read_frontmatter
+from memvet.memory.markup import Markup, read_markup
+from memvet.probe.files import File
+from memvet.secrets import Secret, find_secrets
+
+_CODE_SPAN = re.compile(r"``[^\n]{1,500}?``|`[^`\n]+`")
+
+
+class Document:
+    def __init__(self, path: str, file: File) -> None:
+        self.path = path
+        self.mtime = file["mtime"]
+        self.raw = file["text"]  # exactly as stored; an edit starts from this
+        self.problem = file["problem"]  # why it cannot be read as it is, worded to follow its name
+        self.text = self.raw.removeprefix("\ufeff").replace("\r\n", "\n")
+        if not _is_utf8(self.text):
+            self.problem = "is not valid UTF-8"
+            self.text = self.text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+        elif "\0" in self.text:
+            self.problem = "is not UTF-8 text: it holds NUL bytes"
+        elif "\n" not in self.text and "\r" in self.text:
+            self.problem = "ends its lines with a bare CR, not with LF or CRLF"
+            self.text = self.text.replace("\r", "\n")
+        if not _is_utf8(path):
+            self.problem = "has a name that is not valid UTF-8"
+
+    @classmethod
+    def from_text(cls, path: str, text: str, mtime: float = 0.0) -> Self:
+        return cls(path, {"text": text, "problem": "", "mtime": mtime})
+
+    @cached_property
+    def front(self) -> Frontmatter:
+        return read_frontmatter(self.text)
+
+    @cached_property
+    def body(self) -> str:
+        return self.text[body_offset(self.text) :]
+
+    @property
+    def body_line(self) -> int:
+        """The line of the file on which the body starts."""
+        return self.front.closing_line + 1
+
+    @cached_property
+    def markup(self) -> Markup:
+        return read_markup(self.body, self.body_line)
+
+    @cached_property
+    def prose(self) -> str:
+        """The body with its code blocks and comments blanked, line for line."""
+        blocks = self.markup.code_blocks + self.markup.comments
+        if not blocks:
+            return self.body
+        hidden = {number for block in blocks for number in block}
+        lines = enumerate(self.body.split("\n"), self.body_line)
+        return "\n".join("" if number in hidden else line for number, line in lines)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.removesuffix("\n").split("\n") if self.text else []
+
+    @cached_property
+    def secrets(self) -> list[Secret]:
+        """With offsets into `text`."""
+        return find_secrets(self.text)
+
+    @cached_property
+    def secret_values(self) -> set[str]:
+        return {self.text[secret.start : secret.end] for secret in self.secrets}
+
+    def prose_lines(self) -> list[tuple[int, str]]:
+        """The numbered lines of prose, with their code spans taken out too."""
+        return list(enumerate(_CODE_SPAN.sub("``", self.prose).split("\n"), self.body_line))
+
+    def value(self, key: str) -> str:
+        """A frontmatter key's text; empty when it is absent, null, or a list."""
+        field = self.front.fields.get(key)
+        if field is None or not isinstance(field.value, str) or (field.plain and field.value in ("~", "null")):
+            return ""
+        return field.value.strip()
+
+    @property
+    def repository(self) -> str:
+        """The project that it says it is about. Most say nothing, and are spared a YAML parse."""
+        return self.value("repository") if "repository:" in self.text else ""
+
+    def at(self, key: str) -> Spot:
+        """Where a frontmatter key is, or the top of the file when it is missing."""
+        field = self.front.fields.get(key)
+        return Spot(self.path, field.line if field else 1)
+
+
+def _is_utf8(text: str) -> bool:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True

@@ -1,0 +1,136 @@
+"""Read frontmatter, in either of its shapes. A fault is recorded and read past, so that the memory still counts."""
+
+import json
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+from memvet.memory.yaml_fields import Field, Invalid, PastLimit, read_fields
+
+MAX_CHARACTERS = 64 * 1024
+_MAX_REPAIRS = 10
+
+_OPENING = re.compile(r"(?:[ \t]*\n)*---[ \t]*\n")
+_CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
+_KEY_LINE = re.compile(r"( *)([\w-]+):[ \t]+(\S.{0,4000})")  # a longer value is not prose that lacks its quotes
+_NOT_IN_YAML = r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"  # JSON leaves these bare; YAML refuses or folds them
+_NO_BREAK = re.compile(r"(?m)^ *(?:[\w-]+:)?\xa0")
+_CUT_SHORT = re.compile(r"(?:^|[ \t])#\S|\S #")  # two spaces, a # and a space is how people write a real comment
+
+
+class Fault(NamedTuple):
+    line: int
+    key: str
+    message: str
+    fix: str
+    quoted_line: str = ""  # the whole line as it should be, when quotes are all that it needs
+
+
+class Frontmatter(NamedTuple):
+    fields: dict[str, Field]  # those under `metadata:` too, and they win, as they do in the client
+    faults: list[Fault]
+    whole: bool = False  # every line was understood, so a key that is not in `fields` is really missing
+    opening_line: int = 0  # of the first ---; 0 when there is no frontmatter
+    closing_line: int = 0
+
+
+def read_frontmatter(text: str) -> Frontmatter:
+    opening, closing = _fences(text)
+    if not opening:
+        fix = "Start the file with name, description and type between two --- lines."
+        return Frontmatter({}, [Fault(1, "", "has no frontmatter", fix)])
+    opening_line = opening[0].count("\n")
+    if not closing:
+        fault = Fault(opening_line, "", "has frontmatter that is never closed", "Add a --- line after the last key.")
+        return Frontmatter({}, [fault])
+    source = text[opening.end() : closing.start() + 1]
+    fields, faults, whole = _read_leniently(source, opening_line + 1)
+    if "metadata" in fields and isinstance(nested := fields["metadata"].value, dict):
+        fields |= nested
+    for field in fields.values():
+        if field.repeats:
+            message = f"has the duplicate key `{field.key}`, first set on line {field.repeats}"
+            faults.append(Fault(field.line, field.key, message, "Keep one of the two."))
+    if "#" in source:
+        faults += _restore_cut_text(fields, source.split("\n"), opening_line + 1)
+    return Frontmatter(fields, faults, whole, opening_line, opening_line + source.count("\n") + 1)
+
+
+def body_offset(text: str) -> int:
+    """Found without parsing, since much work needs the body alone."""
+    _, closing = _fences(text)
+    return closing.end() if closing else 0
+
+
+def quoted(text: str) -> str:
+    """A YAML scalar that reads back as exactly this text: JSON's strings are YAML's double-quoted ones."""
+    return re.sub(_NOT_IN_YAML, lambda match: f"\\u{ord(match[0]):04x}", json.dumps(text, ensure_ascii=False))
+
+
+def _fences(text: str) -> tuple[re.Match[str] | None, re.Match[str] | None]:
+    opening = _OPENING.match(text)
+    return opening, _CLOSING.search(text, opening.end() - 1) if opening else None
+
+
+def _read_leniently(source: str, first_line: int) -> tuple[dict[str, Field], list[Fault], bool]:
+    if len(source) > MAX_CHARACTERS:
+        message = f"has frontmatter past the limit of {MAX_CHARACTERS:,} characters"
+        return {}, [Fault(first_line, "", message, "Move the detail into the body.")], False
+    faults: list[Fault] = []
+    while True:
+        try:
+            return read_fields(source, first_line), faults, True
+        except PastLimit as error:
+            fault = Fault(error.lines[0], "", f"has frontmatter that {error}", "Write plain keys and values.")
+            break
+        except Invalid as error:
+            lines = source.split("\n")
+            repair = _quoting_repair(lines, first_line, error) if len(faults) < _MAX_REPAIRS else None
+            if repair is None:
+                fix = "Write each line as `key: value`, indented with spaces."
+                cause = "a no-break space stands where a space should" if _NO_BREAK.search(source) else error
+                fault = Fault(error.lines[0], "", f"has invalid YAML: {cause}", fix)
+                break
+            faults.append(repair)
+            lines[repair.line - first_line] = repair.quoted_line
+            source = "\n".join(lines)
+    return _salvage(source, first_line), [fault], False
+
+
+def _quoting_repair(lines: list[str], first_line: int, error: Invalid) -> Fault | None:
+    """Nearly all invalid frontmatter is one line of prose that needed quotes."""
+    for number in (*error.lines, error.lines[0] - 1):
+        match = _KEY_LINE.fullmatch(lines[number - first_line]) if 0 <= number - first_line < len(lines) else None
+        if match and match[2] not in _salvage(match[0], number):
+            value = match[3].rstrip()
+            cause = "holds a colon" if value[0].isalnum() else f"starts with {value[0]}"
+            return _needs_quotes(
+                number, match, f"has invalid YAML: the value of `{match[2]}` {cause} and is not quoted"
+            )
+    return None
+
+
+def _needs_quotes(number: int, line: re.Match[str], message: str) -> Fault:
+    indent, key, value = line.groups()
+    repaired = f"{key}: {quoted(value.rstrip())}"
+    return Fault(number, key, message, f"Write the line as: {repaired}", indent + repaired)
+
+
+def _salvage(source: str, first_line: int) -> dict[str, Field]:
+    """Whatever the lines say when each is read alone."""
+    fields: dict[str, Field] = {}
+    for number, line in enumerate(source.split("\n"), first_line):
+        with suppress(Invalid):
+            fields |= read_fields(line.lstrip(), number)
+    return fields
+
+
+def _restore_cut_text(fields: dict[str, Field], lines: list[str], first_line: int) -> list[Fault]:
+    faults = []
+    for field in (fields[key] for key in ("name", "description") if key in fields):
+        match = _KEY_LINE.fullmatch(lines[field.line - first_line])
+        if match and field.plain and field.line == field.last_line and _CUT_SHORT.search(match[3]):
+            fields[field.key] = field._replace(value=match[3].rstrip())
+            message = f"loses the end of its `{field.key}`: YAML takes the text after ` #` for a comment"
+            faults.append(_needs_quotes(field.line, match, message))
+    return faults

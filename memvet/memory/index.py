@@ -1,0 +1,121 @@
+"""MEMORY.md and the sub-indexes that it links to: which files they list, where, and under which cluster."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from memvet.engine.finding import Spot
+from memvet.memory.blocks import BULLET
+from memvet.memory.document import Document
+from memvet.memory.links import Resolver, linked_path
+from memvet.memory.load_limit import Load, measure_load
+from memvet.memory.markup import Heading
+from memvet.probe.memory import INDEX, TYPES, is_index
+
+_CLUSTER_TYPE = re.compile(rf"\(({'|'.join(TYPES)})\)|^({'|'.join(TYPES)})s?(?: memories)?$", re.IGNORECASE)
+_SPACED_LINK = re.compile(r"\]\(([^()<>\n]{1,255}\.md)\)")  # no link to CommonMark, but plain to any reader
+_BARE_NAME = re.compile(r"(?<![\w./%~-])[\w./%~-]+\.md\b")
+
+
+class Entry(NamedTuple):
+    """One mention of a file. A line may have several; the first is the one that the line is about."""
+
+    spot: Spot
+    target: str  # the path or name that was written
+    path: str | None  # the file that it leads to; None when there is none
+    is_first: bool
+    cluster: str  # the type that the headings above it name, or ""
+    is_link: bool  # and not a bare or backticked name
+
+
+class Index:
+    def __init__(self, documents: dict[str, Document], resolver: Resolver, folder: str = "") -> None:
+        self.root = documents.get(INDEX)
+        self.documents = [self.root] if self.root else []  # the root, and every sub-index that it leads to
+        self.entries: list[Entry] = []
+        for document in self.documents:  # grows as sub-indexes are found
+            for entry in _entries(document, resolver, folder):
+                self.entries.append(entry)
+                if entry.path and is_index(entry.path) and documents[entry.path] not in self.documents:
+                    self.documents.append(documents[entry.path])
+
+    @cached_property
+    def listed(self) -> set[str]:
+        return {entry.path for entry in self.entries if entry.path}
+
+    @cached_property
+    def stems(self) -> set[str]:
+        """What is in backticks and could be a file's name less its `.md`. One plain word could be anything."""
+        spans = (span.text for document in self.documents for span in document.markup.code)
+        return {text for text in spans if "-" in text or "_" in text}
+
+    @cached_property
+    def missing(self) -> set[str]:
+        """The names that lead nowhere."""
+        return {entry.target for entry in self.entries if not entry.path}
+
+    @cached_property
+    def load(self) -> Load:
+        return measure_load(self.root) if self.root else Load(0, 0, None)
+
+
+def cluster_type(heading: Heading) -> str:
+    """The type that a heading gathers, as in "Active projects (project)" or just "Feedback"; "" for any other."""
+    match = _CLUSTER_TYPE.search(heading.text)
+    return (match[1] or match[2]).lower() if match else ""
+
+
+def _entries(index: Document, resolver: Resolver, folder: str) -> Iterator[Entry]:
+    linked: dict[int, dict[str, str | None]] = {}
+    for link in index.markup.links:
+        if link.is_wiki:
+            linked.setdefault(link.line, {})[link.target] = resolver.resolve(link.target, index.path)
+        elif path := linked_path(link.target, index.path) or _spelt_in_full(link.target, folder):
+            as_typed = posixpath.join(posixpath.dirname(index.path), link.target)  # a name may have a # or a % in it
+            found = resolver.file(path) or resolver.file(f"{path}.md") or resolver.file(as_typed)
+            if found or not link.target.endswith("/"):  # a folder that git ignores, or an empty one, is often absent
+                linked.setdefault(link.line, {})[path] = found
+    code: dict[int, list[str]] = {}
+    for span in index.markup.code:
+        code.setdefault(span.line, []).append(span.text)
+    headings = {heading.line: heading for heading in index.markup.headings}
+
+    cluster, cluster_level = "", 0
+    for number, line in index.prose_lines():
+        if (heading := headings.get(number)) and (cluster_type(heading) or heading.level <= cluster_level):
+            cluster, cluster_level = cluster_type(heading), heading.level
+        mentions, is_link = linked.get(number, {}), number in linked or "](" in line
+        if number in code or line.count(".md") > len(mentions):
+            for target, path in _unlinked_mentions(index, number, line, code.get(number, []), resolver):
+                if path or not mentions:
+                    mentions.setdefault(target, path)
+        for position, (target, path) in enumerate(mentions.items()):
+            yield Entry(Spot(index.path, number), target, path, position == 0, cluster, is_link)
+
+
+def _spelt_in_full(target: str, folder: str) -> str | None:
+    """The file of this folder that a link from / or from ~/ leads to."""
+    parent, _, name = unquote(target).rpartition("/")
+    is_here = parent == folder or (parent.startswith("~/") and folder.endswith(parent[1:]))
+    return name if parent and is_here else None
+
+
+def _unlinked_mentions(
+    index: Document, number: int, line: str, code: list[str], resolver: Resolver
+) -> Iterator[tuple[str, str | None]]:
+    """Bare and backticked names count when the file exists. One that leads a list item always counts."""
+    for name in _SPACED_LINK.findall(line):
+        if path := linked_path(name, index.path):
+            yield path, resolver.file(path)
+    whole_line = index.lines[number - 1]
+    bullet = BULLET.match(whole_line)
+    opening = whole_line[bullet.end() :].lstrip("`*") if bullet else ""
+    with_spaces = opening[: opening.find(".md") + 3]
+    for name in (with_spaces, *code, *_BARE_NAME.findall(_SPACED_LINK.sub("]", line))):
+        if name.endswith(".md") and (path := linked_path(name, index.path)):
+            found = resolver.file(path)
+            if found or (opening.startswith(name) and name.islower() and re.fullmatch(r"\w[\w.-]*", name)):
+                yield path, found

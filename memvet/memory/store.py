@@ -1,0 +1,70 @@
+"""A whole memory folder."""
+
+from functools import cached_property
+from pathlib import Path
+
+from memvet.errors import CannotCheck
+from memvet.host.local import LOCAL, Host
+from memvet.memory.document import Document
+from memvet.memory.index import Index
+from memvet.memory.links import Resolver
+from memvet.memory.memory import Memory
+from memvet.probe.memory import INBOX, LOG, PROJECT_LOG_TITLE, TEMPLATES, Snapshot, is_index, is_memory, snapshot
+
+
+class Store:
+    """With `only`, the lists hold just those files, while links and the index still know the whole folder."""
+
+    def __init__(self, folder: Path, found: Snapshot, only: frozenset[str] | None = None) -> None:
+        self.folder = folder
+        self.others = found["others"]
+        self.by_path = {
+            path: (Memory if is_memory(path) else Document)(path, file) for path, file in sorted(found["files"].items())
+        }
+        self.documents = [document for path, document in self.by_path.items() if only is None or path in only]
+        self.memories = [document for document in self.documents if isinstance(document, Memory)]
+        self.live = [memory for memory in self.memories if not memory.is_archived]
+        self.archived = [memory for memory in self.memories if memory.is_archived]
+        self.inbox = [note for note in self.documents if note.path.rpartition("/")[0] == INBOX]
+        self.log = self.by_path.get(LOG)
+
+    @property
+    def is_harness(self) -> bool:
+        """Whether the folder shows any sign of the harness. Without one, it is the client's native memory."""
+        return TEMPLATES in self.others or (self.log is not None and not self.has_project_log)
+
+    @property
+    def has_project_log(self) -> bool:
+        return self.log is not None and self.log.text.startswith(PROJECT_LOG_TITLE)
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        memories = [document for document in self.by_path.values() if isinstance(document, Memory)]
+        return Resolver([*self.by_path, *self.others], memories)
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(
+            {path: document for path, document in self.by_path.items() if is_index(path)},
+            self.resolver,
+            str(self.folder),
+        )
+
+    def live_of_type(self, type: str) -> list[Memory]:
+        return [memory for memory in self.live if memory.type == type]
+
+    def memory_at(self, path: str | None) -> Memory | None:
+        document = self.by_path.get(path or "")
+        return document if isinstance(document, Memory) else None
+
+    def resolve(self, name: str, source: str = "") -> Memory | None:
+        """The memory, live or archived, that a wikilink or a relationship key in `source` means."""
+        return self.memory_at(self.resolver.resolve(name, source))
+
+
+def load_store(folder: Path, host: Host = LOCAL, only: frozenset[str] | None = None) -> Store:
+    found = host.call(snapshot, str(folder))
+    if found is None:
+        advice = "run `memvet install`, or pass --memory-dir=DIR"
+        raise CannotCheck(f"there is no memory folder to read at {folder}: {advice}")
+    return Store(folder, found, only)

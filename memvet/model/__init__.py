@@ -1,1 +1,0 @@
-"""Plain data: what rules find, and the record of a run."""

@@ -1,1 +1,0 @@
-"""Make other people's text safe to show."""
