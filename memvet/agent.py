@@ -15,7 +15,7 @@ from memvet.commands.shared import guarded
 from memvet.host.places import Where, find_places
 
 
-class Job(NamedTuple):
+class AgentCommand(NamedTuple):
     """Where a full command keeps the part that is offered here. Only the chosen one is imported."""
 
     module: str
@@ -24,12 +24,12 @@ class Job(NamedTuple):
     summary: str
 
 
-JOBS = {
-    "search": Job("search", "add_query_arguments", "answer", "find memories, best match first"),
-    "new": Job("new", "add_memory_arguments", "write", "write a memory; its body comes on standard input"),
-    "supersede": Job("supersede", "add_pair_arguments", "replace", "replace one memory with another"),
-    "move": Job("move", "add_move_arguments", "rehome", "move a memory between this project and the shared memory"),
-    "propose": Job("inbox", "add_proposal_arguments", "propose", "leave a contribution for the owner to review"),
+COMMANDS = {
+    "search": AgentCommand("search", "add_query_arguments", "answer", "find memories, best match first"),
+    "new": AgentCommand("new", "add_memory_arguments", "write", "write a memory; its body comes on standard input"),
+    "supersede": AgentCommand("supersede", "add_pair_arguments", "replace", "replace one memory with another"),
+    "move": AgentCommand("move", "add_move_arguments", "rehome", "move a memory between this project and the shared memory"),
+    "propose": AgentCommand("inbox", "add_proposal_arguments", "propose", "leave a contribution for the owner to review"),
 }
 _PROGRAM = "memvet-agent"
 _PLACE_VARIABLES = ("XDG_", "AILI_", "CLAUDE_CONFIG_DIR", "SQLITE_", "TMPDIR")  # by prefix
@@ -45,7 +45,7 @@ def main() -> NoReturn:
 
 
 def _run(where: Where, arguments: list[str]) -> int:
-    job = JOBS.get(arguments[0]) if arguments else None
+    job = COMMANDS.get(arguments[0]) if arguments else None
     if job is None:
         return _show_jobs(arguments)
     module = import_module(f"memvet.commands.{job.module}")
@@ -58,7 +58,7 @@ def _run(where: Where, arguments: list[str]) -> int:
 def _show_jobs(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog=_PROGRAM, description=__doc__, allow_abbrev=False)
     jobs = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, job in JOBS.items():
+    for name, job in COMMANDS.items():
         jobs.add_parser(name, help=job.summary)
     parser.parse_args(arguments)
     parser.print_help(sys.stderr)

@@ -1,7 +1,7 @@
 """settings.json, and the hooks that the spec registers in it."""
 
 from memvet.clients.commands import Commands, last_line, why_not_run
-from memvet.clients.hooks import Hook, gap_in
+from memvet.clients.hooks import Hook, why_not_fired
 from memvet.clients.layout import REINSTALL, Disk, Layout, require_unmoved
 from memvet.clients.settings import Settings, dotted
 from memvet.engine import Flag, NotVerified, Spot, rule
@@ -46,7 +46,7 @@ def test_hooks_are_registered(
 ) -> None:
     """The hook is registered for PreCompact and SessionEnd: once each, by its own path, with the event's argument."""
     for event, triggers in flag.each(TRIGGERS).items():
-        if gap := gap_in(hooks, event, *triggers):
+        if gap := why_not_fired(hooks, event, *triggers):
             flag(settings.path, gap, subject=event, fix=REINSTALL)
     require_unmoved(places)
     first: dict[tuple[str, str, int], Hook] = {}

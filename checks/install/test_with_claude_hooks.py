@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from memvet.clients.commands import Commands, last_line
-from memvet.clients.hooks import Hook, gap_in
+from memvet.clients.hooks import Hook, why_not_fired
 from memvet.clients.layout import REINSTALL, Disk, Layout
 from memvet.clients.settings import Settings
 from memvet.engine import Flag, NotVerified, Spot, rule
@@ -28,7 +28,7 @@ def test_flush_can_reach_the_model(settings: Settings, hooks: list[Hook], comman
     neither does plain text from Stop. The client does not wait for an `async` Stop hook, so the turn ends unflushed.
     """
     for event, (triggers, loss) in flag.each(DELIVERING).items():
-        if gap := gap_in(hooks, event, *triggers):
+        if gap := why_not_fired(hooks, event, *triggers):
             flag(settings.path, f"{gap}, so {loss}", subject=event, fix=REINSTALL)
     for hook in hooks:
         outcome = commands.outcomes.get(hook.name)
@@ -44,7 +44,7 @@ def test_flush_can_reach_the_model(settings: Settings, hooks: list[Hook], comman
 @rule("write-hook", marks=["install", "client"])
 def test_writes_are_checked(settings: Settings, hooks: list[Hook], flag: Flag) -> None:
     """Writes are checked at once: the PostToolUse hook tells the model of a bad memory while it can still mend it."""
-    if gap := gap_in(hooks, "PostToolUse", *flag.each(("Write", "Edit"))):
+    if gap := why_not_fired(hooks, "PostToolUse", *flag.each(("Write", "Edit"))):
         flag(settings.path, gap, subject="PostToolUse", fix=REINSTALL)
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from memvet.clients.commands import Commands, why_not_run
 from memvet.clients.guidance import section_lines
-from memvet.clients.hooks import Hook, gap_in
+from memvet.clients.hooks import Hook, why_not_fired
 from memvet.clients.layout import REINSTALL, Disk, Layout, require_unmoved
 from memvet.clients.projects import Account
 from memvet.clients.settings import Settings
@@ -44,7 +44,7 @@ def test_index_loads_everywhere(
     if (folder == str(places.memory_dir) or _is_imported(places, layout, disk)) and not is_off:
         return
     gaps = {
-        event: next(filter(None, (gap_in(hooks, event, *triggers, part=n) for n in range(1, 7 if is_off else 4))), "")
+        event: next(filter(None, (why_not_fired(hooks, event, *triggers, part=n) for n in range(1, 7 if is_off else 4))), "")
         for event, triggers in INDEX_EVENTS.items()
     }
     if gaps["SessionStart"]:

@@ -3,7 +3,7 @@
 from memvet.clients.codex import Codex
 from memvet.clients.commands import TIMEOUT, job, last_line, why_not_run
 from memvet.clients.guidance import CODEX_PARTS, check_section, check_skill
-from memvet.clients.hooks import Hook, gap_in
+from memvet.clients.hooks import Hook, why_not_fired
 from memvet.clients.layout import Disk, Layout, require_unmoved
 from memvet.engine import Flag, NotVerified, rule
 from memvet.host.local import Host
@@ -41,7 +41,7 @@ def test_codex_gets_the_index(
 ) -> None:
     """Codex gets the index: it expands no imports, so a SessionStart hook prints both indexes."""
     require_unmoved(places)
-    if gap := gap_in(flag.each(codex_hooks), "SessionStart", "startup"):
+    if gap := why_not_fired(flag.each(codex_hooks), "SessionStart", "startup"):
         flag(codex.hooks_file, gap, fix=REINSTALL)
         return
     if codex.disk.problem(codex.index_printer) or codex.disk.entries[codex.index_printer]["is_foreign"]:

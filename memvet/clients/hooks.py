@@ -86,7 +86,7 @@ def hooks_for(script: Path, settings: Settings, host: Host, places: Places, disk
     ]
 
 
-def gap_in(hooks: list[Hook], event: str, *triggers: str, part: int = 0) -> str:
+def why_not_fired(hooks: list[Hook], event: str, *triggers: str, part: int = 0) -> str:
     """Why the hook script does not run on every one of an event's `triggers`, worded to follow "settings.json"."""
     registered = [hook for hook in hooks if (hook.event, hook.part) == (event, part)]
     if not registered:

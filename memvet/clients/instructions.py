@@ -12,16 +12,16 @@ from memvet.probe.files import File
 from memvet.probe.instructions import instruction_files
 
 
-class Scope(NamedTuple):
+class InstructionSet(NamedTuple):
     claude_mds: list[Document]
     skills: list[Document]
     agents: list[Document]
 
 
 class Instructions(NamedTuple):
-    user: Scope
-    project: Scope
-    beside: Scope  # the user's, when another target answers for them: they still load beside the project's
+    user: InstructionSet
+    project: InstructionSet
+    beside: InstructionSet  # the user's, when another target answers for them: they still load beside the project's
 
     @property
     def claude_mds(self) -> list[Document]:
@@ -42,10 +42,10 @@ def instructions(host: Host, places: Places, options: Options) -> Instructions:
         return [Document(path, file) for path, file in files.items()]
 
     user, project = (
-        Scope(documents(found["claude_mds"]), documents(found["skills"]), documents(found["agents"]))
+        InstructionSet(documents(found["claude_mds"]), documents(found["skills"]), documents(found["agents"]))
         for found in host.call(instruction_files, str(places.claude_dir), str(places.dev_dir))
     )
-    owner, nothing = places.project, Scope([], [], [])
+    owner, nothing = places.project, InstructionSet([], [], [])
     if owner and (owner.agent or owner.is_left_behind or str(places.dev_dir) != owner.root):
         project = nothing
     return (

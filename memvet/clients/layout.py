@@ -12,7 +12,7 @@ from memvet.memory.document import Document
 from memvet.probe import settings
 from memvet.probe.files import Status
 from memvet.probe.memory import ARCHIVE, INDEX, LOG, REPORTS, TEMPLATES
-from memvet.probe.system import Entry, survey
+from memvet.probe.system import PathSurvey, survey
 
 REINSTALL = "Run `memvet install`, with `--force` if it is to replace a file that has your edits."
 PROGRAMS = ["bash", "grep", "sed", "find"]
@@ -90,7 +90,7 @@ class Disk:
     """The harness's files and folders. Asking about one that is absent leaves a rule not verified, so that only the
     rule on its presence reports it."""
 
-    entries: dict[Path, Entry]
+    entries: dict[Path, PathSurvey]
     missing_programs: list[str]
     uid: int
     is_account_home: bool  # HOME can name any folder, but a systemd user manager serves only this one

@@ -28,7 +28,7 @@ _TYPES = {
 }
 
 
-class Fault(NamedTuple):
+class SettingsFault(NamedTuple):
     keys: Keys
     line: int | None
     cause: str  # never quotes a value: settings hold API keys
@@ -43,7 +43,7 @@ class Settings:
     path: str
     text: str
     values: dict[str, Any]  # what takes effect: nothing, when the client drops the file
-    faults: list[Fault]
+    faults: list[SettingsFault]
 
     @property
     def is_dropped(self) -> bool:
@@ -81,11 +81,11 @@ def read_settings(document: Document) -> Settings:
     try:
         values = json.loads(text, parse_constant=_refuse)
     except json.JSONDecodeError as error:
-        return Settings(path, text, {}, [Fault((), error.lineno, _syntax_cause(error))])
+        return Settings(path, text, {}, [SettingsFault((), error.lineno, _syntax_cause(error))])
     except ValueError as error:
-        return Settings(path, text, {}, [Fault((), None, str(error))])
+        return Settings(path, text, {}, [SettingsFault((), None, str(error))])
     except RecursionError:
-        return Settings(path, text, {}, [Fault((), None, "it is nested too deeply")])
+        return Settings(path, text, {}, [SettingsFault((), None, "it is nested too deeply")])
     faults = [_schema_fault(error, text) for error in validator("settings").iter_errors(values)]
     return Settings(path, text, {} if any(fault.drops_file for fault in faults) else values, faults)
 
@@ -128,7 +128,7 @@ def _syntax_cause(error: json.JSONDecodeError) -> str:
     return f"{error.msg.removesuffix(' at').lower()} at column {error.colno}"
 
 
-def _schema_fault(error: "ValidationError", text: str) -> Fault:
+def _schema_fault(error: "ValidationError", text: str) -> SettingsFault:
     keys = tuple(error.path)
     wanted: Any = error.validator_value
     match str(error.validator):
@@ -140,7 +140,7 @@ def _schema_fault(error: "ValidationError", text: str) -> Fault:
             demand = f"be one of {', '.join(wanted)}"
         case _:
             demand = "be more than 0"
-    return Fault(keys, _line_of(text, keys), f"`{dotted(keys)}` must {demand}" if keys else f"it must {demand}")
+    return SettingsFault(keys, _line_of(text, keys), f"`{dotted(keys)}` must {demand}" if keys else f"it must {demand}")
 
 
 def _line_of(text: str, keys: Keys) -> int | None:

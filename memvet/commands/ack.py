@@ -18,7 +18,7 @@ from memvet.memory.acks import ACKS, load_acks
 from memvet.options import LINT, iso_date, where_from
 from memvet.plugin.targets import local_targets
 from memvet.probe.files import without_tilde
-from memvet.report.outline import gaps
+from memvet.report.outline import unanswered
 
 Entries = dict[str, dict[str, str]]  # the start of each ack's line, by finding id
 
@@ -65,8 +65,8 @@ def run(args: argparse.Namespace) -> int:
 def _baseline(args: argparse.Namespace) -> list[Finding]:
     lint = check("lint", args)
     if lint.exit_status == 2 and all(seen["memories"] is None for seen in lint.overviews):
-        raise CannotCheck(gaps(lint)[0].reason)
-    for gap in gaps(lint):
+        raise CannotCheck(unanswered(lint)[0].reason)
+    for gap in unanswered(lint):
         print(f"Not in the baseline ({', '.join(gap.rules)}): {gap.reason}", file=sys.stderr)
     return lint.findings
 

@@ -25,7 +25,7 @@ from memvet.host.places import Places
 from memvet.probe.memory import is_memory
 
 
-class Outcome(NamedTuple):
+class Adopted(NamedTuple):
     adoptions: list[Adoption]
     plans: list[Plan]
     code: str
@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
     return int(is_accepted and is_held)
 
 
-def _attempt(sources: list[Source], shared: Places, args: argparse.Namespace, save: bool, shown: str | None) -> Outcome:
+def _attempt(sources: list[Source], shared: Places, args: argparse.Namespace, save: bool, shown: str | None) -> Adopted:
     plans: dict[Path, Plan] = {source.into.memory_dir.resolve(): preview(source.into, args.today) for source in sources}
     with locked_together(plan.folder for plan in (preview(shared, args.today), *plans.values())) as commit:
         adoptions = [adopt(plans[source.into.memory_dir.resolve()], source, args.force) for source in sources]
@@ -80,7 +80,7 @@ def _attempt(sources: list[Source], shared: Places, args: argparse.Namespace, sa
             raise Refused("Files changed after the preview, so all are left alone. Look at a new preview.")
         for plan in plans.values() if save else ():
             claim(shared.state_dir, plan.folder.root, current_session(), commit(plan))
-    return Outcome(adoptions, list(plans.values()), code)
+    return Adopted(adoptions, list(plans.values()), code)
 
 
 def _show(adoption: Adoption) -> None:

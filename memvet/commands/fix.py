@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_where_options(parser)
 
 
-class Job(NamedTuple):
+class FolderRepairs(NamedTuple):
     """The repairs in one folder."""
 
     places: Places
@@ -72,7 +72,7 @@ def run(args: argparse.Namespace) -> int:
     return 1
 
 
-def _job(target: Target, args: argparse.Namespace) -> Job | None:
+def _job(target: Target, args: argparse.Namespace) -> FolderRepairs | None:
     places = target.get(facts.places)
     if places.project and not places.memory_dir.exists():
         return None
@@ -84,10 +84,10 @@ def _job(target: Target, args: argparse.Namespace) -> Job | None:
         raise Refused(broken[0].reason)
     for result in broken:
         print(f"memvet fix: {result.rule} could not be checked: {result.reason}", file=sys.stderr)
-    return Job(places, untouched, repairable)
+    return FolderRepairs(places, untouched, repairable)
 
 
-def _chosen(jobs: list[Job], args: argparse.Namespace) -> list[Job]:
+def _chosen(jobs: list[FolderRepairs], args: argparse.Namespace) -> list[FolderRepairs]:
     findings = [finding for job in jobs for finding in job.findings]
     for id in args.ids:
         if not (named := [finding for finding in findings if finding.id == id]):
@@ -106,7 +106,7 @@ def _chosen(jobs: list[Job], args: argparse.Namespace) -> list[Job]:
     return [job for job in narrowed if job.findings]
 
 
-def _accepted(jobs: list[Job]) -> Iterator[tuple[Places, Accepted]]:
+def _accepted(jobs: list[FolderRepairs]) -> Iterator[tuple[Places, Accepted]]:
     """Ask about each repair, with no lock held."""
     for places, untouched, findings in jobs:
         accepted: Accepted = {}

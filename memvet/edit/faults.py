@@ -23,41 +23,41 @@ _OTHER_SOURCE = re.compile(
 )
 
 
-class Fault(NamedTuple):
+class NoteFault(NamedTuple):
     at: Spot
     subject: str
     message: str  # follows the note's name
     fix: str
 
 
-def all_faults(document: Document, store: Store) -> list[Fault]:
+def all_faults(document: Document, store: Store) -> list[NoteFault]:
     return [*form_faults(document), *anchor_faults(document, store), *evidence_faults(document, store)]
 
 
-def form_faults(document: Document) -> Iterator[Fault]:
+def form_faults(document: Document) -> Iterator[NoteFault]:
     top = Spot(document.path, 1)
     if document.problem:
-        yield Fault(top, "", document.problem, "Save it as UTF-8 text, or decline it.")
+        yield NoteFault(top, "", document.problem, "Save it as UTF-8 text, or decline it.")
         return
     for fault in document.front.faults:
         fix = fault.fix if document.front.opening_line else "Write notes with `memvet inbox propose`."
-        yield Fault(Spot(document.path, fault.line), fault.key, fault.message, fix)
+        yield NoteFault(Spot(document.path, fault.line), fault.key, fault.message, fix)
     if not document.front.whole:
         return
     note = read_note(document)
     for key in ("target_file", "change_type", "contributor", "verified"):
         if not document.value(key):
-            yield Fault(top, key, f"has no `{key}`", f"Add `{key}` to the frontmatter.")
+            yield NoteFault(top, key, f"has no `{key}`", f"Add `{key}` to the frontmatter.")
     for key, complaint, fix in _wrong_values(document):
         if document.value(key):
-            yield Fault(document.at(key), key, f"has a `{key}` that {complaint}", fix)
+            yield NoteFault(document.at(key), key, f"has a `{key}` that {complaint}", fix)
     names = [name for name, _ in section_headings(document)]
     texts = (note.anchor, note.proposed, note.evidence, note.uncertainty)
     for name, text in zip(SECTIONS, texts, strict=True):
         if names.count(name) > 1:
-            yield Fault(_section(document, name), name, f"has more than one `## {name}`", "Keep one of them.")
+            yield NoteFault(_section(document, name), name, f"has more than one `## {name}`", "Keep one of them.")
         elif not text and (name != "anchor_text" or note.change != "new-file"):
-            yield Fault(_section(document, name), name, f"has no text under `## {name}`", "Fill in that section.")
+            yield NoteFault(_section(document, name), name, f"has no text under `## {name}`", "Fill in that section.")
 
 
 def _wrong_values(document: Document) -> Iterator[tuple[str, str, str]]:
@@ -72,7 +72,7 @@ def _wrong_values(document: Document) -> Iterator[tuple[str, str, str]]:
         yield "verified", why_not_a_date(document.value("verified")), "Give the day on which the claim was checked."
 
 
-def anchor_faults(document: Document, store: Store) -> Iterator[Fault]:
+def anchor_faults(document: Document, store: Store) -> Iterator[NoteFault]:
     note = read_note(document)
     if not may_be_target(note.target) or note.change not in CHANGES:
         return
@@ -81,13 +81,13 @@ def anchor_faults(document: Document, store: Store) -> Iterator[Fault]:
     fix = "Check the claim against its evidence again, then correct the note or decline it."
     if note.change == "new-file":
         if target:
-            yield Fault(at_target, note.target, f"proposes {note.target}, which already exists", fix)
+            yield NoteFault(at_target, note.target, f"proposes {note.target}, which already exists", fix)
     elif target is None or target.problem:
         problem = target.problem if target else "is not in the memory folder"
-        yield Fault(at_target, note.target, f"is for {note.target}, which {problem}", fix)
+        yield NoteFault(at_target, note.target, f"is for {note.target}, which {problem}", fix)
     elif note.anchor and (count := len(anchor_spans(note.anchor, target.raw))) != 1:
         where = f"is in {note.target} {count} times" if count else f"is not in {note.target}"
-        yield Fault(at_anchor, note.target, f"has an anchor that {where}", fix)
+        yield NoteFault(at_anchor, note.target, f"has an anchor that {where}", fix)
 
 
 def anchor_spans(anchor: str, text: str) -> list[tuple[int, int]]:
@@ -98,13 +98,13 @@ def anchor_spans(anchor: str, text: str) -> list[tuple[int, int]]:
     return [match.span(1) for match in matches]
 
 
-def evidence_faults(document: Document, store: Store) -> Iterator[Fault]:
+def evidence_faults(document: Document, store: Store) -> Iterator[NoteFault]:
     evidence = read_note(document).evidence
     cited = [name for name in _FILE_NAME.findall(evidence) if _is_in_memory(name, store)]
     rest = _FILE_NAME.sub(lambda name: " " if name[0] in cited else name[0], evidence)
     if cited and not _OTHER_SOURCE.search(rest):
         fix = "Name the file and line, the command and its output, or the user's words and their date."
-        yield Fault(_section(document, "evidence"), "evidence", f"has only memory for evidence: {cited[0]}", fix)
+        yield NoteFault(_section(document, "evidence"), "evidence", f"has only memory for evidence: {cited[0]}", fix)
 
 
 def _is_in_memory(name: str, store: Store) -> bool:

@@ -8,7 +8,7 @@ from memvet.engine import facts
 from memvet.engine.catalogue import load_rules
 from memvet.engine.finding import SEVERITIES, Finding, finding_id, finding_key
 from memvet.engine.rule import Flag, Flagged, Rule
-from memvet.engine.run import TURNED_OFF, Evidence, Result, Status
+from memvet.engine.run import TURNED_OFF, CommandOutput, Result, Status
 from memvet.engine.target import Options, Target
 from memvet.errors import CannotCheck, NotApplicable, NotVerified
 from memvet.host.places import Where
@@ -46,7 +46,7 @@ def evaluate(rule: Rule, target: Target) -> Result:
         result.status = "failed"
     result.examined = flag.examined
     for title, command, output, status in flag.evidence:
-        result.evidence.append(Evidence(title, shown(command, home, True), shown(output, home, True), status))
+        result.evidence.append(CommandOutput(title, shown(command, home, True), shown(output, home, True), status))
     return result
 
 

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
 from memvet.engine.finding import Severity, Spot
-from memvet.engine.run import Evidence
+from memvet.engine.run import CommandOutput
 
 Things = TypeVar("Things", bound=Collection[object])
 
@@ -70,7 +70,7 @@ class Flag:
     """Collects everything that a rule finds, so that the first finding does not hide the second."""
 
     flagged: list[Flagged] = field(default_factory=list)
-    evidence: list[Evidence] = field(default_factory=list)
+    evidence: list[CommandOutput] = field(default_factory=list)
     examined: int = 0
 
     def __call__(
@@ -95,4 +95,4 @@ class Flag:
 
     def show(self, title: str, command: str, output: str, status: int) -> None:
         """Put a command that was run, and its real output, in the report."""
-        self.evidence.append(Evidence(title, command, output, status))
+        self.evidence.append(CommandOutput(title, command, output, status))

@@ -9,7 +9,7 @@ Status = Literal["passed", "failed", "not-applicable", "not-verified", "could-no
 TURNED_OFF = "turned off in memvet.toml"
 
 
-class Evidence(NamedTuple):
+class CommandOutput(NamedTuple):
     """A command that was really run, and what it printed."""
 
     title: str
@@ -34,7 +34,7 @@ class Result:
     examined: int = 0
     silenced: int = 0
     findings: list[Finding] = field(default_factory=list)
-    evidence: list[Evidence] = field(default_factory=list)
+    evidence: list[CommandOutput] = field(default_factory=list)
 
     @property
     def broke(self) -> bool:
@@ -45,7 +45,7 @@ class Result:
         """Rebuild a result that came from a pytest-xdist worker as lists and dicts."""
         rows: dict[str, Any] = {
             "findings": [Finding(*row) for row in plain["findings"]],
-            "evidence": [Evidence(*row) for row in plain["evidence"]],
+            "evidence": [CommandOutput(*row) for row in plain["evidence"]],
         }
         return cls(**(plain | rows))
 

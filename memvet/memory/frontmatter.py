@@ -18,7 +18,7 @@ _NO_BREAK = re.compile(r"(?m)^ *(?:[\w-]+:)?\xa0")
 _CUT_SHORT = re.compile(r"(?:^|[ \t])#\S|\S #")  # two spaces, a # and a space is how people write a real comment
 
 
-class Fault(NamedTuple):
+class FrontmatterFault(NamedTuple):
     line: int
     key: str
     message: str
@@ -28,7 +28,7 @@ class Fault(NamedTuple):
 
 class Frontmatter(NamedTuple):
     fields: dict[str, Field]  # those under `metadata:` too, and they win, as they do in the client
-    faults: list[Fault]
+    faults: list[FrontmatterFault]
     whole: bool = False  # every line was understood, so a key that is not in `fields` is really missing
     opening_line: int = 0  # of the first ---; 0 when there is no frontmatter
     closing_line: int = 0
@@ -38,10 +38,10 @@ def read_frontmatter(text: str) -> Frontmatter:
     opening, closing = _fences(text)
     if not opening:
         fix = "Start the file with name, description and type between two --- lines."
-        return Frontmatter({}, [Fault(1, "", "has no frontmatter", fix)])
+        return Frontmatter({}, [FrontmatterFault(1, "", "has no frontmatter", fix)])
     opening_line = opening[0].count("\n")
     if not closing:
-        fault = Fault(opening_line, "", "has frontmatter that is never closed", "Add a --- line after the last key.")
+        fault = FrontmatterFault(opening_line, "", "has frontmatter that is never closed", "Add a --- line after the last key.")
         return Frontmatter({}, [fault])
     source = text[opening.end() : closing.start() + 1]
     fields, faults, whole = _read_leniently(source, opening_line + 1)
@@ -50,7 +50,7 @@ def read_frontmatter(text: str) -> Frontmatter:
     for field in fields.values():
         if field.repeats:
             message = f"has the duplicate key `{field.key}`, first set on line {field.repeats}"
-            faults.append(Fault(field.line, field.key, message, "Keep one of the two."))
+            faults.append(FrontmatterFault(field.line, field.key, message, "Keep one of the two."))
     if "#" in source:
         faults += _restore_cut_text(fields, source.split("\n"), opening_line + 1)
     return Frontmatter(fields, faults, whole, opening_line, opening_line + source.count("\n") + 1)
@@ -72,16 +72,16 @@ def _fences(text: str) -> tuple[re.Match[str] | None, re.Match[str] | None]:
     return opening, _CLOSING.search(text, opening.end() - 1) if opening else None
 
 
-def _read_leniently(source: str, first_line: int) -> tuple[dict[str, Field], list[Fault], bool]:
+def _read_leniently(source: str, first_line: int) -> tuple[dict[str, Field], list[FrontmatterFault], bool]:
     if len(source) > MAX_CHARACTERS:
         message = f"has frontmatter past the limit of {MAX_CHARACTERS:,} characters"
-        return {}, [Fault(first_line, "", message, "Move the detail into the body.")], False
-    faults: list[Fault] = []
+        return {}, [FrontmatterFault(first_line, "", message, "Move the detail into the body.")], False
+    faults: list[FrontmatterFault] = []
     while True:
         try:
             return read_fields(source, first_line), faults, True
         except PastLimit as error:
-            fault = Fault(error.lines[0], "", f"has frontmatter that {error}", "Write plain keys and values.")
+            fault = FrontmatterFault(error.lines[0], "", f"has frontmatter that {error}", "Write plain keys and values.")
             break
         except Invalid as error:
             lines = source.split("\n")
@@ -89,7 +89,7 @@ def _read_leniently(source: str, first_line: int) -> tuple[dict[str, Field], lis
             if repair is None:
                 fix = "Write each line as `key: value`, indented with spaces."
                 cause = "a no-break space stands where a space should" if _NO_BREAK.search(source) else error
-                fault = Fault(error.lines[0], "", f"has invalid YAML: {cause}", fix)
+                fault = FrontmatterFault(error.lines[0], "", f"has invalid YAML: {cause}", fix)
                 break
             faults.append(repair)
             lines[repair.line - first_line] = repair.quoted_line
@@ -97,7 +97,7 @@ def _read_leniently(source: str, first_line: int) -> tuple[dict[str, Field], lis
     return _salvage(source, first_line), [fault], False
 
 
-def _quoting_repair(lines: list[str], first_line: int, error: Invalid) -> Fault | None:
+def _quoting_repair(lines: list[str], first_line: int, error: Invalid) -> FrontmatterFault | None:
     """Nearly all invalid frontmatter is one line of prose that needed quotes."""
     for number in (*error.lines, error.lines[0] - 1):
         match = _KEY_LINE.fullmatch(lines[number - first_line]) if 0 <= number - first_line < len(lines) else None
@@ -110,10 +110,10 @@ def _quoting_repair(lines: list[str], first_line: int, error: Invalid) -> Fault 
     return None
 
 
-def _needs_quotes(number: int, line: re.Match[str], message: str) -> Fault:
+def _needs_quotes(number: int, line: re.Match[str], message: str) -> FrontmatterFault:
     indent, key, value = line.groups()
     repaired = f"{key}: {quoted(value.rstrip())}"
-    return Fault(number, key, message, f"Write the line as: {repaired}", indent + repaired)
+    return FrontmatterFault(number, key, message, f"Write the line as: {repaired}", indent + repaired)
 
 
 def _salvage(source: str, first_line: int) -> dict[str, Field]:
@@ -125,7 +125,7 @@ def _salvage(source: str, first_line: int) -> dict[str, Field]:
     return fields
 
 
-def _restore_cut_text(fields: dict[str, Field], lines: list[str], first_line: int) -> list[Fault]:
+def _restore_cut_text(fields: dict[str, Field], lines: list[str], first_line: int) -> list[FrontmatterFault]:
     faults = []
     for field in (fields[key] for key in ("name", "description") if key in fields):
         match = _KEY_LINE.fullmatch(lines[field.line - first_line])

@@ -13,14 +13,14 @@ _IMPORT = re.compile(r"(?<![^\s*\[])@((?:\\ |[^\s\\*\]`])+)")
 _FILE = re.compile(r"(~|\.\.?|\$HOME|\$\{HOME\})/.*|[\w.][^<>{}()]*\.(md|mdx|mdc|txt)", re.IGNORECASE)
 
 
-class Mention(NamedTuple):
+class ImportedPath(NamedTuple):
     at: Spot
     written: str
     path: str
     is_meant: bool  # as an import, and not as a handle, a decorator, an npm scope or a bundler's alias
 
 
-def imports_in(document: Document, home: str) -> Iterator[Mention]:
+def imports_in(document: Document, home: str) -> Iterator[ImportedPath]:
     for number, line in document.prose_lines():
         for match in _IMPORT.finditer(line.replace("\0", "")):
             written = re.split(r"[#，。、]", match[1])[0].rstrip(".,:;!?)\"'")
@@ -28,4 +28,4 @@ def imports_in(document: Document, home: str) -> Iterator[Mention]:
             path = f"{home}{target[1:]}" if target.startswith("~/") else Path(document.path).parent / target
             is_alone = line.strip() == match[0] and re.fullmatch(r"[\w./-]+\.\w+", written) is not None
             is_meant = is_alone or _FILE.fullmatch(written) is not None
-            yield Mention(Spot(document.path, number), written, os.path.normpath(path), is_meant)
+            yield ImportedPath(Spot(document.path, number), written, os.path.normpath(path), is_meant)

@@ -6,17 +6,17 @@ from difflib import get_close_matches
 from functools import cache
 
 from memvet.memory.dates import read_date, why_not_a_date
-from memvet.memory.frontmatter import Fault
+from memvet.memory.frontmatter import FrontmatterFault
 from memvet.memory.memory import DATE_KEYS, Memory
 from memvet.memory.schemas import schema, validator
 from memvet.memory.yaml_fields import Value
 
 
-def violations(memory: Memory) -> Iterator[Fault]:
+def violations(memory: Memory) -> Iterator[FrontmatterFault]:
     fields = memory.front.fields
     for key in (*schema("frontmatter")["required"], "type"):
         if key not in fields and memory.front.whole:
-            yield Fault(1, key, f"has no `{key}`", f"Add `{key}:` with {_expected(key)}.")
+            yield FrontmatterFault(1, key, f"has no `{key}`", f"Add `{key}:` with {_expected(key)}.")
     for key, field in fields.items():
         if key not in _known_keys():
             continue
@@ -24,11 +24,11 @@ def violations(memory: Memory) -> Iterator[Fault]:
         if key in DATE_KEYS and is_scalar:
             if (text := memory.value(key)) and not read_date(text):
                 message = f"has `{key}: {text}`, which {why_not_a_date(text)}"
-                yield Fault(field.line, key, message, "Write the date as YYYY-MM-DD.")
+                yield FrontmatterFault(field.line, key, message, "Write the date as YYYY-MM-DD.")
         elif not _is_valid(key, json.dumps(memory.type) if key == "type" else _shape(field.value)):
             other = f"an empty `{key}`" if is_scalar else f"the wrong kind of value for `{key}`"
             found = f"`{key}: {text}`" if (text := memory.value(key)) else other
-            yield Fault(field.line, key, f"has {found}", f"Make `{key}` {_expected(key)}.")
+            yield FrontmatterFault(field.line, key, f"has {found}", f"Make `{key}` {_expected(key)}.")
 
 
 @cache

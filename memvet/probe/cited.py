@@ -9,8 +9,8 @@ from typing import TypedDict
 from memvet.probe.changes import last_changed
 from memvet.probe.checkouts import Checkout, checkouts_in
 from memvet.probe.parallel import in_threads
-from memvet.probe.sources import Project, described
-from memvet.probe.tails import Tails, folders_of
+from memvet.probe.sources import Codebase, described
+from memvet.probe.tails import PathEndings, folders_of
 
 MAX_WILDCARDS = 6  # matching takes exponential time, so a glob with more is taken for a plain path
 _GLOB = {"**/": "(?:[^/]+/)*", "**": ".*", "*": "[^/]*", "?": "[^/]"}
@@ -23,7 +23,7 @@ class Match(TypedDict):
 
 
 class Cited(TypedDict):
-    projects: list[Project]
+    projects: list[Codebase]
     matches: dict[str, list[Match]]
 
 
@@ -52,7 +52,7 @@ def _last_changes(checkout: Checkout, patterns: list[str], since: float) -> dict
 
 def _files_of(checkout: Checkout, patterns: list[str]) -> dict[str, list[str]]:
     root, files = checkout.root, checkout.files
-    tails = Tails(map(fixed_part, patterns))
+    tails = PathEndings(map(fixed_part, patterns))
     starts: dict[str, list[str]] = {tail: [""] for tail in tails.tails if not tail or f"/{root}".endswith(f"/{tail}")}
     for tail, path in tails.matches(root, [*files, *folders_of(files)]):
         starts.setdefault(tail, []).append(path)

@@ -8,13 +8,13 @@ from typing import TypedDict
 from memvet.probe import git
 from memvet.probe.checkouts import EVERYWHERE, Checkout
 from memvet.probe.parallel import in_threads
-from memvet.probe.tails import Tails, folders_of
+from memvet.probe.tails import PathEndings, folders_of
 
 _MAX_NAMESAKES = 50
 _INSIDE = "/anything"
 
 
-class Gap(TypedDict):
+class NearMiss(TypedDict):
     folder: int  # the projects that have its folder
     rooted: int  # those in which that folder starts at the root
     ignored: int  # the projects whose git would ignore it
@@ -22,15 +22,15 @@ class Gap(TypedDict):
     namesakes: list[str]  # up to two files of the same name, by preference those that have all its parts in order
 
 
-NO_GAP: Gap = {"folder": 0, "rooted": 0, "ignored": 0, "is_shortened": False, "namesakes": []}
+NO_NEAR_MISS: NearMiss = {"folder": 0, "rooted": 0, "ignored": 0, "is_shortened": False, "namesakes": []}
 
 
-def gaps_for(paths: list[str], checkouts: list[Checkout], folders: list[set[str]]) -> dict[str, Gap]:
+def near_misses(paths: list[str], checkouts: list[Checkout], folders: list[set[str]]) -> dict[str, NearMiss]:
     """Leaves out a path that turns out to be there, as an ignored file of a sub-package is."""
     if not paths:
         return {}
-    gaps = {path: NO_GAP.copy() for path in paths}
-    parents = Tails(os.path.dirname(path) for path in paths if not path.startswith("/"))
+    gaps = {path: NO_NEAR_MISS.copy() for path in paths}
+    parents = PathEndings(os.path.dirname(path) for path in paths if not path.startswith("/"))
 
     def survey(number: int) -> tuple[dict[str, str], list[str]]:
         places = _places(paths, parents, checkouts[number].root, folders[number])
@@ -52,7 +52,7 @@ def gaps_for(paths: list[str], checkouts: list[Checkout], folders: list[set[str]
     return {path: gap for path, gap in gaps.items() if path not in present}
 
 
-def _places(paths: list[str], parents: Tails, root: str, folders: set[str]) -> dict[str, str]:
+def _places(paths: list[str], parents: PathEndings, root: str, folders: set[str]) -> dict[str, str]:
     """Where in a project each path would be whose folder it has. Of several folders that fit, the highest."""
     homes = dict(parents.matches(root, sorted(folders, key=lambda folder: (-len(folder), folder))))
     homes.update({folder: "" for folder in parents.tails if folder and root.endswith(f"/{folder}")})
@@ -74,7 +74,7 @@ def _ignored(checkout: Checkout, places: dict[str, str]) -> list[str]:
     return [path for path, place in places.items() if place in ignored]
 
 
-def _add_namesakes(gaps: dict[str, Gap], checkouts: list[Checkout]) -> None:
+def _add_namesakes(gaps: dict[str, NearMiss], checkouts: list[Checkout]) -> None:
     by_name: dict[str, list[str]] = {os.path.basename(path): [] for path in gaps}
     for root, files, *_ in checkouts:
         for path in files:

@@ -9,13 +9,13 @@ from memvet.probe import git
 from memvet.probe.files import File, names_in, read
 
 
-class Scope(TypedDict):
+class InstructionFiles(TypedDict):
     claude_mds: dict[str, File]
     skills: dict[str, File]
     agents: dict[str, File]
 
 
-def instruction_files(claude_dir: str, project: str) -> list[Scope]:
+def instruction_files(claude_dir: str, project: str) -> list[InstructionFiles]:
     """The user's, then the project's. A file with two names, as when the project is the home, is given once."""
     seen: set[str] = set()
 
@@ -27,7 +27,7 @@ def instruction_files(claude_dir: str, project: str) -> list[Scope]:
                 found[path] = file
         return found
 
-    def scope(folder: str, *beside: str) -> Scope:
+    def scope(folder: str, *beside: str) -> InstructionFiles:
         skills = os.path.join(folder, "skills")
         return {
             "claude_mds": read_new([*beside, os.path.join(folder, "CLAUDE.md")]),

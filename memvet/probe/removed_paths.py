@@ -11,7 +11,7 @@ from functools import partial
 from itertools import chain
 
 from memvet.probe.commits import UNCOMMITTED, Commit, Removal, commits, uncommitted
-from memvet.probe.tails import Tails, folders_of
+from memvet.probe.tails import PathEndings, folders_of
 
 MAX_COMMITS = 50_000
 
@@ -26,7 +26,7 @@ def removed_paths(root: str, tails: list[str], has_deleted: bool) -> dict[str, R
     deletions, folders = _deletions(root, has_deleted)
     exists = partial(_exists, root)
     gone: dict[str, list[str]] = {}
-    for tail, path in Tails(tails).matches(root, deletions):
+    for tail, path in PathEndings(tails).matches(root, deletions):
         if not exists(path):
             gone.setdefault(tail, []).append(path)
     # Matches come newest first, but a tail that is a whole path means that path.

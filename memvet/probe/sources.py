@@ -8,13 +8,13 @@ from typing import TypedDict
 
 from memvet.probe.checkouts import EVERYWHERE, Checkout, checkouts_in
 from memvet.probe.files import names_in
-from memvet.probe.gaps import Gap, gaps_for
+from memvet.probe.gaps import NearMiss, near_misses
 from memvet.probe.projects import project_root
-from memvet.probe.tails import Tails, folders_of
+from memvet.probe.tails import PathEndings, folders_of
 from memvet.probe.words import DOCUMENTS, start_search
 
 
-class Project(TypedDict):
+class Codebase(TypedDict):
     root: str
     is_git: bool
     is_copy: bool  # a linked worktree of another project in the list
@@ -22,10 +22,10 @@ class Project(TypedDict):
 
 
 class Located(TypedDict):
-    projects: list[Project]
+    projects: list[Codebase]
     paths: dict[str, int]  # of those that were found
     symbols: dict[str, int]  # of those that were found in code
-    gaps: dict[str, Gap]  # for the paths that were found nowhere
+    gaps: dict[str, NearMiss]  # for the paths that were found nowhere
 
 
 def locate(roots: list[str], memory_dir: str, bases: list[str], paths: list[str], symbols: list[str]) -> Located | None:
@@ -38,7 +38,7 @@ def locate(roots: list[str], memory_dir: str, bases: list[str], paths: list[str]
     folders = [folders_of(checkout.files) for checkout in checkouts]
     found = _listed(paths, checkouts, folders)
     found.update(_on_disk([path for path in paths if path not in found], checkouts, [memory_dir, *bases]))
-    gaps = gaps_for(missing := [path for path in paths if path not in found], checkouts, folders)
+    gaps = near_misses(missing := [path for path in paths if path not in found], checkouts, folders)
     found.update({path: EVERYWHERE for path in missing if path not in gaps})
 
     in_code: dict[str, int] = defaultdict(int)
@@ -48,7 +48,7 @@ def locate(roots: list[str], memory_dir: str, bases: list[str], paths: list[str]
     return {"projects": described(checkouts), "paths": found, "symbols": dict(in_code), "gaps": gaps}
 
 
-def described(checkouts: list[Checkout]) -> list[Project]:
+def described(checkouts: list[Checkout]) -> list[Codebase]:
     real = [os.path.realpath(checkout.root) for checkout in checkouts]
     return [
         {
@@ -69,8 +69,8 @@ def _code(checkout: Checkout, memory_dir: str) -> list[str]:
 
 def _listed(paths: list[str], checkouts: list[Checkout], folders: list[set[str]]) -> dict[str, int]:
     found: dict[str, int] = {}
-    tails = Tails(paths)
-    modules = Tails(path for path in paths if "." not in path)  # `ui/Button` is a way to write ui/Button.tsx
+    tails = PathEndings(paths)
+    modules = PathEndings(path for path in paths if "." not in path)  # `ui/Button` is a way to write ui/Button.tsx
     for number, (root, files, *_) in enumerate(checkouts):
         stems = [path.rpartition(".")[0] for path in files] if modules.tails else []
         for tail, _ in (*tails.matches(root, [*files, *folders[number]]), *modules.matches(root, stems)):

@@ -17,7 +17,7 @@ from memvet.probe.files import File, Status, read, status
 from memvet.probe.parallel import in_threads
 
 
-class Entry(TypedDict):
+class PathSurvey(TypedDict):
     status: Status | None
     file: File | None
     other_writers: str  # "everybody", "the group NAME", or "" when only its owner can change it
@@ -25,7 +25,7 @@ class Entry(TypedDict):
 
 
 class Survey(TypedDict):
-    entries: dict[str, Entry]
+    entries: dict[str, PathSurvey]
     missing_programs: list[str]
     uid: int
     account_home: str  # from the account database, whatever HOME says
@@ -85,7 +85,7 @@ def _run(job: Job, timeout: float) -> Outcome:
     return {"command": job["command"], "output": (output + errors).rstrip(), "errors": errors.strip(), "status": code}
 
 
-def _entry(path: str) -> Entry:
+def _entry(path: str) -> PathSurvey:
     found = status(path)
     if found is None:
         return {"status": None, "file": read(path), "other_writers": "", "is_foreign": False}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 
-class Tails:
+class PathEndings:
     """Many tails against many paths, in time that grows with their sum."""
 
     def __init__(self, tails: Iterable[str]) -> None:

@@ -14,7 +14,7 @@ from memvet.probe.cited import Match, cited, fixed_part
 from memvet.references.dead import Dead, described, homeless
 from memvet.references.evidence import find_missing, no_dev_folder
 from memvet.references.mentions import Mention
-from memvet.references.scope import Projects, roots_for
+from memvet.references.scope import Codebases, roots_for
 from memvet.references.shapes import Reference, spelt_out, tail_of, without_suffix
 from memvet.references.times import end_of_day, last_written
 
@@ -39,7 +39,7 @@ def stale_citations(memories: Iterable[Memory], host: Host, places: Places) -> l
     answer = host.call(cited, roots_for(cites, places), list(patterns), min(verified.values()))
     if answer is None:
         raise no_dev_folder(places)
-    projects, matches = Projects(answer["projects"], home), answer["matches"]
+    projects, matches = Codebases(answer["projects"], home), answer["matches"]
     found: list[Dead] = []
     unmatched: dict[Document, list[Mention]] = {}
     for memory, own in cites.items():

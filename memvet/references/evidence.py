@@ -12,11 +12,11 @@ from memvet.memory.document import Document
 from memvet.probe.changes import first_committed
 from memvet.probe.checkouts import EVERYWHERE
 from memvet.probe.commits import Removal
-from memvet.probe.gaps import NO_GAP
+from memvet.probe.gaps import NO_NEAR_MISS
 from memvet.probe.history import History, Question, histories
 from memvet.probe.sources import locate
 from memvet.references.mentions import MAX_LINE, Mention
-from memvet.references.scope import Projects, Scope, roots_for
+from memvet.references.scope import Codebases, Attribution, roots_for
 from memvet.references.shapes import Reference, spelt_out
 
 
@@ -45,7 +45,7 @@ class Missing(NamedTuple):
 class _Doubt(NamedTuple):
     document: Document
     mention: Mention
-    scope: Scope
+    scope: Attribution
 
 
 def find_missing(
@@ -62,7 +62,7 @@ def find_missing(
     doubts, homeless = [], []
     for document, own in references.items():
         holders = [inquiry.holders[reference] for reference in own]
-        scope = inquiry.projects.scope(document, holders) if own else Scope(EVERYWHERE)
+        scope = inquiry.projects.scope(document, holders) if own else Attribution(EVERYWHERE)
         if scope is None:
             homeless.append(document)
         elif scope.lacks(reduce(and_, holders, EVERYWHERE)):
@@ -89,7 +89,7 @@ class _Inquiry:
         located = host.call(locate, roots, str(places.memory_dir), bases, list(paths), list(symbols))
         if located is None:
             raise no_dev_folder(places)
-        self.projects = Projects(located["projects"], self._home)
+        self.projects = Codebases(located["projects"], self._home)
         self.holders = {r: located["paths" if r.is_path else "symbols"].get(self._key(r), 0) for r in references}
         self._symbols, self._gaps = located["symbols"], located["gaps"]
 
@@ -108,7 +108,7 @@ class _Inquiry:
         is_whole_needed = reference.is_path or reference.member in self._symbols
         return self._key(reference) if is_whole_needed else reference.member
 
-    def _roots_to_ask(self, reference: Reference, scope: Scope) -> list[str]:
+    def _roots_to_ask(self, reference: Reference, scope: Attribution) -> list[str]:
         """Its own projects first. The text may have been tied to the wrong one, so a path is sought in the others."""
         roots = self.projects.repositories(scope.projects & ~self.holders[reference])
         if not reference.is_path:
@@ -136,7 +136,7 @@ class _Inquiry:
         roots, own = self._roots_to_ask(reference, scope), self.projects.repositories(scope.projects)
         asked = self._key_in_history(reference)
         removals = ((root, history[root]["paths" if reference.is_path else "symbols"].get(asked)) for root in roots)
-        gap = self._gaps.get(key, NO_GAP)
+        gap = self._gaps.get(key, NO_NEAR_MISS)
         with_folder = gap["folder"] & scope.projects
         # Where its own projects have the folder, what another one once had there is a coincidence.
         known = [(root, removal) for root, removal in removals if removal and (root in own or not with_folder)]

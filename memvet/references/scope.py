@@ -12,7 +12,7 @@ from memvet.host.places import Places
 from memvet.memory.document import Document
 from memvet.probe.checkouts import EVERYWHERE
 from memvet.probe.projects import client_slug
-from memvet.probe.sources import Project
+from memvet.probe.sources import Codebase
 from memvet.references.shapes import spelt_out
 
 _MAX_RIVALS = 3  # every project has a README.md
@@ -25,7 +25,7 @@ _BEFORE_A_NAME = re.compile(r"(?:`|\bin |\b(?:repo|repository|project):? )\Z")
 _AFTER_A_NAME = re.compile(r"[/:]|['’]s\b| (?:repo|project|worktree)")
 
 
-class Scope(NamedTuple):
+class Attribution(NamedTuple):
     projects: int  # one bit for each, as in the probe's answers
     is_declared: bool = False  # by the `repository` key, so other projects do not count at all
     is_guess: bool = False  # nothing ties the text to one of several repositories
@@ -47,8 +47,8 @@ def _is_marked_as_a_name(text: str, word: re.Match[str]) -> bool:
     return bool(_BEFORE_A_NAME.search(before) or _AFTER_A_NAME.match(text, word.end()))
 
 
-class Projects:
-    def __init__(self, projects: list[Project], home: str) -> None:
+class Codebases:
+    def __init__(self, projects: list[Codebase], home: str) -> None:
         self.all = projects
         self._home = home
         self.usual = sum(1 << n for n, project in enumerate(projects) if not project["is_copy"])
@@ -77,23 +77,23 @@ class Projects:
         first, *others = (self.all[number]["root"] for number in self.numbers(projects))
         return first if all(root.startswith(f"{first}/") for root in others) else self.all[0]["root"]
 
-    def scope(self, document: Document, holders: list[int]) -> Scope | None:
+    def scope(self, document: Document, holders: list[int]) -> Attribution | None:
         """`holders` has the projects that hold each of its references. None when its repository is not here."""
         if declared := document.repository:
             projects = self._declared(declared)
-            return Scope(projects, is_declared=True) if projects else None
+            return Attribution(projects, is_declared=True) if projects else None
         if len(self.all) == 1:
-            return Scope(1)
+            return Attribution(1)
         named, (votes, likely) = self._named(document.text), self._most_held(holders)
         families = reduce(or_, (self._families[number] for number in likely), 0)
         if named:
             # A project may be called `notes`. When the references point elsewhere, the name may be just a word.
             is_doubtful = votes > 1 and not families & named
-            return Scope(named | families, rivals=named) if is_doubtful else Scope(named)
+            return Attribution(named | families, rivals=named) if is_doubtful else Attribution(named)
         if likely:
             rivals = sum(1 << number for number in likely) if len(likely) > 1 else 0
-            return Scope(families, is_guess=len(likely) > _MAX_RIVALS, rivals=rivals)
-        return Scope(self.usual, is_guess=(self.usual & self.in_git).bit_count() > 1)
+            return Attribution(families, is_guess=len(likely) > _MAX_RIVALS, rivals=rivals)
+        return Attribution(self.usual, is_guess=(self.usual & self.in_git).bit_count() > 1)
 
     def _with_nested(self, root: str) -> int:
         return sum(

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from memvet import __version__
 from memvet.engine.finding import Finding
 from memvet.engine.run import Result, Run
-from memvet.report.outline import STATUS_WORDS, gaps, sections, summary
+from memvet.report.outline import STATUS_WORDS, unanswered, sections, summary
 
 
 def as_json(run: Run) -> str:
@@ -64,7 +64,7 @@ def as_sarif(run: Run) -> str:
             "level": "warning" if gap.status == "not-verified" else "error",
             "message": {"text": f"{STATUS_WORDS[gap.status]} on {gap.host} ({', '.join(gap.rules)}): {gap.reason}"},
         }
-        for gap in gaps(run)
+        for gap in unanswered(run)
     ]
     sarif_run = {
         "tool": {"driver": {"name": "memvet", "version": __version__, "rules": rules}},

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memvet.display import plural
 from memvet.engine.catalogue import SPEC_RULES
 from memvet.engine.finding import SEVERITIES, Finding
-from memvet.engine.run import Evidence, Result, Run, Status
+from memvet.engine.run import CommandOutput, Result, Run, Status
 
 STATUS_WORDS: dict[Status, str] = {
     "passed": "passed",
@@ -50,7 +50,7 @@ class Section(NamedTuple):
         return worst(self.results)
 
 
-class Gap(NamedTuple):
+class Unanswered(NamedTuple):
     """Rules that gave no answer, for one reason."""
 
     status: Status
@@ -94,12 +94,12 @@ def rows(findings: list[Finding], limit: int = MAX_ROWS) -> tuple[list[Row], int
     return [Row(first, others) for first, *others in groups[:limit]], sum(map(len, groups[limit:]))
 
 
-def gaps(run: Run) -> list[Gap]:
+def unanswered(run: Run) -> list[Unanswered]:
     by_reason: dict[tuple[Status, str, str], dict[str, None]] = {}
     for result in run.results:
         if result.broke or result.status == "not-verified":
             by_reason.setdefault((result.status, result.host, result.reason), {})[result.rule] = None
-    return [Gap(*key, list(rules)) for key, rules in by_reason.items()]
+    return [Unanswered(*key, list(rules)) for key, rules in by_reason.items()]
 
 
 def worst(results: list[Result]) -> Status:
@@ -153,7 +153,7 @@ def summary(run: Run) -> str:
     return f"{tally(findings) or 'No findings'}{f' ({aside})' if aside else ''}. Checks: {checks}."
 
 
-def evidence(run: Run, host: str) -> list[Evidence]:
+def evidence(run: Run, host: str) -> list[CommandOutput]:
     """The commands that were run on a host. The steps of §9 are numbered, so they come first and in order."""
     steps = (step for result in run.results if result.host == host for step in result.evidence)
     return sorted(steps, key=lambda step: step.title)

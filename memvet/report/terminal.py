@@ -10,7 +10,7 @@ from memvet.report.outline import (
     MAX_IN_GROUP,
     STATUS_WORDS,
     Section,
-    gaps,
+    unanswered,
     has_projects,
     host_cell,
     place,
@@ -66,7 +66,7 @@ def closing_lines(run: Run, colour: bool = False) -> Iterator[str]:
     if len(run.hosts) > 1:
         yield from _host_table(run, sections(run))
         yield ""
-    for gap in gaps(run):
+    for gap in unanswered(run):
         words = _paint(STATUS_WORDS[gap.status].upper(), "warning" if gap.status == "not-verified" else "error", colour)
         rules = ", ".join(gap.rules) if len(gap.rules) < 4 else f"{len(gap.rules)} rules"
         yield f"{words} ({rules}{f' on {gap.host}' if len(run.hosts) > 1 else ''}): {gap.reason}"

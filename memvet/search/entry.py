@@ -18,7 +18,7 @@ _OPENINGS = "Each memory has one line|One line per memory|A superseded memory st
 _OWN_EXPLANATION = re.compile(rf"(?m)^(?:_[^_\n]+_$|(?:{_OPENINGS})(?:.*\S\n(?=[a-z]))?.*)")
 
 
-class Entry(NamedTuple):
+class Searchable(NamedTuple):
     """Free of secrets, so that none is cached, shown, or confirmed by searching for it."""
 
     path: str
@@ -35,7 +35,7 @@ class Entry(NamedTuple):
     about: str = ""  # for a line of an index, the file that it lists
 
 
-def read_entries(folder: str, path: str) -> list[Entry]:
+def read_entries(folder: str, path: str) -> list[Searchable]:
     """One entry for a memory. An index has one for each line that lists a file, and for each section's other text."""
     file = read(f"{folder}/{path}")
     if file is None:
@@ -45,7 +45,7 @@ def read_entries(folder: str, path: str) -> list[Entry]:
     return _index_entries(memory, whole) if is_index(path) else [whole]
 
 
-def _index_entries(index: Memory, whole: Entry) -> list[Entry]:
+def _index_entries(index: Memory, whole: Searchable) -> list[Searchable]:
     entries = [whole._replace(name="", description="", other_values="", body="")]  # stands for the file itself
     lines = dict(enumerate(whole.body.split("\n"), whole.body_line))
     for link in index.markup.links:
@@ -63,7 +63,7 @@ def _index_entries(index: Memory, whole: Entry) -> list[Entry]:
     return entries
 
 
-def _entry(memory: Memory) -> Entry:
+def _entry(memory: Memory) -> Searchable:
     day = next(filter(None, map(memory.date, _DATE_KEYS)), None) or date.fromtimestamp(memory.mtime)
     others = [value for key in memory.front.fields if key not in _UNTELLING_KEYS for value in memory.names(key)]
 
@@ -73,7 +73,7 @@ def _entry(memory: Memory) -> Entry:
         return text.encode("utf-8", "replace").decode()
 
     name, description, other_values, body = map(clean, (memory.name, memory.description, " ".join(others), memory.body))
-    return Entry(
+    return Searchable(
         path=clean(memory.path),
         type=clean(memory.type),
         day=day.isoformat(),
