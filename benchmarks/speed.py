@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from benchmarks import jobs
 from benchmarks.corpus import Shape, build
 from benchmarks.timing import Job, measure, peak_megabytes, run_once
+from memvet.display import show_progress
 from memvet.probe.projects import client_slug
-from memvet.progress import show_progress
 
 SMALL, MEDIUM, WIDE = Shape(100, 2_000), Shape(1_000, 2_000), Shape(10_000, 2_000)
 TENTH, LARGE = Shape(10_000, 5_000), Shape(10_000, 50_000)

@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import NamedTuple, NoReturn
 
 from memvet.commands.scopes import scopes_here
-from memvet.commands.shared import guarded
+from memvet.errors import guarded
 from memvet.host.places import Where, find_places
 
 
@@ -28,8 +28,12 @@ COMMANDS = {
     "search": AgentCommand("search", "add_query_arguments", "answer", "find memories, best match first"),
     "new": AgentCommand("new", "add_memory_arguments", "write", "write a memory; its body comes on standard input"),
     "supersede": AgentCommand("supersede", "add_pair_arguments", "replace", "replace one memory with another"),
-    "move": AgentCommand("move", "add_move_arguments", "rehome", "move a memory between this project and the shared memory"),
-    "propose": AgentCommand("inbox", "add_proposal_arguments", "propose", "leave a contribution for the owner to review"),
+    "move": AgentCommand(
+        "move", "add_move_arguments", "rehome", "move a memory between this project and the shared memory"
+    ),
+    "propose": AgentCommand(
+        "inbox", "add_proposal_arguments", "propose", "leave a contribution for the owner to review"
+    ),
 }
 _PROGRAM = "memvet-agent"
 _PLACE_VARIABLES = ("XDG_", "AILI_", "CLAUDE_CONFIG_DIR", "SQLITE_", "TMPDIR")  # by prefix

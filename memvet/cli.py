@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from memvet import __version__
-from memvet.commands.shared import guarded
+from memvet.errors import guarded
 
 COMMANDS = {
     "install": "install or upgrade the memory harness",
@@ -26,6 +26,8 @@ COMMANDS = {
     "inbox": "propose, list, apply or decline other agents' contributions",
     "closeout": "lint and commit the memories that one session wrote",
 }
+# Any other command has a module of its own name.
+_SHARED_MODULES = {"install": "install", "uninstall": "install", "lint": "checking", "verify": "checking"}
 _EPILOG = "Exit status: 0 clean, 1 findings, 2 could not check or refused. `memvet COMMAND --help` says more."
 
 
@@ -39,10 +41,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(name: str, arguments: list[str]) -> int:
     gc.set_threshold(200_000)  # a command ends soon, and makes hardly any garbage on the way
-    command = import_module(f"memvet.commands.{name}")
-    parser = argparse.ArgumentParser(prog=f"memvet {name}", description=command.__doc__, allow_abbrev=False)
-    command.add_arguments(parser)
-    status: int = command.run(parser.parse_args(arguments))
+    module = import_module(f"memvet.commands.{_SHARED_MODULES.get(name, name)}")
+    infix = f"_{name}" if name in _SHARED_MODULES else ""
+    add_arguments, run = getattr(module, f"add{infix}_arguments"), getattr(module, f"run{infix}")
+    parser = argparse.ArgumentParser(f"memvet {name}", description=run.__doc__ or module.__doc__, allow_abbrev=False)
+    add_arguments(parser)
+    status: int = run(parser.parse_args(arguments))
     return status
 
 

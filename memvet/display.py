@@ -1,6 +1,9 @@
-"""Text from files, made fit for a terminal or a report: no secrets, no control characters, no broken Unicode."""
+"""Make text fit to show: no secrets, no control characters, and one line of progress."""
 
 import re
+import sys
+from collections.abc import Collection, Iterator
+from typing import TypeVar
 
 from memvet.secrets import redact
 
@@ -37,3 +40,24 @@ def traceback_text() -> str:
 def _escaped(character: str) -> str:
     is_raw_byte = "\udc80" <= character <= "\udcff"
     return f"\\x{ord(character) - 0xDC00:02x}" if is_raw_byte else ascii(character)[1:-1]
+
+
+T = TypeVar("T")
+_STEP = 200  # a job with fewer files is over before anyone could read the line
+
+
+def show_progress(text: str) -> None:
+    """Each call replaces the last, and an empty text clears the line. Pipes and logs get nothing."""
+    if sys.stderr.isatty():
+        print(f"\r\x1b[K{displayable(text)}", end="", file=sys.stderr, flush=True)
+
+
+def counted(things: Collection[T], doing: str) -> Iterator[T]:
+    try:
+        for done, thing in enumerate(things, 1):
+            if done % _STEP == 0:
+                show_progress(f"{doing}: {done:,} of {len(things):,}")
+            yield thing
+    finally:
+        if len(things) >= _STEP:
+            show_progress("")

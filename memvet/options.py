@@ -1,4 +1,4 @@
-"""The options that `memvet` and `pytest checks/` share, declared once for both parsers."""
+"""The options that commands and `pytest checks/` share, declared once for both parsers."""
 
 import argparse
 from datetime import date
@@ -59,3 +59,13 @@ VERIFY: Declarations = {
 
 def where_from(args: argparse.Namespace) -> Where:
     return Where(args.home, args.claude_dir, args.dev_dir, args.memory_dir)
+
+
+def add_options(parser: argparse.ArgumentParser, title: str, declarations: Declarations) -> None:
+    group = parser.add_argument_group(title)
+    for name, settings in declarations.items():
+        group.add_argument(name, **settings)
+
+
+def add_where_options(parser: argparse.ArgumentParser) -> None:
+    add_options(parser, "where and when", WHERE)

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from memvet.cli import COMMANDS
-from memvet.memory.config import load_config
 from memvet.memory.markup import read_markup
+from memvet.memory.own_files import load_config
 from tests.support import demo
 from tests.support.folders import TODAY, write
 from tests.support.processes import GIT_IDENTITY, ROOT, git, memvet, report, run

@@ -18,11 +18,11 @@ from statistics import quantiles
 from benchmarks.accuracy.sample import SEED, checkout_of, is_path_like, memory_folders, read_rows
 from memvet.engine.catalogue import load_rules
 from memvet.engine.evaluate import evaluate
-from memvet.engine.finding import Finding
+from memvet.engine.results import Finding
 from memvet.engine.target import Options, Target
 from memvet.host.places import Where
-from memvet.probe.changes import last_changed
-from memvet.references.shapes import read_span
+from memvet.probe.memory_in_git import last_changed
+from memvet.references.extract import read_span
 
 LINE_SUFFIX = re.compile(r":[\d,:-]+$")
 PATH_AND_NAME = re.compile(r"([^:]+\.[a-z]+):(?:.*:)?([A-Za-z_].*)")

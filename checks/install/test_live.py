@@ -4,7 +4,7 @@ from memvet.clients.hooks import Hook
 from memvet.clients.layout import Disk, Layout
 from memvet.clients.settings import Settings
 from memvet.engine import Flag, rule
-from memvet.host.local import Host
+from memvet.host import Host
 from memvet.host.places import Places
 
 FIX = "Run `memvet install`, and see what the other checks found."

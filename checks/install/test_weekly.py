@@ -8,7 +8,7 @@ from memvet.clients.commands import Commands, last_line, rehearse, starts_memvet
 from memvet.clients.layout import REINSTALL, Disk, Layout, require_unmoved
 from memvet.clients.scheduler import Scheduler, cron_entries
 from memvet.engine import Flag, NotVerified, rule
-from memvet.host.local import Host
+from memvet.host import Host
 from memvet.host.places import Places
 from memvet.probe.files import names_in
 

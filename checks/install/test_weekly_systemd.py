@@ -4,10 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from memvet.clients.commands import Commands, starts_memvet
+from memvet.clients.hooks import starts
 from memvet.clients.layout import Disk, Layout, require_unmoved
 from memvet.clients.liveness import Properties
 from memvet.clients.scheduler import Scheduler
-from memvet.clients.shell import starts
 from memvet.clients.units import command_words, is_sunday_at_three, is_true, read_unit, seconds
 from memvet.engine import Flag, rule
 from memvet.host.places import Places

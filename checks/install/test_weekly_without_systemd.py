@@ -1,10 +1,10 @@
 """The two schedulers that stand in for systemd."""
 
 from memvet.clients.commands import Commands
+from memvet.clients.hooks import starts, words_of
 from memvet.clients.layout import REINSTALL, Disk, Layout
 from memvet.clients.liveness import is_cron_running, loaded_labels
 from memvet.clients.scheduler import CronEntry, Scheduler, read_plist
-from memvet.clients.shell import starts, words_of
 from memvet.engine import Flag, NotVerified, rule
 from memvet.host.places import Places
 

@@ -9,14 +9,13 @@ from memvet.clients.commands import Commands, why_not_run
 from memvet.clients.guidance import section_lines
 from memvet.clients.hooks import Hook, why_not_fired
 from memvet.clients.layout import REINSTALL, Disk, Layout, require_unmoved
-from memvet.clients.projects import Account
-from memvet.clients.settings import Settings
+from memvet.clients.settings import Account, Settings
 from memvet.display import displayable, plural
 from memvet.engine import Flag, NotVerified, Spot, rule
 from memvet.host.places import Places
 from memvet.memory.document import Document
 from memvet.memory.imports import imports_in
-from memvet.memory.load_limit import loaded_text
+from memvet.memory.index import loaded_text
 from memvet.probe.memory import is_memory
 from memvet.probe.settings import SWITCH_VARIABLE, chosen_folder, off_switch
 
@@ -44,7 +43,9 @@ def test_index_loads_everywhere(
     if (folder == str(places.memory_dir) or _is_imported(places, layout, disk)) and not is_off:
         return
     gaps = {
-        event: next(filter(None, (why_not_fired(hooks, event, *triggers, part=n) for n in range(1, 7 if is_off else 4))), "")
+        event: next(
+            filter(None, (why_not_fired(hooks, event, *triggers, part=n) for n in range(1, 7 if is_off else 4))), ""
+        )
         for event, triggers in INDEX_EVENTS.items()
     }
     if gaps["SessionStart"]:

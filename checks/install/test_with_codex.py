@@ -6,7 +6,7 @@ from memvet.clients.guidance import CODEX_PARTS, check_section, check_skill
 from memvet.clients.hooks import Hook, why_not_fired
 from memvet.clients.layout import Disk, Layout, require_unmoved
 from memvet.engine import Flag, NotVerified, rule
-from memvet.host.local import Host
+from memvet.host import Host
 from memvet.host.places import Places
 from memvet.probe.system import run_all
 

@@ -1,18 +1,19 @@
 """The index lists every memory once, in its place, within what the client loads."""
 
+import posixpath
 import re
 
 from memvet.display import plural
 from memvet.engine import Flag, NotVerified, Spot, rule
-from memvet.host.local import Host
+from memvet.host import Host
 from memvet.host.places import Places
 from memvet.memory.blocks import BULLET, Block, blocks
-from memvet.memory.config import Config
 from memvet.memory.document import Document
-from memvet.memory.load_limit import MAX_LINES, MAX_UNITS
-from memvet.memory.repository_files import in_repository
-from memvet.memory.store import Store
-from memvet.memory.supersession import successors, supersessions
+from memvet.memory.index import MAX_LINES, MAX_UNITS, Entry
+from memvet.memory.own_files import Config
+from memvet.memory.store import Store, successors, supersessions
+from memvet.probe import git
+from memvet.probe.files import status_many
 from memvet.probe.memory import INDEX, TYPES
 
 NAMED_AT_MOST = 20
@@ -159,3 +160,23 @@ def _states_something(block: Block) -> bool:
 
 def _words(text: str) -> set[str]:
     return set(re.findall(r"\w+", text.lower()))
+
+
+def in_repository(entries: list[Entry], places: Places, host: Host) -> set[Entry]:
+    """A link has to be right from the repository's root. A name with no link may be that of any tracked file."""
+    if not entries:
+        return set()
+    found = host.call(status_many, [f"{places.dev_dir}/{entry.target}" for entry in entries])
+    names = set() if all(entry.is_link for entry in entries) else _tracked_names(places, host)
+    return {
+        entry
+        for entry in entries
+        if found[f"{places.dev_dir}/{entry.target}"] or (not entry.is_link and entry.target in names)
+    }
+
+
+def _tracked_names(places: Places, host: Host) -> set[str]:
+    """Memory folders are often tracked too, and a sub-agent's holds namesakes of another's memories."""
+    paths = (host.call(git.output, str(places.dev_dir), "ls-files", "-z") or "").split("\0")
+    ours = f"{places.memory_dir.name}/"
+    return {posixpath.basename(path) for path in paths if "memory/" not in path and ours not in path}

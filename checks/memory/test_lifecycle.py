@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from datetime import date
 
 from memvet.engine import Flag, rule
-from memvet.memory.config import Config
-from memvet.memory.memory import Memory
-from memvet.memory.store import Store
-from memvet.memory.supersession import Supersession, cycles, successors, supersessions
+from memvet.memory.document import Memory
+from memvet.memory.own_files import Config
+from memvet.memory.store import Store, Supersession, cycles, successors, supersessions
 
 
 @rule("supersession-chain", spec="2, 6.5")

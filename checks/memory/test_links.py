@@ -7,7 +7,7 @@ from functools import cache
 
 from memvet.engine import Flag, Spot, rule
 from memvet.errors import CannotCheck
-from memvet.host.local import Host
+from memvet.host import Host
 from memvet.host.places import Places
 from memvet.memory.links import Resolver, full_path, linked_path
 from memvet.memory.store import Store, load_store

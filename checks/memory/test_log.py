@@ -6,14 +6,14 @@ from itertools import chain
 from typing import Any
 
 from memvet.engine import Flag, NotApplicable, NotVerified, Spot, rule
-from memvet.host.local import Host
+from memvet.host import Host
 from memvet.host.places import Places
 from memvet.memory.dates import read_date, why_not_a_date
 from memvet.memory.document import Document
-from memvet.memory.last_run import fingerprints
+from memvet.memory.own_files import fingerprints
 from memvet.memory.store import Store
-from memvet.probe.log_history import log_history
 from memvet.probe.memory import LOG
+from memvet.probe.memory_in_git import log_history
 
 VERBS = ("added", "updated", "superseded", "archived", "deleted", "adopted", "moved", "applied", "declined")
 FIRST_VERBS = ("initialized", "seeded")  # the install's

@@ -1,7 +1,7 @@
 """What memories say about code still holds."""
 
 from memvet.engine import Flag, NotVerified, rule
-from memvet.host.local import Host
+from memvet.host import Host
 from memvet.host.places import Places
 from memvet.memory.store import Store
 from memvet.references.citations import citations, stale_citations

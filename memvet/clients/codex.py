@@ -8,7 +8,7 @@ from memvet.clients.hooks import Hook, hooks_for
 from memvet.clients.layout import Disk, look_at
 from memvet.clients.settings import read_settings
 from memvet.engine import NotApplicable, NotVerified, fact
-from memvet.host.local import Host
+from memvet.host import Host
 from memvet.host.places import Places
 
 

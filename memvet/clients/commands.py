@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from memvet.clients.hooks import Hook
+from memvet.clients.hooks import Hook, script_fault
 from memvet.clients.layout import SEEDS, Disk, Layout
 from memvet.clients.scheduler import Scheduler
-from memvet.clients.shell import script_fault
 from memvet.engine import Flag, fact
-from memvet.host.local import Host
+from memvet.host import Host
 from memvet.host.places import Places
 from memvet.probe.settings import SWITCH_VARIABLE
 from memvet.probe.system import Job, Outcome, run_all

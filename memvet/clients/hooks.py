@@ -1,16 +1,46 @@
-"""The harness's own entries among the hooks in settings.json."""
+"""The harness's own entries among the hooks in settings.json, and the programs that their commands start."""
 
 import re
-from pathlib import Path
+import shlex
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from memvet.clients.layout import Disk, Layout
 from memvet.clients.settings import Keys, Settings
-from memvet.clients.shell import without_shell, words_of
 from memvet.engine import Spot, fact
-from memvet.host.local import Host
+from memvet.host import Host
 from memvet.host.places import Places
 from memvet.probe.files import status_many
+
+
+def words_of(command: str, places: Places) -> list[str]:
+    """A command's words and operators, with the home spelt out, up to a quote that is never closed."""
+    lexer = shlex.shlex(command.strip(), posix=True, punctuation_chars="();<>|&\n")  # a new line starts a new command
+    lexer.whitespace, lexer.commenters, lexer.whitespace_split = " \t", "", True
+    words = []
+    with suppress(ValueError):
+        for word in lexer:
+            words.append(re.sub(r"^(~|\$HOME|\$\{HOME\})(?=/)", lambda _: str(places.home), word))
+    return words
+
+
+def without_shell(words: list[str]) -> list[str]:
+    """`sh script` starts the same program as `script`."""
+    return words[1:] if words and PurePosixPath(words[0]).name in ("sh", "bash") else words
+
+
+def starts(words: list[str], program: Path) -> bool:
+    return list(map(Path, without_shell(words)[:1])) == [program]
+
+
+def script_fault(raw: str) -> str:
+    """Why the kernel would not start a script with this text."""
+    if raw.startswith("\ufeff"):
+        return "starts with a byte order mark, which hides its #! line"
+    if not raw.startswith("#!"):
+        return "has no #! line"
+    return "has Windows line ends" if "\r\n" in raw else ""
 
 
 class Hook(NamedTuple):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memvet.engine import NotVerified, fact
-from memvet.host.local import Host
+from memvet.host import Host
 from memvet.host.places import Places
 from memvet.memory.document import Document
 from memvet.probe import settings

@@ -1,4 +1,4 @@
-"""Read a settings.json as Claude Code does."""
+"""Read the user's and the projects' settings files as Claude Code does, with the faults that it minds."""
 
 import json
 import re
@@ -7,8 +7,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from memvet.clients.layout import Disk, Layout
 from memvet.engine import NotVerified, Spot, fact
+from memvet.host import Host
+from memvet.host.places import Places, find_account
 from memvet.memory.document import Document
 from memvet.memory.schemas import validator
+from memvet.probe.adoption import Account
+from memvet.probe.files import read_many
 from memvet.probe.settings import Layer
 
 if TYPE_CHECKING:
@@ -164,3 +168,24 @@ def _line_of(text: str, keys: Keys) -> int | None:
             return None
         start = members[wanted]
     return text.count("\n", 0, start) + 1
+
+
+__all__ = ["Account", "ProjectSettings"]
+
+ProjectSettings = list[list[Settings]]
+
+
+@fact
+def account(host: Host, places: Places) -> Account:
+    return find_account(places, host)
+
+
+@fact
+def project_settings(host: Host, places: Places, account: Account) -> ProjectSettings:
+    """For each project that has any, the files that outrank the user's own, the stronger one last."""
+    roots = dict.fromkeys([*(project.root for project in account["projects"]), str(places.dev_dir)])
+    paths = [[f"{root}/.claude/{name}" for name in ("settings.json", "settings.local.json")] for root in roots]
+    files = host.call(read_many, [path for pair in paths for path in pair])
+    files.pop(str(places.claude_dir / "settings.json"), None)
+    found = ([read_settings(Document(path, file)) for path in pair if (file := files.get(path))] for pair in paths)
+    return [settings for settings in found if settings]

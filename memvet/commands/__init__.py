@@ -1,1 +1,1 @@
-"""One module for each command: its docstring is the help, `add_arguments` declares the options, `run` does the job."""
+"""The commands. In each module, the docstring is the help, `add_arguments` declares the options, `run` does the job."""

@@ -7,15 +7,14 @@ from datetime import date
 from pathlib import Path
 
 from memvet.commands.checking import add_rules_option, check
-from memvet.commands.shared import add_options, add_where_options, ambiguous
 from memvet.commands.writing import commit_claimed, planning
 from memvet.display import displayable, plural
 from memvet.engine import facts
-from memvet.engine.finding import Finding
-from memvet.errors import CannotCheck, Refused
+from memvet.engine.results import Finding
+from memvet.errors import CannotCheck, Refused, ambiguous
 from memvet.host.places import Places, find_places
-from memvet.memory.acks import ACKS, load_acks
-from memvet.options import LINT, iso_date, where_from
+from memvet.memory.own_files import ACKS, load_acks
+from memvet.options import LINT, add_options, add_where_options, iso_date, where_from
 from memvet.plugin.targets import local_targets
 from memvet.probe.files import without_tilde
 from memvet.report.outline import unanswered

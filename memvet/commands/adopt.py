@@ -9,19 +9,17 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from memvet.commands.reviewing import add_review_arguments, ask, can_ask, preview_code
 from memvet.commands.scopes import add_project_option, scopes_from
-from memvet.commands.shared import add_where_options
-from memvet.commands.writing import preview, say
+from memvet.commands.writing import add_review_arguments, ask, can_ask, preview, preview_code, say
 from memvet.display import plural, with_tilde
 from memvet.edit.adopting import Adoption, Source, adopt
 from memvet.edit.claims import claim, current_session
-from memvet.edit.diff import diff
-from memvet.edit.plan import Plan
+from memvet.edit.plan import Plan, diff
 from memvet.edit.sources import choose_sources
 from memvet.edit.transaction import locked_together
 from memvet.errors import Refused
 from memvet.host.places import Places
+from memvet.options import add_where_options
 from memvet.probe.memory import is_memory
 
 

@@ -1,4 +1,4 @@
-"""What `verify`, `lint`, `weekly` and `ack` share: running half of the checks, and writing the report."""
+"""`lint` and `verify`: each runs half of the checks and writes the report. `weekly` and `ack` use the same run."""
 
 import argparse
 import os
@@ -7,15 +7,33 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from memvet import options
-from memvet.commands.shared import add_options, add_where_options
-from memvet.engine.run import Run
+from memvet.engine.results import Run
 from memvet.errors import Refused
 from memvet.host.places import find_places
+from memvet.options import add_options, add_where_options
 from memvet.plugin.runner import run_checks
-from memvet.report.formats import FORMATS, render
+from memvet.report import FORMATS, render
 
 
-def add_checking_arguments(parser: argparse.ArgumentParser, own: options.Declarations) -> None:
+def add_lint_arguments(parser: argparse.ArgumentParser) -> None:
+    _add_checking_arguments(parser, options.LINT)
+
+
+def run_lint(args: argparse.Namespace) -> int:
+    """Check the memories, the indexes, the logs and the instructions. It changes nothing, and needs no install."""
+    return _check_and_report("lint", args)
+
+
+def add_verify_arguments(parser: argparse.ArgumentParser) -> None:
+    _add_checking_arguments(parser, options.VERIFY)
+
+
+def run_verify(args: argparse.Namespace) -> int:
+    """Check that the harness is installed and works. It changes nothing. --format=md gives the report to paste back."""
+    return _check_and_report("install", args)
+
+
+def _add_checking_arguments(parser: argparse.ArgumentParser, own: options.Declarations) -> None:
     add_options(parser, "what to check", own | options.CHECKS)
     add_rules_option(parser)
     parser.add_argument("--format", choices=FORMATS, default="text", help="the kind of report (default: text)")
@@ -47,7 +65,7 @@ def check(mark: str, args: argparse.Namespace, html: Path | None = None) -> Run:
     return run_checks(mark, arguments, own_rule_folders(args), html)
 
 
-def check_and_report(mark: str, args: argparse.Namespace) -> int:
+def _check_and_report(mark: str, args: argparse.Namespace) -> int:
     if args.format == "html":
         with TemporaryDirectory() as scratch:
             page = Path(scratch, "report.html")

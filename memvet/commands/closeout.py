@@ -8,20 +8,18 @@ nothing is ever pushed.
 import argparse
 
 from memvet.commands.scopes import add_project_option, scopes_from
-from memvet.commands.shared import add_where_options
 from memvet.commands.writing import say
 from memvet.display import displayable, plural
 from memvet.edit.claims import current_session, release
-from memvet.edit.closeout import changes_of, lint, stored_text
-from memvet.edit.commit import commit_only, really_changed
+from memvet.edit.closeout import changes_of, commit_only, lint, really_changed, stored_text
 from memvet.edit.plan import Folder
 from memvet.edit.transaction import locked
 from memvet.engine.target import Options, Target
 from memvet.errors import Refused
 from memvet.host.places import Places
-from memvet.options import where_from
+from memvet.options import add_where_options, where_from
 from memvet.probe.memory import INDEX, LOG
-from memvet.probe.uncommitted import Uncommitted, uncommitted
+from memvet.probe.memory_in_git import Uncommitted, uncommitted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,9 +3,9 @@
 import argparse
 
 from memvet.commands.checking import add_rules_option, own_rule_folders
-from memvet.commands.shared import add_where_options
 from memvet.engine.catalogue import load_rules, report_order, require_known, rules_below
 from memvet.engine.rule import Rule
+from memvet.options import add_where_options
 
 _CATALOGUE_INTRO = """\
 # Rules

@@ -11,19 +11,25 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import NamedTuple
 
-from memvet.commands.reviewing import add_review_arguments, ask, can_ask, preview_code, require_as_shown
-from memvet.commands.shared import add_options, add_where_options, ambiguous
-from memvet.commands.writing import commit_claimed, planning, say
+from memvet.commands.writing import (
+    add_review_arguments,
+    ask,
+    can_ask,
+    commit_claimed,
+    planning,
+    preview_code,
+    require_as_shown,
+    say,
+)
 from memvet.display import plural
-from memvet.edit.diff import diff
-from memvet.edit.plan import Change, Plan
+from memvet.edit.plan import Change, Plan, diff
 from memvet.edit.repairs import DELETION, examine, repaired
 from memvet.engine import facts
-from memvet.engine.finding import Finding
+from memvet.engine.results import Finding
 from memvet.engine.target import Target
-from memvet.errors import Refused
+from memvet.errors import Refused, ambiguous
 from memvet.host.places import Places
-from memvet.options import LINT
+from memvet.options import LINT, add_options, add_where_options
 from memvet.plugin.targets import local_targets
 from memvet.probe.memory import LOG
 

@@ -9,22 +9,19 @@ from datetime import date
 from pathlib import Path
 
 from memvet.commands.scopes import SCOPES, Scopes, add_project_option, scopes_from
-from memvet.commands.shared import add_where_options
 from memvet.commands.writing import commit_claimed, given_text, planning, preview
 from memvet.display import displayable, with_tilde
 from memvet.edit.claims import claim, current_session
-from memvet.edit.deciding import plan_change, plan_move
-from memvet.edit.diff import diff
+from memvet.edit.inbox import empty_outboxes, file_note, note_name, plan_change, plan_move
 from memvet.edit.keys import with_key
 from memvet.edit.naming import as_path
 from memvet.edit.note import CHANGES, Note, read_note, render, trimmed
-from memvet.edit.plan import Plan
-from memvet.edit.proposing import empty_outboxes, file_note, note_name
+from memvet.edit.plan import Plan, diff
 from memvet.edit.waiting import count, notes_in, working_folders
 from memvet.errors import Refused
 from memvet.host.places import Places, find_account
-from memvet.memory.document import Document
-from memvet.memory.memory import Memory
+from memvet.memory.document import Document, Memory
+from memvet.options import add_where_options
 from memvet.probe.memory import INBOX
 
 _ACTIONS = {

@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import date
 
 from memvet.commands.scopes import SCOPES, Scopes, add_project_option, scopes_from
-from memvet.commands.shared import add_where_options
 from memvet.commands.writing import commit_claimed, planning, preview, say
 from memvet.display import with_tilde
 from memvet.edit.claims import claim, current_session
@@ -13,7 +12,8 @@ from memvet.edit.moving import lineage, move, scoped
 from memvet.edit.naming import find_memory
 from memvet.edit.transaction import locked_together
 from memvet.errors import Refused
-from memvet.memory.memory import Memory
+from memvet.memory.document import Memory
+from memvet.options import add_where_options
 from memvet.probe.projects import Project, is_about, is_same
 
 _SHARED = "the shared memory"

@@ -8,7 +8,6 @@ import argparse
 from datetime import date
 
 from memvet.commands.scopes import SCOPES, Scopes, add_project_option, scopes_from
-from memvet.commands.shared import add_where_options
 from memvet.commands.writing import belongs, commit_claimed, given_text, own_memory, planning, say, scope_holding
 from memvet.display import displayable, with_tilde
 from memvet.edit.adding import add, composed, require_no_secret
@@ -19,7 +18,7 @@ from memvet.edit.relinking import reference
 from memvet.errors import Refused
 from memvet.host.places import Places
 from memvet.memory.frontmatter import read_frontmatter
-from memvet.options import iso_date
+from memvet.options import add_where_options, iso_date
 from memvet.probe.memory import INDEX, TYPES
 
 _RELATIONS = {

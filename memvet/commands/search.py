@@ -13,11 +13,11 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from memvet.commands.scopes import Scopes, add_project_option, scopes_from
-from memvet.commands.shared import add_where_options
 from memvet.display import displayable, plural
 from memvet.errors import Refused
-from memvet.host.local import LOCAL
+from memvet.host import LOCAL
 from memvet.host.places import find_account
+from memvet.options import add_where_options
 from memvet.probe.memory import TYPES
 from memvet.probe.projects import Project, is_about, repository_name
 from memvet.search.ranking import Hit, Query, search

@@ -4,9 +4,9 @@ import argparse
 from datetime import date
 
 from memvet.commands.scopes import SCOPES, Scopes, add_project_option, scopes_from
-from memvet.commands.shared import add_where_options
 from memvet.commands.writing import commit_claimed, own_memory, planning, say, scope_holding
-from memvet.edit.superseding import supersede
+from memvet.edit.adding import supersede
+from memvet.options import add_where_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

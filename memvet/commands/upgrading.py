@@ -12,15 +12,13 @@ from datetime import date
 from pathlib import Path
 from typing import NoReturn
 
-from memvet.commands.shared import guarded
 from memvet.commands.writing import say
 from memvet.display import plural, with_tilde
-from memvet.edit.backups import back_up
 from memvet.edit.plan import Folder, Plan
 from memvet.edit.pooled import SHARED, Pool
 from memvet.edit.transaction import commit, locked, locked_together
-from memvet.edit.unpooling import Homecoming, unpool
-from memvet.errors import Refused
+from memvet.edit.unpooling import Homecoming, back_up, unpool
+from memvet.errors import Refused, guarded
 from memvet.host.places import Places, Where, find_places
 from memvet.probe.memory import is_index
 

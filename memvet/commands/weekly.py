@@ -6,11 +6,10 @@ from datetime import date
 from importlib.util import find_spec
 from textwrap import indent
 
-from memvet.commands.shared import add_options, add_where_options
 from memvet.display import displayable, traceback_text, with_tilde
 from memvet.errors import CannotCheck
 from memvet.host.places import find_places
-from memvet.options import LINT, where_from
+from memvet.options import LINT, add_options, add_where_options, where_from
 
 _ONE_PROJECT = "print the report on this project alone, and file nothing"
 _LIBRARIES = ("jinja2", "jsonschema", "pyromark", "pytest", "yaml")
@@ -45,7 +44,7 @@ def _lint_and_file(args: argparse.Namespace) -> int:
     try:
         # Imported here, so that a library that has gone missing still leaves a report.
         from memvet.commands.checking import check
-        from memvet.report.formats import render
+        from memvet.report import render
         from memvet.report.outline import summary
 
         lint = check("lint", args)

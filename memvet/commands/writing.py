@@ -1,9 +1,12 @@
-"""What the commands that change the memory folder share."""
+"""What the commands that change a memory folder share: planning, previewing, asking and committing."""
 
+import argparse
+import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
+from hashlib import sha256
 
 from memvet.commands.scopes import SCOPES, Scopes
 from memvet.display import displayable
@@ -13,9 +16,9 @@ from memvet.edit.plan import Folder, Plan
 from memvet.edit.transaction import commit, locked
 from memvet.errors import Refused
 from memvet.host.places import Places
-from memvet.memory.document import Document
-from memvet.memory.memory import Memory
+from memvet.memory.document import Document, Memory
 from memvet.probe.files import MAX_BYTES
+from memvet.probe.memory import LOG
 from memvet.probe.projects import is_about, is_same
 
 
@@ -91,3 +94,31 @@ def own_memory(plan: Plan, name: str, places: Places) -> Memory:
     if places.project and not belongs(memory, places):
         raise Refused(f"{memory.path} is about {memory.repository or 'every project'}, not {places.project.name}.")
     return memory
+
+
+def add_review_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="only show what would change")
+    parser.add_argument("--as-shown", metavar="CODE", help="refuse unless the change is the one with this preview code")
+
+
+def preview_code(*plans: Plan) -> str:
+    """Differs as soon as a file that a plan touches does. The log only ever gets lines added, so it is left out."""
+    changes = [change[:3] for plan in plans for change in plan.changes if change.path != LOG]
+    return sha256(json.dumps(changes).encode()).hexdigest()[:10]
+
+
+def require_as_shown(plans: list[Plan], code: str | None) -> None:
+    if code and code != preview_code(*plans):
+        raise Refused("Files changed after the preview, so all are left alone. Look at a new preview.")
+
+
+def can_ask(args: argparse.Namespace) -> bool:
+    return not args.dry_run and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def ask(question: str) -> str:
+    """The first letter of the answer, in lower case. The end of input means q, for quit."""
+    try:
+        return input(question).strip().lower()[:1]
+    except EOFError:
+        return "q"

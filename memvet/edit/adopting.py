@@ -1,32 +1,99 @@
 """Copy a folder that no session loads into one that the client does load. The originals are only ever read."""
 
+import json
 import os
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memvet.display import with_tilde
-from memvet.edit import ledger
 from memvet.edit.carrying import Cargo, carry, index_text, list_unlisted, travelling_items
-from memvet.edit.items import Item, items_of, without_items
-from memvet.edit.joining import join
+from memvet.edit.joining import Item, items_of, join, without_items
 from memvet.edit.keys import with_key
-from memvet.edit.log import TITLE
-from memvet.edit.originals import read_originals, secret_in
-from memvet.edit.plan import Plan
-from memvet.edit.records import carry_acks, carry_log, log_entries
+from memvet.edit.moving import carry_acks, carry_log, log_entries
+from memvet.edit.plan import TITLE, Folder, Plan
 from memvet.edit.relinking import Moves
 from memvet.errors import Refused
 from memvet.host.places import Places
-from memvet.memory.acks import ACKS
-from memvet.memory.config import CONFIG
-from memvet.memory.document import Document
-from memvet.memory.memory import Memory
-from memvet.probe.adoption import ADOPTED, digest, page_of
-from memvet.probe.memory import ARCHIVE, INDEX, LOG, is_index, is_memory
+from memvet.memory.document import Document, Memory
+from memvet.memory.own_files import ACKS, CONFIG
+from memvet.memory.store import Store
+from memvet.probe.adoption import ADOPTED, digest, page_of, read_ledger
+from memvet.probe.memory import ARCHIVE, INBOX, INDEX, LOG, REPORTS, TEMPLATES, is_index, is_memory, walk
 from memvet.probe.projects import client_slug
+
+
+class Page(NamedTuple):
+    """One source's part of the ledger. Changing these changes the ledger."""
+
+    copies: dict[str, str]
+    states: dict[str, list[float]]
+    lines: list[int]
+
+
+def _parsed_ledger(text: str | None) -> dict[str, Any]:
+    """Taking a damaged ledger for empty would bring back every memory that has been edited or retired since."""
+    ledger = read_ledger(text)
+    lines = ledger.setdefault("lines", {}) if ledger else None
+    if ledger is None or not isinstance(lines, dict) or not all(isinstance(page, list) for page in lines.values()):
+        raise Refused(f"{ADOPTED}, the record of what has been adopted, is damaged. Repair or restore it.")
+    return ledger
+
+
+def _page_of_ledger(ledger: dict[str, Any], name: str) -> Page:
+    copies, states = (ledger[key].setdefault(name, {}) for key in ("folders", "states"))
+    return Page(copies, states, ledger["lines"].setdefault(name, []))
+
+
+def _untouched_copies(ledger: dict[str, Any], page: Page, plan: Plan) -> set[str]:
+    """A source's files whose copies are as `adopt` left them, and stand for no other file as well."""
+    uses = Counter(copy for copies in ledger["folders"].values() for copy in copies.values())
+    texts = {path: plan.read(copy) for path, copy in page.copies.items() if path in page.states and uses[copy] == 1}
+    return {path for path, text in texts.items() if text is not None and digest(text) == page.states[path][2]}
+
+
+_UTF_16 = re.compile(r"\udcff\udcfe|\udcfe\udcff|\x00?(?:[\t-~]\x00){4}")
+
+
+class Originals(NamedTuple):
+    store: Store
+    files: dict[str, Document]  # attachments too
+    unreadable: dict[str, str]  # why, worded to follow the name
+    staying: dict[str, str]  # why, likewise
+
+
+def read_originals(root: Path, is_foreign: bool) -> Originals:
+    """Somebody else made the symlinks of a foreign folder, so none is followed out of it."""
+    folder = Folder(root, confined=is_foreign)
+    found = Originals(Store(root, folder.snapshot()), {}, {}, {})
+    for path, entry in sorted(walk(str(root)), key=lambda pair: pair[0]):
+        top, document = path.partition("/")[0], found.store.by_path.get(path)
+        if top in (TEMPLATES, REPORTS, INBOX, ADOPTED):
+            found.staying[top] = "belongs to that folder alone"
+        elif document and document.problem and not document.raw:
+            found.unreadable[path] = document.problem
+        elif document:
+            found.files[path] = document
+        elif not os.path.isdir(entry.path):
+            try:
+                found.files[path] = Document.from_text(path, folder.read(path) or "", os.stat(entry.path).st_mtime)
+            except Refused as reason:
+                found.unreadable[path] = str(reason).removeprefix(f"{path} ").partition(". ")[0].rstrip(".")
+        elif entry.is_symlink() and not any(name.startswith(f"{path}/") for name in found.store.by_path):
+            found.staying[path] = "is a symlink to a folder"
+    return found
+
+
+def secret_in(document: Document) -> str:
+    """Why a file may not be copied without --force, or ""."""
+    if _UTF_16.match(document.raw) or (document.path.endswith(".md") and "\0" in document.raw):
+        return "is not UTF-8 text, so it cannot be searched for secrets; convert it, or pass --force"
+    if document.secrets:
+        return f"holds what looks like {document.secrets[0].kind}; take that out, or pass --force"
+    return ""
 
 
 class Source(NamedTuple):
@@ -49,9 +116,9 @@ class Adoption:
 
 def adopt(plan: Plan, source: Source, with_secrets: bool = False) -> Adoption:
     originals = read_originals(source.folder, source.is_foreign)
-    record = ledger.parsed(plan.read(ADOPTED))
-    page = ledger.page(record, page_of(str(source.folder), str(source.into.claude_dir)))
-    pristine, cargo = ledger.pristine(record, page, plan), Cargo(originals.store, source.into.home)
+    record = _parsed_ledger(plan.read(ADOPTED))
+    page = _page_of_ledger(record, page_of(str(source.folder), str(source.into.claude_dir)))
+    pristine, cargo = _untouched_copies(record, page, plan), Cargo(originals.store, source.into.home)
     adoption = Adoption(source, cargo, originals.staying, dict(originals.unreadable))
     own_files: dict[str, Document] = {}
     for path, document in originals.files.items():
@@ -76,12 +143,12 @@ def adopt(plan: Plan, source: Source, with_secrets: bool = False) -> Adoption:
         page.copies[path] = cargo.paths[path]
         page.states[path][2] = digest(plan.existing(cargo.paths[path])) if path in cargo.written else 0
     if page.copies:
-        plan.write(ADOPTED, ledger.serialised(record))
+        plan.write(ADOPTED, json.dumps(record, indent=2, sort_keys=True) + "\n")
         plan.receipt = ADOPTED
     return adoption
 
 
-def _take(adoption: Adoption, document: Document, page: ledger.Page, is_pristine: bool) -> None:
+def _take(adoption: Adoption, document: Document, page: Page, is_pristine: bool) -> None:
     """An edited original takes the place of its copy. If that has been edited too, both are kept."""
     cargo, path = adoption.cargo, document.path
     page.states[path] = [document.mtime, digest(document.raw), 0]
@@ -113,7 +180,7 @@ def _stamped(memory: Memory, source: Source) -> Memory:
     return memory
 
 
-def _locate(plan: Plan, adoption: Adoption, page: ledger.Page, own_files: dict[str, Document]) -> None:
+def _locate(plan: Plan, adoption: Adoption, page: Page, own_files: dict[str, Document]) -> None:
     """Say where links lead for the files that are not copied now. An earlier copy may since have been archived."""
     cargo, resolver = adoption.cargo, plan.store.resolver
     for path, copy in page.copies.items():
@@ -129,7 +196,7 @@ def _is_folder(cargo: Cargo, path: str) -> bool:
     return (cargo.source.folder / path).is_dir() and not (cargo.source.folder / path).is_symlink()
 
 
-def _bring_indexes(plan: Plan, adoption: Adoption, moves: Moves, page: ledger.Page) -> None:
+def _bring_indexes(plan: Plan, adoption: Adoption, moves: Moves, page: Page) -> None:
     """An index is copied whole where there is none, and otherwise joined to its namesake."""
     cargo, is_copy = adoption.cargo, False
     documents = dict(adoption.indexes)
@@ -154,7 +221,7 @@ def _digest(item: Item) -> int:
     return digest("\n".join(item.lines if item.about else [*item.headings, *item.lines]))
 
 
-def _is_retired(item: Item, cargo: Cargo, page: ledger.Page) -> bool:
+def _is_retired(item: Item, cargo: Cargo, page: Page) -> bool:
     """Whether it is the line of a memory whose copy has been archived or deleted."""
     first = next(iter(item.files), "")
     return first in page.copies and first not in cargo.texts and cargo.paths.get(first) != page.copies[first]

@@ -12,9 +12,8 @@ from itertools import count
 from pathlib import Path
 from textwrap import dedent
 
-from memvet.display import with_tilde
-from memvet.edit.items import Item, entries_for, items_of
-from memvet.edit.joining import not_yet_there
+from memvet.display import counted, with_tilde
+from memvet.edit.joining import Item, entries_for, items_of, not_yet_there
 from memvet.edit.keys import values_of
 from memvet.edit.lines import line_at, with_line
 from memvet.edit.listing import OVERFLOW, add_entries, add_lines
@@ -22,11 +21,9 @@ from memvet.edit.naming import identities, identity
 from memvet.edit.plan import Plan
 from memvet.edit.relinking import LOCAL_TARGET, RELATIONS, Moves, bare_names_replaced, links_kept, with_keys_kept
 from memvet.errors import Refused
-from memvet.memory.document import Document
-from memvet.memory.memory import Memory
+from memvet.memory.document import Document, Memory
 from memvet.memory.store import Store
 from memvet.probe.memory import ARCHIVE, INDEX, LOG, is_index, is_memory
-from memvet.progress import counted
 
 
 @dataclass

@@ -9,9 +9,8 @@ from typing import Any
 
 from memvet.edit.lines import line_at, splice, with_line
 from memvet.errors import Refused
-from memvet.memory.frontmatter import quoted
-from memvet.memory.memory import Memory
-from memvet.memory.yaml_fields import Field, Invalid, Value, read_fields
+from memvet.memory.document import Memory
+from memvet.memory.frontmatter import Field, Invalid, Value, quoted, read_fields
 
 # What every YAML reader takes for this very text (or, for a date, this very day), in a list or outside one.
 _PLAIN = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d][\w ./()'+-]*(?<! )|\d{4}-\d\d-\d\d")

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from memvet.errors import Refused
-from memvet.memory.memory import Memory
+from memvet.memory.document import Memory
 from memvet.memory.store import Store
 from memvet.probe.memory import ARCHIVE, is_memory
 

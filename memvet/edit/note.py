@@ -1,11 +1,15 @@
-"""The format of a note: frontmatter that names a change, and four `##` sections."""
+"""A note in the inbox: its format, and what can be wrong with it."""
 
 import re
+from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from memvet.memory.document import Document
+from memvet.memory.dates import read_date, why_not_a_date
+from memvet.memory.document import Document, Spot
 from memvet.memory.frontmatter import quoted
+from memvet.memory.store import Store
+from memvet.probe.memory import ARCHIVE, is_index, is_memory
 
 CHANGES = ("replace", "add-after", "new-file")
 SECTIONS = ("anchor_text", "proposed", "evidence", "uncertainty")
@@ -77,3 +81,115 @@ def _wrapped(text: str) -> str:
 def _unwrapped(text: str) -> str:
     wrapped = _WRAPPED.fullmatch(text := trimmed(text))
     return wrapped[2] if wrapped and wrapped[1] not in wrapped[2] else text
+
+
+# A wikilink, a Markdown file, or a stem of several words, such as project_database.
+_FILE_NAME = re.compile(
+    r"\[\[[^\]\n]+\]\]|[^\s`'\"*()\[\]<>,;]+\.md\b(?::\d+)?|(?<![\w/.-])\w+[_-][\w-]+(?![\w/-]|\.\w)"
+)
+# Signs of a source of its own: a URL, a path, a file, a command, a date, or somebody who looked or spoke.
+_OTHER_SOURCE = re.compile(
+    r"\w/\w|://|\w\w\.[a-z]{1,5}\b|`[^`]*\w[^`]*`|\d{4}-\d\d-\d\d"
+    r"|\b(?:ran|saw|observed|tested|measured|printed|prints|output|commit|told|asked|user)\b",
+    re.IGNORECASE,
+)
+
+
+class NoteFault(NamedTuple):
+    at: Spot
+    subject: str
+    message: str  # follows the note's name
+    fix: str
+
+
+def all_faults(document: Document, store: Store) -> list[NoteFault]:
+    return [*form_faults(document), *anchor_faults(document, store), *evidence_faults(document, store)]
+
+
+def form_faults(document: Document) -> Iterator[NoteFault]:
+    top = Spot(document.path, 1)
+    if document.problem:
+        yield NoteFault(top, "", document.problem, "Save it as UTF-8 text, or decline it.")
+        return
+    for fault in document.front.faults:
+        fix = fault.fix if document.front.opening_line else "Write notes with `memvet inbox propose`."
+        yield NoteFault(Spot(document.path, fault.line), fault.key, fault.message, fix)
+    if not document.front.whole:
+        return
+    note = read_note(document)
+    for key in ("target_file", "change_type", "contributor", "verified"):
+        if not document.value(key):
+            yield NoteFault(top, key, f"has no `{key}`", f"Add `{key}` to the frontmatter.")
+    for key, complaint, fix in _wrong_values(document):
+        if document.value(key):
+            yield NoteFault(document.at(key), key, f"has a `{key}` that {complaint}", fix)
+    names = [name for name, _ in section_headings(document)]
+    texts = (note.anchor, note.proposed, note.evidence, note.uncertainty)
+    for name, text in zip(SECTIONS, texts, strict=True):
+        if names.count(name) > 1:
+            yield NoteFault(_section(document, name), name, f"has more than one `## {name}`", "Keep one of them.")
+        elif not text and (name != "anchor_text" or note.change != "new-file"):
+            yield NoteFault(_section(document, name), name, f"has no text under `## {name}`", "Fill in that section.")
+
+
+def _wrong_values(document: Document) -> Iterator[tuple[str, str, str]]:
+    note = read_note(document)
+    if not may_be_target(note.target):
+        yield "target_file", "is not a live memory's path", "Name a .md file inside the memory folder, as in `db.md`."
+    if note.change not in CHANGES:
+        yield "change_type", "is unknown", f"Use one of: {', '.join(CHANGES)}."
+    elif document.value("target_missing").lower() != str(note.change == "new-file").lower():
+        yield "target_missing", "contradicts `change_type`", "It is true for `new-file`, and false otherwise."
+    if not read_date(document.value("verified")):
+        yield "verified", why_not_a_date(document.value("verified")), "Give the day on which the claim was checked."
+
+
+def anchor_faults(document: Document, store: Store) -> Iterator[NoteFault]:
+    note = read_note(document)
+    if not may_be_target(note.target) or note.change not in CHANGES:
+        return
+    target = store.by_path.get(store.resolver.file(note.target) or "")
+    at_target, at_anchor = document.at("target_file"), _section(document, "anchor_text")
+    fix = "Check the claim against its evidence again, then correct the note or decline it."
+    if note.change == "new-file":
+        if target:
+            yield NoteFault(at_target, note.target, f"proposes {note.target}, which already exists", fix)
+    elif target is None or target.problem:
+        problem = target.problem if target else "is not in the memory folder"
+        yield NoteFault(at_target, note.target, f"is for {note.target}, which {problem}", fix)
+    elif note.anchor and (count := len(anchor_spans(note.anchor, target.raw))) != 1:
+        where = f"is in {note.target} {count} times" if count else f"is not in {note.target}"
+        yield NoteFault(at_anchor, note.target, f"has an anchor that {where}", fix)
+
+
+def anchor_spans(anchor: str, text: str) -> list[tuple[int, int]]:
+    """Every place, overlaps too, that has the anchor word for word: `port 80` is not in `port 8080`."""
+    pattern = r"\r?\n".join(map(re.escape, anchor.split("\n")))
+    not_inside_a_word = r"(?:(?<!\w)|(?!\w))"
+    matches = re.finditer(f"(?={not_inside_a_word}({pattern}){not_inside_a_word})", text, re.ASCII)
+    return [match.span(1) for match in matches]
+
+
+def evidence_faults(document: Document, store: Store) -> Iterator[NoteFault]:
+    evidence = read_note(document).evidence
+    cited = [name for name in _FILE_NAME.findall(evidence) if _is_in_memory(name, store)]
+    rest = _FILE_NAME.sub(lambda name: " " if name[0] in cited else name[0], evidence)
+    if cited and not _OTHER_SOURCE.search(rest):
+        fix = "Name the file and line, the command and its output, or the user's words and their date."
+        yield NoteFault(_section(document, "evidence"), "evidence", f"has only memory for evidence: {cited[0]}", fix)
+
+
+def _is_in_memory(name: str, store: Store) -> bool:
+    """docs/deploy.md is a repository's file even when a memory is called deploy.md."""
+    path = re.sub(r"^(?:\./|(?:.*/)?memory/)|:\d+$", "", name.removeprefix(f"{store.folder}/"))
+    path = path.removesuffix(".md") + ".md"
+    return name.startswith("[[") or any(map(store.resolver.file, (path, f"{ARCHIVE}/{path}")))
+
+
+def may_be_target(path: str) -> bool:
+    is_plain = path.isprintable() and all(part and part[0] not in ".~" for part in path.split("/"))
+    return is_plain and (is_memory(path) or (is_index(path) and "/" not in path)) and not path.startswith(f"{ARCHIVE}/")
+
+
+def _section(document: Document, name: str) -> Spot:
+    return Spot(document.path, dict(section_headings(document)).get(name, 1))

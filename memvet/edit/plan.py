@@ -1,21 +1,39 @@
 """A change to several files of a memory folder, held in memory until it is shown or committed."""
 
 import os
+from collections.abc import Sequence
 from copy import copy
 from datetime import date
+from difflib import unified_diff
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from memvet.display import displayable
-from memvet.edit.lines import BOM
-from memvet.edit.log import appended
+from memvet.edit.lines import BOM, bare, newline_of, split
 from memvet.errors import Refused
-from memvet.memory.config import CONFIG, Config, load_config
-from memvet.memory.memory import Memory
+from memvet.memory.dates import read_date
+from memvet.memory.document import Memory
+from memvet.memory.own_files import CONFIG, Config, load_config
 from memvet.memory.store import Store
 from memvet.probe import files
 from memvet.probe.memory import LOG, MAX_LOG_BYTES, PROJECT_LOG_TITLE, TEMPLATES, Snapshot, snapshot
+
+TITLE = "# Memory log\n"
+
+
+def appended(log: str | None, entries: Sequence[str], day: date) -> str:
+    """The log with one more bullet for each entry, under the day's heading. What was there stays a prefix of it."""
+    log = log or TITLE
+    newline = newline_of(log)
+    if not log.endswith("\n"):
+        log += newline
+    lines = split(log)
+    last_heading = next((line for line in reversed(lines) if line.startswith(("# ", "## "))), "")
+    # Headings only go forward: a machine in a later time zone may already have opened tomorrow's.
+    if (read_date(last_heading[3:].strip()) or date.min) < day:
+        log += (newline if lines[-1].strip() else "") + f"## {day}{newline}{newline}"
+    return log + "".join(f"- {entry}{newline}" for entry in entries)
 
 
 class Folder(NamedTuple):
@@ -172,3 +190,24 @@ class Plan:
         """A line of UTF-8 would ruin a file that was saved as UTF-16."""
         if "\0" in (self._files[path].before or ""):
             raise Refused(f"{path} holds NUL bytes. Save it as UTF-8 first.")
+
+
+def diff(plan: Plan) -> str:
+    """A unified diff that is safe to print: secrets are hidden, and no file can drive the terminal."""
+    return "".join(map(_diff, plan.changes))
+
+
+def _diff(change: Change) -> str:
+    if "\0" in f"{change.before}{change.after}":
+        return f"Binary file {displayable(change.path)} differs\n"
+    # Redacted as whole texts, since a hunk can show the middle of a private key without its first line.
+    old, new = (_shown(text or "") for text in (change.before, change.after))
+    old_name = "/dev/null" if change.before is None else f"a/{displayable(change.path)}"
+    new_name = "/dev/null" if change.after is None else f"b/{displayable(change.path)}"
+    return "".join(f"{line}\n" for line in unified_diff(old, new, old_name, new_name, n=2, lineterm=""))
+
+
+def _shown(text: str) -> list[str]:
+    return [
+        bare(line) for line in split(displayable("".join(f"{bare(line)}\n" for line in split(text)), multiline=True))
+    ]

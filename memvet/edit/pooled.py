@@ -10,10 +10,8 @@ from typing import NamedTuple
 from memvet.edit.listing import OVERFLOW
 from memvet.edit.naming import slug
 from memvet.host.places import Places
-from memvet.memory.document import Document
-from memvet.memory.memory import Memory
-from memvet.memory.store import Store
-from memvet.memory.supersession import supersessions
+from memvet.memory.document import Document, Memory
+from memvet.memory.store import Store, supersessions
 from memvet.probe.adoption import ADOPTED, digest, read_ledger
 from memvet.probe.files import names_in, read
 from memvet.probe.memory import ARCHIVE, INDEX, MAX_LOG_BYTES, is_index, is_memory

@@ -4,14 +4,13 @@ import posixpath
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
+from urllib.parse import quote
 
-from memvet.edit.entries import destination
 from memvet.edit.keys import with_name_replaced
 from memvet.edit.lines import line_at, split, with_line
-from memvet.memory.document import Document
+from memvet.memory.document import Document, Memory
 from memvet.memory.links import Resolver, full_path, linked_path
 from memvet.memory.markup import Link
-from memvet.memory.memory import Memory
 from memvet.probe.memory import ARCHIVE, is_index
 
 RELATIONS = ("updates", "extends", "derives", "related", "superseded_by")
@@ -30,6 +29,11 @@ class Moves(NamedTuple):
     paths: Mapping[str, str]
     before: Resolver
     after: Resolver
+
+
+def destination(path: str) -> str:
+    """A path as a Markdown link spells it. Letters of every script stay readable."""
+    return re.sub(r"[^\w./~+@,=-]", lambda match: quote(match[0], errors="surrogateescape"), path)
 
 
 def seen_from(source: str, path: str) -> str:

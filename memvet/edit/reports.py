@@ -6,9 +6,9 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from memvet.engine.run import Run
+from memvet.engine.results import Run
 from memvet.memory.dates import read_date
-from memvet.memory.last_run import LAST_RUN, fingerprints, load_last_run
+from memvet.memory.own_files import LAST_RUN, fingerprints, load_last_run
 from memvet.probe.files import read, without_tilde
 from memvet.probe.memory import LOG, MAX_LOG_BYTES, PROJECT_LOG_TITLE, REPORTS
 

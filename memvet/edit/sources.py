@@ -7,7 +7,7 @@ from pathlib import Path
 from memvet.display import with_tilde
 from memvet.edit.adopting import Source
 from memvet.errors import Refused
-from memvet.host.local import LOCAL
+from memvet.host import LOCAL
 from memvet.host.places import Places, find_account, named_project
 from memvet.probe.adoption import Account
 from memvet.probe.files import names_in, read

@@ -13,20 +13,106 @@
 
 import errno
 import fcntl
+import json
 import os
+import stat
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import date
+from difflib import SequenceMatcher
 from pathlib import Path
+from typing import NamedTuple
 
-from memvet.edit.journal import Journal, opened, stage
-from memvet.edit.log import appended
-from memvet.edit.plan import Change, Folder, Plan
+from memvet.display import counted, show_progress
+from memvet.edit.lines import bare, splice, split
+from memvet.edit.plan import Change, Folder, Plan, appended
 from memvet.errors import Refused
 from memvet.probe.memory import LOG, is_index
-from memvet.progress import counted, show_progress
+
+
+class Journal(NamedTuple):
+    token: int  # tells these staged files from those of another memory folder that links to the same place
+    day: str
+    entries: list[str]
+    changes: list[Change]
+
+    def steps(self, folder: Folder) -> Iterator[tuple[Change, Path]]:
+        """Each change, with the place where its new text is staged."""
+        for number, change in enumerate(self.changes):
+            yield change, folder.locate(change.path).with_name(f".memvet-{self.token:x}-{number}")
+
+    def save(self, path: Path) -> None:
+        with _created(path, json.dumps(self), 0o600):
+            pass
+
+    @classmethod
+    def load(cls, path: Path) -> "Journal | None":
+        """None for one that is torn, or that memvet did not write."""
+        if not stat.S_ISREG(path.lstat().st_mode):
+            return None
+        try:
+            token, day, entries, changes = json.loads(path.read_bytes())
+            return cls(
+                int(token), day, entries, [Change(str(path), before, after) for path, before, after, _ in changes]
+            )
+        except (ValueError, TypeError):
+            return None
+
+
+def stage(staged: Path, text: str, target: Path, like: str = "") -> None:
+    """Write a file that can take the place of `target`: it has that file's mode, or the mode and time of `like`."""
+    model = os.stat(like or target) if like or target.exists() else None
+    with _created(staged, text, 0o600 if model else 0o666) as descriptor:
+        if model:
+            os.chmod(descriptor, stat.S_IMODE(model.st_mode))
+        if model and like:
+            os.utime(descriptor, ns=(model.st_atime_ns, model.st_mtime_ns))
+        with suppress(OSError):  # only root can give a file away, and only root needs to
+            owner = model or staged.parent.stat()
+            os.chown(descriptor, owner.st_uid, owner.st_gid)
+
+
+@contextmanager
+def opened(path: Path, flags: int = os.O_RDONLY, mode: int = 0) -> Iterator[int]:
+    descriptor = os.open(path, flags, mode)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def _created(path: Path, text: str, mode: int) -> Iterator[int]:
+    with opened(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode) as descriptor:
+        with open(descriptor, "wb", closefd=False) as file:
+            file.write(text.encode("utf-8", "surrogateescape"))
+        yield descriptor
+        os.fsync(descriptor)
+
+
+def reapplied(before: str, after: str, current: str) -> str:
+    """Drop the lines that the edit dropped, and add those that it added. Doing so twice changes nothing more."""
+    old, new = _lines(before), _lines(after)
+    for tag, old_start, old_stop, start, stop in SequenceMatcher(None, old, new).get_opcodes():
+        if tag == "equal":
+            continue
+        for gone in old[old_start:old_stop]:
+            if gone.strip() and gone not in new and gone in (lines := _lines(current)):
+                current = splice(current, lines.index(gone), lines.index(gone) + 1, [])
+        lines = _lines(current)
+        missing = [line for line in new[start:stop] if not line.strip() or line not in lines]
+        if any(map(str.strip, missing)):
+            above = next((line for line in reversed(new[:start]) if line.strip() and line in lines), None)
+            at = len(lines) if above is None else lines.index(above) + 1
+            current = splice(current, at, at, missing)
+    return current
+
+
+def _lines(text: str) -> list[str]:
+    return [bare(line) for line in split(text)]
+
 
 DRAFT = ".memvet-draft"
 JOURNAL = ".memvet-journal"
@@ -177,8 +263,6 @@ def _merged(change: Change, current: str | None, journal: Journal) -> str | None
         missing = [entry for entry in journal.entries if entry not in since]
         return appended(current, missing, date.fromisoformat(journal.day)) if missing else current
     if is_index(change.path) and current is not None:
-        from memvet.edit.merge import reapplied
-
         return reapplied(change.before or "", change.after or "", current)
     return None
 

@@ -8,7 +8,7 @@ from sys import modules
 
 from memvet.engine.rule import DEFINED, Rule
 from memvet.errors import CannotCheck
-from memvet.memory.config import did_you_mean
+from memvet.memory.own_files import did_you_mean
 from memvet.resources import resource
 
 # The order of §6.5, in which every report opens.

@@ -1,17 +1,32 @@
-"""Run one rule on one target, and turn what it flags into findings that are safe to show."""
+"""Run one rule on one target, and turn what it flags and what the target holds into text that is safe to show."""
 
+from collections import Counter
 from collections.abc import Iterable
+from datetime import date
 from functools import lru_cache
+from typing import Any
 
 from memvet.display import displayable, traceback_text, with_tilde
 from memvet.engine import facts
 from memvet.engine.catalogue import load_rules
-from memvet.engine.finding import SEVERITIES, Finding, finding_id, finding_key
+from memvet.engine.results import (
+    SEVERITIES,
+    TURNED_OFF,
+    CommandOutput,
+    Finding,
+    Result,
+    Status,
+    finding_id,
+    finding_key,
+)
 from memvet.engine.rule import Flag, Flagged, Rule
-from memvet.engine.run import TURNED_OFF, CommandOutput, Result, Status
 from memvet.engine.target import Options, Target
 from memvet.errors import CannotCheck, NotApplicable, NotVerified
 from memvet.host.places import Where
+from memvet.memory.document import Memory
+from memvet.memory.index import MAX_LINES, MAX_UNITS
+from memvet.memory.store import Store
+from memvet.probe.memory import TYPES
 from memvet.probe.projects import Project
 from memvet.secrets import MASK
 
@@ -100,3 +115,49 @@ def _add_findings(result: Result, rule: Rule, flagged: list[Flagged], target: Ta
         findings.setdefault(id, Finding(id, rule.id, severity, *where, *what, is_new, result.project))
     result.findings = [finding for finding in findings.values() if finding.id not in silenced]
     result.silenced = len(findings) - len(result.findings)
+
+
+_AGES = {"up to a week": 7, "up to a month": 30, "up to 6 months": 180, "older": date.max.toordinal()}
+
+
+def overview(target: Target, *, with_census: bool) -> dict[str, Any] | None:
+    """None for a host that could not be reached. The census parses every memory, so it is made only on request."""
+    if not (target.knows(facts.places) and target.knows(facts.today)):
+        return None
+    places, today = target.get(facts.places), target.get(facts.today)
+    home = str(places.home)
+
+    def recorded(key: str) -> list[dict[str, str]]:
+        rows = [] if places.project else places.record.get(key, [])
+        return [{name: shown(text, home) for name, text in row.items()} for row in rows]
+
+    store = target.get(facts.store) if target.knows(facts.store) else None
+    return {
+        "host": target.host.name,
+        "today": today.isoformat(),
+        "project": places.project and shown(places.project.name, home),
+        "folder": shown(str(places.memory_dir), home),
+        "dev_dir": shown(str(places.dev_dir), home),
+        "installed_version": shown(str(places.record.get("version", "")), home),
+        "departures": recorded("departures"),
+        "prerequisites": recorded("prerequisites"),
+        "memories": len(store.live) if store else None,
+        "census": _census(store, today) if store and with_census else None,
+    }
+
+
+def _census(store: Store, today: date) -> dict[str, Any]:
+    types = Counter(memory.type if memory.type in TYPES else "other" for memory in store.live)
+    ages = Counter(_age_band(memory, today) for memory in store.live)
+    load = store.index.load
+    return {
+        "index": {"lines": [load.lines, MAX_LINES], "characters": [load.units, MAX_UNITS]},
+        "types": {type: types[type] for type in (*TYPES, "other") if type in TYPES or types[type]},
+        "ages": {band: ages[band] for band in _AGES},
+        "archived": len(store.archived),
+    }
+
+
+def _age_band(memory: Memory, today: date) -> str:
+    born = memory.date("created") or memory.date("modified") or date.fromtimestamp(memory.mtime)
+    return next(band for band, days in _AGES.items() if (today - born).days <= days)

@@ -6,14 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from memvet.engine.catalogue import require_known
-from memvet.engine.finding import finding_key
+from memvet.engine.results import finding_key
 from memvet.engine.target import Options, fact
 from memvet.errors import CannotCheck, NotApplicable
-from memvet.host.local import Host
+from memvet.host import Host
 from memvet.host.places import Places, find_places
-from memvet.memory.acks import load_acks
-from memvet.memory.config import CONFIG, Config, load_config
-from memvet.memory.last_run import load_last_run
+from memvet.memory.own_files import CONFIG, Config, load_acks, load_config, load_last_run
 from memvet.memory.store import Store, load_store
 from memvet.probe.files import status
 from memvet.probe.memory import TEMPLATES

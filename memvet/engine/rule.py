@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
-from memvet.engine.finding import Severity, Spot
-from memvet.engine.run import CommandOutput
+from memvet.engine.results import CommandOutput, Severity
+from memvet.memory.document import Spot
 
 Things = TypeVar("Things", bound=Collection[object])
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any, NamedTuple, TypeVar
 
-from memvet.host.local import LOCAL, Host
+from memvet.host import LOCAL, Host
 from memvet.host.places import Where
 from memvet.probe.projects import Project
 

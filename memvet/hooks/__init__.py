@@ -8,8 +8,7 @@ import os
 import sys
 from contextlib import suppress
 
-from memvet.hooks.event import Event, read_event, reply
-from memvet.hooks.harness import Harness
+from memvet.hooks.event import Event, Harness, read_event, reply
 
 EVENTS = ("precompact", "sessionend", "sessionstart", "stop", "posttooluse")
 INDEXES = ("index-1", "index-2", "index-3", "index-4", "index-5", "index-6", "codex")

@@ -4,8 +4,7 @@ import os
 import re
 from contextlib import suppress
 
-from memvet.hooks.event import Event
-from memvet.hooks.harness import Harness
+from memvet.hooks.event import Event, Harness
 from memvet.probe.projects import Project, project_at, project_root
 from memvet.probe.settings import SWITCH_VARIABLE, deciding, layers_for
 

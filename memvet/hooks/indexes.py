@@ -7,8 +7,7 @@ part. They run side by side, and their answers reach the model in the order in w
 import os
 
 from memvet.hooks.client import project_of
-from memvet.hooks.event import MAX_CONTEXT, Event
-from memvet.hooks.harness import Harness
+from memvet.hooks.event import MAX_CONTEXT, Event, Harness
 from memvet.probe.files import read
 from memvet.probe.memory import INDEX, MAX_LOG_BYTES
 from memvet.probe.projects import Project, is_same
@@ -66,7 +65,7 @@ def _loaded_text(path: str) -> str:
     """What the client would load of it, with secrets masked."""
     from memvet.display import displayable
     from memvet.memory.document import Document  # with the YAML and Markdown parsers
-    from memvet.memory.load_limit import loaded_text
+    from memvet.memory.index import loaded_text
 
     if (file := read(path, MAX_LOG_BYTES)) is None:
         return ""

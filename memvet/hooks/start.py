@@ -1,16 +1,59 @@
 """What a session is told as it starts, but for the indexes. A part that fails is logged, and the others arrive."""
 
+import os
+import time
+from datetime import date, timedelta
+from pathlib import Path
+
 from memvet.display import displayable, plural, with_tilde
 from memvet.edit import waiting
-from memvet.hooks import weekly
 from memvet.hooks.client import project_of
-from memvet.hooks.event import Event, reply
+from memvet.hooks.event import Event, Harness, is_attended, reply
 from memvet.hooks.flush import after_start
-from memvet.hooks.harness import Harness
 from memvet.hooks.register import register
+from memvet.hooks.state import DAY, changing_state
+from memvet.memory.own_files import load_last_run
 from memvet.probe.adoption import earlier_folders
-from memvet.probe.memory import is_memory
+from memvet.probe.files import names_in
+from memvet.probe.memory import REPORTS, is_memory
 from memvet.probe.projects import Project, is_same
+
+
+def news(harness: Harness) -> list[str]:
+    """One line on the last run's new findings, until a person has been there to see it."""
+    run = load_last_run(Path(harness.memory_dir))
+    if not run.get("new") and not run.get("broken"):
+        return []
+    with changing_state(harness) as state:
+        stamp = f"{run['date']} {run.get('new')} {run.get('broken')}"
+        if state.announced_run == stamp:
+            return []
+        if is_attended():
+            state.announced_run = stamp
+    outcome = "could not finish" if run.get("broken") else f"has {plural(run['new'], 'new finding')}"
+    return [displayable(f"The weekly memory lint {outcome}: {harness.memory_dir}/{REPORTS}/{run['date']}.md")]
+
+
+def start_if_overdue(harness: Harness) -> None:
+    """Sessions that start together start one lint. One that leaves no report is tried again a day later."""
+    today = date.today()
+    this_week = {str(today - timedelta(days)) for days in range(8)}
+    names = names_in(os.path.join(harness.memory_dir, REPORTS))
+    if harness.is_rehearsal or any(name[:10] in this_week for name in names):
+        return
+    with changing_state(harness) as state:
+        if abs(time.time() - state.lint_started) < DAY:
+            return
+        state.lint_started = time.time()
+    _start_detached(os.path.join(harness.claude_dir, "skills/memory-lint/run.sh"))
+
+
+def _start_detached(program: str) -> None:
+    from subprocess import DEVNULL, Popen
+
+    # The client waits until a hook's output is closed, and ends the hook's process group when it exits.
+    lint = Popen([program], stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, cwd="/", start_new_session=True)
+    os.setpriority(os.PRIO_PROCESS, lint.pid, max(10, os.nice(0)))
 
 
 def at_start(harness: Harness, event: Event) -> str:
@@ -22,11 +65,11 @@ def at_start(harness: Harness, event: Event) -> str:
         with harness.errors_logged():
             notices += _left_behind(harness, project)
         with harness.errors_logged():
-            notices += weekly.news(harness)
+            notices += news(harness)
         with harness.errors_logged():
             notices += _waiting_notes(harness, event, project)
         with harness.errors_logged():
-            weekly.start_if_overdue(harness)
+            start_if_overdue(harness)
     return reply("SessionStart", "\n\n".join(filter(None, (flush, *notices))), "\n".join(notices))
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from types import SimpleNamespace
 
-from memvet.hooks.harness import Harness
+from memvet.hooks.event import Harness
 
 DAY = 24 * 60 * 60
 MAX_SESSIONS = 200

@@ -2,8 +2,7 @@
 
 import os
 
-from memvet.hooks.event import Event, reply
-from memvet.hooks.harness import Harness
+from memvet.hooks.event import Event, Harness, reply
 
 TYPE_CHECKING = False  # `typing` is too slow to import after every edit
 if TYPE_CHECKING:

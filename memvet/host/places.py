@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memvet.errors import Refused
-from memvet.host.local import LOCAL, Host
+from memvet.host import LOCAL, Host
 from memvet.probe.files import status
 from memvet.probe.places import locate
 from memvet.probe.projects import Project, checkout_of, project_at

@@ -14,7 +14,7 @@ from typing import Any
 from testinfra.backend import get_backend, parse_hostspec  # type: ignore[import-untyped]
 
 from memvet.errors import CannotCheck, Refused
-from memvet.host.local import LOCAL, Host, P, T
+from memvet.host import LOCAL, Host, P, T
 from memvet.host.remote_host import START, RemoteHost
 
 # For each way to reach a host: how many words of its command to keep, and the options that go after them.

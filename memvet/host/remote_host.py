@@ -17,7 +17,7 @@ from typing import Any
 
 from memvet import probe
 from memvet.errors import CannotCheck
-from memvet.host.local import Host, P, T
+from memvet.host import Host, P, T
 
 # The same for every host and request, and plain enough for any login shell. All else travels on standard input.
 START = "python3 -I -S -B -X utf8 -c 'import json,sys;exec(json.loads(input()))'"

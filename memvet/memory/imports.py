@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from memvet.engine.finding import Spot
-from memvet.memory.document import Document
+from memvet.memory.document import Document, Spot
 
 _IMPORT = re.compile(r"(?<![^\s*\[])@((?:\\ |[^\s\\*\]`])+)")
 _FILE = re.compile(r"(~|\.\.?|\$HOME|\$\{HOME\})/.*|[\w.][^<>{}()]*\.(md|mdx|mdc|txt)", re.IGNORECASE)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from urllib.parse import unquote
 
-from memvet.memory.memory import Memory
+from memvet.memory.document import Memory
 from memvet.probe.memory import ARCHIVE, TYPES
 
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|[/~$#]|$")

@@ -1,14 +1,15 @@
-"""A whole memory folder."""
+"""A whole memory folder, and which of its memories replace which."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from memvet.errors import CannotCheck
-from memvet.host.local import LOCAL, Host
-from memvet.memory.document import Document
+from memvet.host import LOCAL, Host
+from memvet.memory.document import Document, Memory
 from memvet.memory.index import Index
 from memvet.memory.links import Resolver
-from memvet.memory.memory import Memory
 from memvet.probe.memory import INBOX, LOG, PROJECT_LOG_TITLE, TEMPLATES, Snapshot, is_index, is_memory, snapshot
 
 
@@ -68,3 +69,41 @@ def load_store(folder: Path, host: Host = LOCAL, only: frozenset[str] | None = N
         advice = "run `memvet install`, or pass --memory-dir=DIR"
         raise CannotCheck(f"there is no memory folder to read at {folder}: {advice}")
     return Store(folder, found, only)
+
+
+class Supersession(NamedTuple):
+    old: Memory
+    new: Memory
+    new_says_so: bool
+    old_says_so: bool
+
+
+def supersessions(store: Store) -> list[Supersession]:
+    """Every pair that either side claims, over the whole folder."""
+    memories = [memory for memory in store.by_path.values() if isinstance(memory, Memory)]
+    forward = [(old, new) for old in memories for new in _named(store, old, "superseded_by")]
+    backward = [(old, new) for new in memories for old in _named(store, new, "updates")]
+    said_by_old, said_by_new = set(forward), set(backward)
+    return [Supersession(*pair, pair in said_by_new, pair in said_by_old) for pair in dict.fromkeys(forward + backward)]
+
+
+def successors(pairs: list[Supersession]) -> dict[Memory, Memory]:
+    """Each superseded memory's successor: the one that it names itself, when there are several."""
+    return {pair.old: pair.new for pair in reversed(pairs)}
+
+
+def cycles(successor: dict[Memory, Memory]) -> Iterator[list[Memory]]:
+    visited: dict[Memory, Memory] = {}  # by the memory from which the walk started
+    for start in sorted(successor, key=lambda memory: memory.path):
+        trail, memory = [], start
+        while memory in successor and memory not in visited:
+            visited[memory] = start
+            trail.append(memory)
+            memory = successor[memory]
+        if visited.get(memory) is start and memory in trail:
+            yield trail[trail.index(memory) :]
+
+
+def _named(store: Store, memory: Memory, key: str) -> Iterator[Memory]:
+    if key in memory.text:  # spares parsing the many that replace nothing
+        yield from filter(None, (store.resolve(name, memory.path) for name in memory.names(key)))

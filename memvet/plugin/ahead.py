@@ -4,8 +4,8 @@ from functools import cache, partial
 
 import pytest
 
-from memvet.engine.run import Result
-from memvet.host.local import LOCAL
+from memvet.engine.results import Result
+from memvet.host import LOCAL
 from memvet.plugin.item import RuleItem
 from memvet.probe.parallel import CORES, in_fork
 

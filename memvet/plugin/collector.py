@@ -10,7 +10,7 @@ from memvet.engine.catalogue import report_order, require_known
 from memvet.engine.rule import Rule
 from memvet.engine.target import Target
 from memvet.errors import CannotCheck, Refused
-from memvet.host.local import LOCAL
+from memvet.host import LOCAL
 from memvet.plugin.item import RuleItem
 from memvet.plugin.targets import Targets, find_targets, has_hosts
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pytest
 
-from memvet.engine.run import Result
+from memvet.engine.results import Result
 from memvet.plugin.recorder import Recorder
 from memvet.report.outline import STATUS_WORDS, title
 from memvet.report.templates import render_template

@@ -7,8 +7,8 @@ from typing import Any
 import pytest
 
 from memvet.engine.evaluate import evaluate
+from memvet.engine.results import Result
 from memvet.engine.rule import Rule
-from memvet.engine.run import Result
 from memvet.engine.target import Target
 from memvet.report.outline import STATUS_WORDS
 from memvet.report.terminal import finding_lines

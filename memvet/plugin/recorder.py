@@ -8,10 +8,10 @@ from typing import Any
 import pytest
 
 from memvet.display import displayable
-from memvet.engine.overview import overview
-from memvet.engine.run import Result, Run
+from memvet.engine.evaluate import overview
+from memvet.engine.results import Result, Run
 from memvet.plugin.item import RuleItem
-from memvet.report.formats import render
+from memvet.report import render
 from memvet.report.terminal import closing_lines, project_table
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from memvet.engine.run import Run
+from memvet.display import show_progress
+from memvet.engine.results import Run
 from memvet.errors import CannotCheck
 from memvet.plugin.recorder import Recorder
-from memvet.progress import show_progress
 from memvet.resources import resource
 
 _AREAS = {"install": ("install",), "lint": ("memory", "instructions")}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memvet.engine.target import Options, Target
 from memvet.errors import CannotCheck, Refused
-from memvet.host.local import LOCAL, Host
+from memvet.host import LOCAL, Host
 from memvet.host.places import find_account, find_places, named_project
 from memvet.options import where_from
 from memvet.probe.files import status

@@ -4,7 +4,8 @@ A folder that has adopted others keeps a ledger, with one page for each source:
 
 {"format": 1,
  "folders": {source: {original's path: the copy's path}},
- "states":  {source: {original's path: [its mtime, its digest, the copy's digest]}}}
+ "states":  {source: {original's path: [its mtime, its digest, the copy's digest]}},
+ "lines":   {source: [the digest of each index item that was brought, so that one deleted since does not come back]}}
 """
 
 from __future__ import annotations

@@ -6,11 +6,10 @@ import os
 import re
 from typing import TypedDict
 
-from memvet.probe.changes import last_changed
-from memvet.probe.checkouts import Checkout, checkouts_in
+from memvet.probe.checkouts import Checkout, PathEndings, checkouts_in, folders_of
+from memvet.probe.memory_in_git import last_changed
 from memvet.probe.parallel import in_threads
 from memvet.probe.sources import Codebase, described
-from memvet.probe.tails import PathEndings, folders_of
 
 MAX_WILDCARDS = 6  # matching takes exponential time, so a glob with more is taken for a plain path
 _GLOB = {"**/": "(?:[^/]+/)*", "**": ".*", "*": "[^/]*", "?": "[^/]"}

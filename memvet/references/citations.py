@@ -4,19 +4,16 @@ import os
 import time
 from collections.abc import Iterable
 
-from memvet.engine.finding import Spot
-from memvet.host.local import Host
+from memvet.host import Host
 from memvet.host.places import Places
-from memvet.memory.document import Document
-from memvet.memory.memory import Memory
-from memvet.probe.changes import last_changed
+from memvet.memory.document import Document, Memory, Spot
 from memvet.probe.cited import Match, cited, fixed_part
+from memvet.probe.memory_in_git import last_changed
 from memvet.references.dead import Dead, described, homeless
 from memvet.references.evidence import find_missing, no_dev_folder
-from memvet.references.mentions import Mention
+from memvet.references.extract import Mention, Reference, spelt_out, tail_of, without_suffix
 from memvet.references.scope import Codebases, roots_for
-from memvet.references.shapes import Reference, spelt_out, tail_of, without_suffix
-from memvet.references.times import end_of_day, last_written
+from memvet.references.verdicts import end_of_day, last_written
 
 _MAX_PATH = 1024
 _RECHECK = "Check that the memory still holds, and then set `verified_at` to today."

@@ -5,14 +5,14 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from memvet.engine.finding import Severity, Spot
-from memvet.host.local import Host
+from memvet.engine.results import Severity
+from memvet.host import Host
 from memvet.host.places import Places
-from memvet.memory.document import Document
-from memvet.probe.commits import Removal
+from memvet.memory.document import Document, Spot
+from memvet.probe.git import Removal
 from memvet.references.evidence import Evidence, find_missing
-from memvet.references.mentions import candidates, mentions
-from memvet.references.verdict import verdicts
+from memvet.references.extract import candidates, mentions
+from memvet.references.verdicts import verdicts
 
 
 class Dead(NamedTuple):

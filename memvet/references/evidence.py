@@ -6,18 +6,16 @@ from operator import and_
 from typing import NamedTuple
 
 from memvet.errors import CannotCheck, NotVerified
-from memvet.host.local import Host
+from memvet.host import Host
 from memvet.host.places import Places
 from memvet.memory.document import Document
-from memvet.probe.changes import first_committed
 from memvet.probe.checkouts import EVERYWHERE
-from memvet.probe.commits import Removal
-from memvet.probe.gaps import NO_NEAR_MISS
+from memvet.probe.git import Removal
 from memvet.probe.history import History, Question, histories
-from memvet.probe.sources import locate
-from memvet.references.mentions import MAX_LINE, Mention
-from memvet.references.scope import Codebases, Attribution, roots_for
-from memvet.references.shapes import Reference, spelt_out
+from memvet.probe.memory_in_git import first_committed
+from memvet.probe.sources import NO_NEAR_MISS, locate
+from memvet.references.extract import MAX_LINE, Mention, Reference, spelt_out
+from memvet.references.scope import Attribution, Codebases, roots_for
 
 
 class Evidence(NamedTuple):

@@ -13,7 +13,7 @@ from memvet.memory.document import Document
 from memvet.probe.checkouts import EVERYWHERE
 from memvet.probe.projects import client_slug
 from memvet.probe.sources import Codebase
-from memvet.references.shapes import spelt_out
+from memvet.references.extract import spelt_out
 
 _MAX_RIVALS = 3  # every project has a README.md
 # Names of projects that a text is more likely to use as words.

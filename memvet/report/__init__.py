@@ -1,1 +1,22 @@
-"""Render a Run. Its text is already free of secrets and control characters; each format adds its own escaping."""
+"""Render a Run. Its text is already free of secrets and control characters; each format adds its own escaping.
+
+A renderer is imported only when it is asked for.
+"""
+
+from memvet.engine.results import Run
+
+FORMATS = ("text", "md", "html", "json", "junit", "sarif")  # HTML is pytest-html's page: see memvet.plugin.html_page
+
+
+def render(run: Run, format: str, colour: bool = False) -> str:
+    if format == "text":
+        from memvet.report.terminal import as_text
+
+        return as_text(run, colour)
+    if format == "md":
+        from memvet.report.templates import render_template
+
+        return render_template("report.md.j2", run)
+    from memvet.report import machine
+
+    return {"json": machine.as_json, "junit": machine.as_junit, "sarif": machine.as_sarif}[format](run)

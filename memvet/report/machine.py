@@ -6,9 +6,8 @@ from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from memvet import __version__
-from memvet.engine.finding import Finding
-from memvet.engine.run import Result, Run
-from memvet.report.outline import STATUS_WORDS, unanswered, sections, summary
+from memvet.engine.results import Finding, Result, Run
+from memvet.report.outline import STATUS_WORDS, sections, summary, unanswered
 
 
 def as_json(run: Run) -> str:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from memvet.display import plural
 from memvet.engine.catalogue import SPEC_RULES
-from memvet.engine.finding import SEVERITIES, Finding
-from memvet.engine.run import CommandOutput, Result, Run, Status
+from memvet.engine.results import SEVERITIES, CommandOutput, Finding, Result, Run, Status
 
 STATUS_WORDS: dict[Status, str] = {
     "passed": "passed",

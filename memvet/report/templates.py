@@ -7,7 +7,7 @@ from markupsafe import Markup, escape
 
 from memvet import __version__
 from memvet.display import plural
-from memvet.engine.run import Run
+from memvet.engine.results import Run
 from memvet.report import outline
 from memvet.resources import resource
 

@@ -4,13 +4,11 @@ from collections.abc import Iterator
 from textwrap import fill
 
 from memvet.display import plural
-from memvet.engine.finding import Finding
-from memvet.engine.run import Run
+from memvet.engine.results import Finding, Run
 from memvet.report.outline import (
     MAX_IN_GROUP,
     STATUS_WORDS,
     Section,
-    unanswered,
     has_projects,
     host_cell,
     place,
@@ -19,6 +17,7 @@ from memvet.report.outline import (
     sections,
     summary,
     title,
+    unanswered,
 )
 
 _STYLES = {"error": "1;31", "warning": "33", "note": "36", "strong": "1", "faint": "2", "good": "32"}

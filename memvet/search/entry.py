@@ -4,8 +4,8 @@ import re
 from datetime import date
 from typing import NamedTuple
 
+from memvet.memory.document import Memory
 from memvet.memory.links import linked_path
-from memvet.memory.memory import Memory
 from memvet.probe.files import read
 from memvet.probe.memory import is_index
 from memvet.secrets import MASK

@@ -1,19 +1,57 @@
-"""The full-text index, brought level with the files before every search."""
+"""The full-text index, brought level with the files before every search, and its cache.
 
+A cache file is never edited. An update happens in memory, and the result is renamed over the old file. So searches need
+no locks, a killed one leaves nothing half-written, and one that cannot write (a sandbox, a full disk) still answers.
+"""
+
+import os
 import sqlite3
 import unicodedata
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
 from zlib import crc32
 
 from memvet import __version__
+from memvet.display import counted
 from memvet.errors import CannotCheck
 from memvet.probe.memory import is_index
-from memvet.progress import counted
-from memvet.search import cache
 from memvet.search.sources import Source
 from memvet.search.words import TOKENIZER, indexed
+
+
+def _load_cache(file: Path, edition: int) -> sqlite3.Connection | None:
+    """The cache, read-only, or None when there is none that can be trusted."""
+    with suppress(OSError, sqlite3.Error):
+        info = file.lstat()
+        if info.st_mtime == _seal(edition) and info.st_uid == os.getuid():
+            return sqlite3.connect(f"{file.as_uri()}?mode=ro&immutable=1", uri=True)
+    return None
+
+
+def _save_cache(index: sqlite3.Connection, file: Path, edition: int) -> None:
+    """Store the index where only its owner can read it, if it can be stored at all."""
+    draft = file.with_suffix(f".{os.urandom(6).hex()}.draft")
+    with suppress(OSError, sqlite3.Error):
+        file.parent.mkdir(0o700, parents=True, exist_ok=True)
+        # A killed search leaves its draft. One that is still running loses only its turn to save.
+        for abandoned in file.parent.glob(f"{file.stem}.*.draft"):
+            abandoned.unlink(missing_ok=True)
+        try:
+            draft.touch(0o600, exist_ok=False)
+            with closing(sqlite3.connect(f"{draft.as_uri()}?mode=rw", uri=True)) as copy:
+                copy.execute("PRAGMA journal_mode = OFF")
+                index.backup(copy)
+            os.utime(draft, (_seal(edition), _seal(edition)))
+            draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _seal(edition: int) -> int:
+    """The mtime that a finished cache is given. Any later write resets it, exposing damage that SQLite would miss."""
+    return 10**9 + edition % 10**8 * 2  # in the past, and an even second, which every file system can store
+
 
 # `memories` is joined to every match, so the bulky text is kept apart from it. `words` keeps no text of its own.
 _SCHEMA = f"""
@@ -34,7 +72,7 @@ _RECIPE = ("search/entry.py", "search/index.py", "search/words.py", "secrets.py"
 
 def current_index(file: Path, sources: dict[int, Source], *, rebuild: bool = False) -> sqlite3.Connection:
     """The cached index if it holds exactly these sources; else an updated copy, which becomes the cache."""
-    cached = None if rebuild else cache.load(file, _edition())
+    cached = None if rebuild else _load_cache(file, _edition())
     known = {stamp for (stamp,) in cached.execute("SELECT stamp FROM memories")} if cached else set()
     if cached and known == sources.keys():
         return cached
@@ -47,7 +85,7 @@ def current_index(file: Path, sources: dict[int, Source], *, rebuild: bool = Fal
     with index:
         _remove(index, known - sources.keys())
         _add(index, {stamp: source for stamp, source in sources.items() if stamp not in known})
-    cache.save(index, file, _edition())
+    _save_cache(index, file, _edition())
     return index
 
 

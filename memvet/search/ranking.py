@@ -1,8 +1,8 @@
-"""Answer a query from the index, best match first."""
+"""Answer a query from the index, best match first, each with the passage that answers it best."""
 
 import os
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from datetime import date
 from functools import cache
@@ -12,9 +12,37 @@ from zlib import crc32
 
 from memvet.probe.memory import is_index
 from memvet.search.index import current_index
-from memvet.search.snippets import best_passage
 from memvet.search.sources import Source
-from memvet.search.words import match_query
+from memvet.search.words import TOKENIZER, indexed, match_query
+
+WIDTH = 200
+
+Passage = tuple[int, str]  # a line number, and that line or a part of it
+
+
+def best_passage(body: str, first_line: int, match: str, literal: str) -> Passage | None:
+    """Passages are ranked as memories are, so that they agree on what matches. With no `match`, `literal` is sought."""
+    passages = list(_passages(body, first_line))
+    if not match:
+        return next((passage for passage in passages if literal in passage[1]), None)
+    with closing(sqlite3.connect(":memory:")) as scratch:
+        scratch.execute(f'CREATE VIRTUAL TABLE passages USING fts5 (text, tokenize = "{TOKENIZER}")')
+        rows = ((number, indexed(text)) for number, (_, text) in enumerate(passages))
+        scratch.executemany("INSERT INTO passages (rowid, text) VALUES (?, ?)", rows)
+        best = scratch.execute("SELECT rowid FROM passages (?) ORDER BY rank, rowid LIMIT 1", [match]).fetchone()
+    return passages[best[0]] if best else None
+
+
+def _passages(body: str, first_line: int) -> Iterator[Passage]:
+    for number, line in enumerate(body.split("\n"), first_line):
+        text, start = " ".join(line.split()), 0
+        while start < len(text):
+            end = start + WIDTH
+            if end < len(text):  # break at a space, unless the script has none
+                end = text.rfind(" ", start + WIDTH // 2, end) + 1 or end
+            yield number, ("…" if start else "") + text[start:end].rstrip() + ("…" if end < len(text) else "")
+            start = end
+
 
 _WANTED = "(:archive OR NOT archived) AND (:type IS NULL OR type = :type)"
 _COLUMNS = "id, stamp, type, day, archived, repository, about"

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memvet.clients.permissions import allows_command
+from checks.install.test_with_claude_settings import allows_command
 from memvet.clients.settings import read_settings
 from memvet.clients.units import command_words, is_sunday_at_three
 from memvet.memory.document import Document

@@ -5,9 +5,8 @@ import re
 
 import pytest
 
-from memvet.clients.driver import environment, headless
 from memvet.clients.settings import read_settings
-from memvet.clients.stand_in import stand_in
+from memvet.clients.stand_in import environment, headless, stand_in
 from memvet.engine.catalogue import load_rules
 from memvet.engine.evaluate import evaluate
 from memvet.engine.target import Options, Target

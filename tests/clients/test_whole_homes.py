@@ -11,7 +11,7 @@ import pytest
 from memvet.engine.catalogue import load_rules
 from memvet.engine.evaluate import evaluate
 from memvet.engine.target import Options, Target
-from memvet.host.local import Host
+from memvet.host import Host
 from memvet.host.places import Where
 from tests.support import by_hand
 from tests.support.folders import contents, write

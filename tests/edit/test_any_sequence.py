@@ -10,8 +10,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from memvet.edit.entries import destination
 from memvet.edit.plan import Folder
+from memvet.edit.relinking import destination
 from memvet.edit.transaction import locked
 from memvet.memory.store import load_store
 from memvet.probe.memory import TYPES

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memvet.edit.adding import composed
-from memvet.memory.memory import Memory
+from memvet.memory.document import Memory
 from memvet.memory.store import load_store
 from tests.edit.driver import prose
 from tests.support.folders import TODAY, contents, index, memory, write

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from memvet.errors import Refused
-from memvet.host.local import LOCAL
+from memvet.host import LOCAL
 from memvet.host.remote import connect
 from memvet.host.remote_host import START
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memvet.errors import CannotCheck
-from memvet.host.local import LOCAL
+from memvet.host import LOCAL
 from memvet.host.remote_host import START, RemoteHost
 from memvet.probe import files, git, memory, places
 from tests.support.folders import contents, harness_folder, write

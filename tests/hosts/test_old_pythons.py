@@ -15,7 +15,7 @@ from memvet import probe
 from memvet.engine.evaluate import evaluate
 from memvet.engine.target import Options, Target
 from memvet.errors import CannotCheck
-from memvet.host.local import LOCAL
+from memvet.host import LOCAL
 from memvet.host.remote_host import START
 from memvet.probe import places
 from tests.support.folders import TODAY

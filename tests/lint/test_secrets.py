@@ -2,7 +2,7 @@
 
 import pytest
 
-from memvet.report.formats import FORMATS
+from memvet.report import FORMATS
 from memvet.secrets import MASK, find_secrets, redact
 from tests.support.folders import harness_folder, memory, write
 from tests.support.linting import TOKEN

@@ -9,13 +9,12 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from checks.memory.test_frontmatter import violations
 from memvet.display import displayable
-from memvet.memory.document import Document
+from memvet.memory.document import Document, Memory
 from memvet.memory.frontmatter import quoted
-from memvet.memory.load_limit import measure_load
-from memvet.memory.memory import Memory
+from memvet.memory.index import measure_load
 from memvet.memory.similarity import near_duplicates, similarity, word_pairs
-from memvet.memory.validation import violations
 from memvet.report.templates import md_code, md_fenced, md_text
 from memvet.secrets import redact
 from tests.support.linting import TOKEN

@@ -6,7 +6,7 @@ import pytest
 from memvet.engine.catalogue import load_rules
 from memvet.engine.evaluate import evaluate
 from memvet.engine.target import Options, Target
-from memvet.host.local import LOCAL
+from memvet.host import LOCAL
 from memvet.host.places import Where
 from tests.support.folders import harness_folder, memory, write
 from tests.support.processes import git

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from memvet.host.local import Host
+from memvet.host import Host
 from memvet.host.remote_host import START, RemoteHost
 from tests.support.folders import contents, write
 from tests.support.processes import git

@@ -5,8 +5,7 @@ import os
 import pytest
 
 from memvet.probe import git as safe
-from memvet.probe.changes import last_changed
-from memvet.probe.log_history import log_history
+from memvet.probe.memory_in_git import last_changed, log_history
 from tests.support.folders import contents, write
 from tests.support.processes import git, run
 

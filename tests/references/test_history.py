@@ -266,7 +266,7 @@ def test_a_patch_may_hold_any_bytes(place):
 
 
 def test_large_data_files_do_not_use_up_the_budget_for_patches(place, monkeypatch):
-    monkeypatch.setattr("memvet.probe.removed_symbols.MAX_BYTES", 1_000_000)
+    monkeypatch.setattr("memvet.probe.history.MAX_BYTES", 1_000_000)
     place.commit("app", {"a.py": "def old_way(): ...\n", "data.csv": "1,2,3\n" * 400_000})
     place.commit("app", {"a.py": ""}, date=LATER)
     place.commit("app", delete=["data.csv"], date="2026-03-02")

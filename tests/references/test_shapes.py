@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memvet.memory.document import Document
-from memvet.references.mentions import candidates, mentions
-from memvet.references.shapes import read_path, read_span, read_symbol
+from memvet.references.extract import candidates, mentions, read_path, read_span, read_symbol
 
 
 def subjects(text):

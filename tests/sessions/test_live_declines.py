@@ -6,7 +6,7 @@ from memvet.clients import trial
 from memvet.engine.catalogue import load_rules
 from memvet.engine.evaluate import evaluate
 from memvet.engine.target import Options, Target
-from memvet.host.local import LOCAL, Host
+from memvet.host import LOCAL, Host
 from memvet.host.places import Where
 from tests.support import by_hand
 from tests.support.folders import write

@@ -9,8 +9,7 @@ import termios
 import threading
 from contextlib import contextmanager, suppress
 
-from memvet.clients.driver import KEY, environment, headless, kill
-from memvet.clients.stand_in import ToolCall, stand_in
+from memvet.clients.stand_in import KEY, ToolCall, environment, headless, kill, stand_in
 from tests.support.machine import wait_for
 
 FLUSH = re.compile(r"\[memory flush — (checkpoint|after compaction|earlier session)\]")

@@ -1,9 +1,51 @@
-"""The record of a run, from which every report is rendered."""
+"""What rules find, and the record of a run, from which every report is rendered."""
 
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import Any, Literal, NamedTuple
 
-from memvet.engine.finding import Finding
+Severity = Literal["error", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+
+
+class Finding(NamedTuple):
+    id: str
+    rule: str
+    severity: Severity
+    host: str
+    folder: str  # the memory folder that was being checked
+    path: str
+    line: int | None
+    subject: str  # the path, symbol, link or key that it is about
+    message: str
+    fix: str
+    group: str = ""  # findings with one cause, such as a moved folder, share it and are shown together
+    replacement: str = ""  # what the subject should become, when that is known
+    new: bool = False  # the run that this one is compared with did not have it
+    project: str | None = None  # None for the shared memory
+
+    @property
+    def key(self) -> str:
+        return finding_key(self.id, self.project)
+
+    @property
+    def fails(self) -> bool:
+        return self.severity != "note"
+
+    @property
+    def location(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else self.path
+
+
+def finding_id(rule: str, path: str, subject: str) -> str:
+    """Free of line and message, so that an ack outlives an edit of the file and the passing of days."""
+    return sha256("\0".join((rule, path, subject)).encode("utf-8", "backslashreplace")).hexdigest()[:12]
+
+
+def finding_key(id: str, project: str | None) -> str:
+    """Two projects can each have a file of one name with the same fault, and those are two findings with one id."""
+    return f"{project}/{id}" if project else id
+
 
 Status = Literal["passed", "failed", "not-applicable", "not-verified", "could-not-check", "crashed"]
 TURNED_OFF = "turned off in memvet.toml"
@@ -57,7 +99,7 @@ class Result:
 class Run:
     date: str
     results: list[Result]
-    overviews: list[dict[str, Any]]  # one for each folder on each host: see memvet.engine.overview
+    overviews: list[dict[str, Any]]  # one for each folder on each host: see memvet.engine.evaluate
     agent: str = ""
     model: str = ""
 

@@ -1,0 +1,109 @@
+"""What git knows of a memory folder: when lines were written, the log's past, and what is not yet committed."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import time
+from contextlib import suppress
+from typing import TypedDict
+
+from memvet.probe import git
+from memvet.probe.files import names_in, read, status
+from memvet.probe.git import commits, work_tree_diff
+from memvet.probe.memory import LOG
+from memvet.probe.projects import checkout_of
+
+
+def last_changed(folder: str, paths: list[str], since: float = 0) -> dict[str, float]:
+    """For those of some relative paths that changed after `since`, when they last did."""
+    waiting = _as_committed(folder).intersection(paths) if paths else set()
+    times = {path: info["mtime"] for path in paths if path not in waiting and (info := status(f"{folder}/{path}"))}
+    options = ["--name-only", "--no-renames", "-z", f"--max-age={max(0, int(since))}", "HEAD", "--", "."]
+    for commit in commits(folder, options) if waiting else ():
+        changed = waiting.intersection(os.fsdecode(commit.change).split("\0"))
+        times.update(dict.fromkeys(changed, commit.time))
+        waiting -= changed
+        if not waiting:
+            break
+    return {path: time for path, time in times.items() if time > since}
+
+
+def first_committed(folder: str, lines: list[str]) -> dict[str, int]:
+    """When each of some stripped lines first came into any file of a folder. Those never committed are left out."""
+    wanted, times = set(map(os.fsencode, lines)), {}
+    for commit in commits(folder, ["--patch", "--unified=0", "--no-renames", "--diff-filter=AM", "HEAD", "--", "."]):
+        for line in wanted.intersection(map(bytes.strip, re.findall(rb"\n\+(.*)", commit.change))):
+            times[os.fsdecode(line)] = commit.time
+    return times
+
+
+def _as_committed(folder: str) -> set[str]:
+    tracked = git.output(folder, "ls-tree", "-r", "-z", "--name-only", "HEAD") or ""
+    # --numstat compares contents, where --name-only would list a file that was only touched.
+    edited = os.fsdecode(work_tree_diff(folder, ["--numstat", "--no-renames", "-z"]).change) if tracked else ""
+    return set(tracked.split("\0")) - {line.split("\t", 2)[-1] for line in edited.split("\0")}
+
+
+_COMMITS = 50
+
+
+class LogHistory(TypedDict):
+    committed: str
+    rewrites: list[str]  # recent commits that changed or removed a line
+
+
+def log_history(memory_dir: str) -> LogHistory | None:
+    """None when the log is not in git."""
+    committed = git.output(memory_dir, "show", f"HEAD:./{LOG}") if checkout_of(memory_dir) else None
+    if committed is None:
+        return None
+    counting = ("--format=%x00%h", "--numstat", "--ignore-all-space", "--ignore-blank-lines")
+    commits = git.output(memory_dir, "log", f"--max-count={_COMMITS}", *counting, "--", LOG) or ""
+    counts = (commit.split() for commit in commits.split("\0"))  # hash, lines added, lines removed, path
+    return {"committed": committed, "rewrites": [count[0] for count in counts if count[2:3] not in ([], ["0"])]}
+
+
+class Claim(TypedDict):
+    session: str
+    age: float  # seconds
+
+
+class Uncommitted(TypedDict):
+    problem: str  # why git could not say
+    changes: dict[str, str]  # git's two status letters, by path relative to the memory folder
+    claims: dict[str, Claim]  # also of files that have been committed since
+    has_remote: bool
+    unpushed: list[str]  # the date of each commit to the folder that no remote has
+
+
+def uncommitted(memory_dir: str, state_dir: str) -> Uncommitted | None:
+    """None when the folder is not in git, or git ignores all of it."""
+    if checkout_of(memory_dir) is None:
+        return None
+    # Claims first: each follows its write, so one that has no change below is really spent.
+    claims = _claims(memory_dir, state_dir)
+    status = git.run(memory_dir, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", "."])
+    if not status["status"] and not status["output"] and not git.output(memory_dir, "ls-files"):
+        return None
+    prefix = (git.output(memory_dir, "rev-parse", "--show-prefix") or "")[:-1]
+    dates = git.output(memory_dir, "log", "--format=%cs", "HEAD", "--not", "--remotes", "--", ".")
+    return {
+        "problem": status["error"] if status["status"] else "",
+        "changes": {line[3 + len(prefix) :]: line[:2] for line in status["output"].split("\0") if line},
+        "claims": claims,
+        "has_remote": bool(git.output(memory_dir, "remote")),
+        "unpushed": (dates or "").split(),
+    }
+
+
+def _claims(memory_dir: str, state_dir: str) -> dict[str, Claim]:
+    folder, real_memory_dir = os.path.join(state_dir, "claims"), os.path.realpath(memory_dir)
+    claims: dict[str, Claim] = {}
+    for file in filter(None, (read(os.path.join(folder, name)) for name in names_in(folder) if name.endswith(".json"))):
+        with suppress(ValueError, KeyError, TypeError):  # a damaged claim leaves its file unclaimed
+            claim = json.loads(file["text"])
+            if claim["memory_dir"] == real_memory_dir:
+                claims[claim["path"]] = {"session": claim["session"], "age": time.time() - file["mtime"]}
+    return claims
