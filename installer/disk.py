@@ -6,9 +6,27 @@ import re
 import shlex
 import stat
 import subprocess
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
-from .model import Change, Command, Medium, Refused
+Medium = Literal["text", "script", "link", "crontab"]
+Command = list[str]
+
+
+class Refused(Exception):
+    """The installer will not go on. The message names the file, the place and the remedy."""
+
+
+@dataclass(frozen=True)
+class Change:
+    """None stands for no file. The text of a link is its target."""
+
+    path: Path
+    before: str | None
+    after: str | None
+    medium: Medium = "text"
+
 
 CRONTAB = Path("crontab")
 

@@ -11,6 +11,7 @@ import runpy
 import shutil
 import sys
 import tomllib
+from dataclasses import dataclass
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
@@ -18,7 +19,16 @@ from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 from . import disk
-from .model import Command, Environment, Refused
+from .disk import Command, Refused
+
+
+@dataclass(frozen=True)
+class Environment:
+    """memvet's own virtual environment, and the files of the wheel to put in it."""
+
+    folder: Path
+    wheel: dict[str, bytes]
+
 
 _DATA = Path(__file__).parents[1]
 _IS_CHECKOUT = _DATA.name != "_data"

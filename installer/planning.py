@@ -4,25 +4,51 @@ import json
 import os
 import sys
 from argparse import Namespace
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
+from typing import Literal, NamedTuple, TypedDict
 
-from . import departures, disk, environment, layout, memory, ownership, schedulers, settings
-from .choices import FORMAT, Choices, Places, Record, record_path
-from .model import Change, File, Plan, Refused
+from . import disk, environment, layout, merging, schedulers
+from .choices import Record, choose, is_pooled, make_record, record_path, require_prerequisites
+from .disk import Change, Command, Medium, Refused
+from .environment import Environment
+from .layout import File, Part, Places
+from .merging import Section, Settings
 
-_SEED_QUESTION = (
-    "The harness comes with two sets of coding conventions: one for Elixir and Phoenix, and one for a functional\n"
-    "style with few dependencies. They would apply in all your projects. Add them to the shared memory?"
-)
+
+class Ownership(TypedDict):
+    """What the record remembers about a part, so that a later run can tell our work from the user's."""
+
+    kind: Literal["text", "script", "link", "crontab", "section", "settings"]
+    original: str | None  # the digest of the file that the first install found
+    ours: list[str]  # the digests of every text that we wrote; for settings, the entries that we added
+
+
+@dataclass
+class Plan:
+    """The fields are applied in this order."""
+
+    environment: Environment | None = None
+    unpooling: Command | None = None  # puts the memories of a format 1 install back in their projects
+    stop: list[Command] = field(default_factory=list)
+    trees_to_delete: list[Path] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    folders: list[Path] = field(default_factory=list)
+    folders_to_prune: list[Path] = field(default_factory=list)
+    start: list[Command] = field(default_factory=list)
+    registering: Command | None = None  # notes the repositories that have memory, to know them after a rename
+    notes: list[str] = field(default_factory=list)
+
+
 _CODEX_APPROVAL = (
     "Codex skips the hook that shows it the index until you trust it: run /hooks in Codex and review print-index."
 )
 
 
 def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
-    departures.require_prerequisites(places)
-    choices = _choose(args, places, record)
+    require_prerequisites(places)
+    choices = choose(args, places, record)
     plan = Plan()
     parts = [*layout.parts(places, choices), *schedulers.parts(choices.scheduler, places)]
     if choices.python == environment.python_in(places.data_dir):
@@ -30,17 +56,15 @@ def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
         plan.trees_to_delete = environment.outdated(places.data_dir, plan.environment)
         parts.append(File(_environment_claim(places), f"{places.claude_dir}\n"))
 
-    known = record.get("owned") or ownership.recovered(parts, places)
-    unpooled = _unpool(plan, args, places, record, choices.python) if _is_pooled(places, record) else None
-    placed = {
-        str(part.path): ownership.place(part, known.get(str(part.path)), places, args.force, unpooled) for part in parts
-    }
+    known = record.get("owned") or recovered(parts, places)
+    unpooled = _unpool(plan, args, places, record, choices.python) if is_pooled(places, record) else None
+    placed = {str(part.path): place(part, known.get(str(part.path)), places, args.force, unpooled) for part in parts}
     in_use = {os.path.realpath(path) for path in placed}
-    retired = [ownership.retire(Path(old), known[old], places) for old in known if os.path.realpath(old) not in in_use]
+    retired = [retire(Path(old), known[old], places) for old in known if os.path.realpath(old) not in in_use]
     removals = [*filter(None, [unpooled]), *(outcome.change for outcome in retired)]
     # The upgrade rewrites the index and the log, which the earlier install has already started.
     is_started = unpooled and (places.memory_dir / "log.md").exists()
-    additions = [] if is_started else memory.changes(places.memory_dir, _today(args), choices.seed_memories)
+    additions = [] if is_started else layout.changes(places.memory_dir, _today(args), choices.seed_memories)
     additions += [outcome.change for outcome in placed.values()]
     plan.folders = _new_folders(places, additions)
     if choices.scheduler == "cron":
@@ -48,14 +72,14 @@ def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
     elif record.get("scheduler") == "cron":
         removals += schedulers.without_cron_line(places)
 
-    new_record = _record(places, choices, record) | {
+    new_record = make_record(places, choices, record) | {
         "folders": sorted({*record.get("folders", []), *map(str, plan.folders)}),
         "owned": {path: outcome.ownership for path, outcome in placed.items() if outcome.ownership},
     }
     # The record changes between the two, so that after a kill it still covers everything of ours on disk.
     plan.changes = _needed(*removals, _record_change(places, new_record), *additions)
     plan.stop, plan.start = schedulers.commands(choices.scheduler, plan.changes, places)
-    if plan.changes and memory.has_own(places):
+    if plan.changes and layout.has_own(places):
         folders = (places.home, places.claude_dir, places.dev_dir, places.account_dir)
         plan.registering = environment.calling(choices.python, "memvet.hooks.register.main", *folders)
     plan.notes += [note for outcome in [*retired, *placed.values()] for note in outcome.notes]
@@ -71,9 +95,9 @@ def plan_uninstall(args: Namespace, places: Places, record: Record) -> Plan:
     if not record:
         return Plan(notes=[f"{record_path(places.claude_dir)} does not exist, so memvet installed nothing here."])
     # Backwards, so that a hook is unregistered before its script goes.
-    retired = [ownership.retire(Path(path), owned, places) for path, owned in reversed(record["owned"].items())]
+    retired = [retire(Path(path), owned, places) for path, owned in reversed(record["owned"].items())]
     plan = Plan(notes=[note for outcome in retired for note in outcome.notes])
-    if _is_pooled(places, record):  # or the projects would go back to the memory of the day of the install
+    if is_pooled(places, record):  # or the projects would go back to the memory of the day of the install
         _unpool(plan, args, places, record, None)
     crontab = schedulers.without_cron_line(places) if record["scheduler"] == "cron" else []
     plan.changes = _needed(*crontab, *(outcome.change for outcome in retired), _record_change(places, None))
@@ -95,12 +119,6 @@ def _today(args: Namespace) -> date:
     return today or date.today()
 
 
-def _is_pooled(places: Places, record: Record) -> bool:
-    path = places.claude_dir / "settings.json"
-    ours = record["owned"].get(str(path), {}).get("ours", []) if record.get("format") == 1 else []
-    return settings.is_pooled_by_us(path, ours)
-
-
 def _unpool(plan: Plan, args: Namespace, places: Places, record: Record, python: Path | None) -> Change:
     """Plan the memories' way back to their projects, and return the change that takes out `autoMemoryDirectory`.
 
@@ -119,54 +137,13 @@ def _unpool(plan: Plan, args: Namespace, places: Places, record: Record, python:
         plan.notes.append("The memories will go back to their projects. No Python here can preview that yet.")
     plan.notes.append(f"Each project loads its own memory again. Files that change are kept in {backups}.")
     path = places.claude_dir / "settings.json"
-    return Change(path, text := disk.read_to_edit(path), settings.without_memory_dir(path, text))
-
-
-def _choose(args: Namespace, places: Places, record: Record) -> Choices:
-    """What is not asked for anew stays as it was last time."""
-    return Choices(
-        python=environment.choose_python(args.python, record.get("python"), places.data_dir),
-        scheduler=schedulers.choose(args.scheduler or record.get("scheduler", "auto"), places),
-        agents=args.agent or record.get("agents", ["claude"]),
-        permissions=record.get("permissions", True) if args.permissions is None else args.permissions,
-        seed_memories=_wants_seeds(args, places, record),
-    )
-
-
-def _wants_seeds(args: Namespace, places: Places, record: Record) -> bool:
-    """The seeds are somebody else's conventions, so they come unasked only to a home that has no memory at all."""
-    chosen = record.get("seed_memories") if args.seed_memories is None else args.seed_memories
-    if chosen is not None:
-        return bool(chosen)
-    is_fresh = not memory.has_own(places)
-    if args.dry_run or not (sys.stdin.isatty() and sys.stderr.isatty()):
-        return is_fresh
-    print(_SEED_QUESTION, "[Y/n]" if is_fresh else "[y/N]", end=" ", file=sys.stderr, flush=True)
-    answer = sys.stdin.readline().strip().lower()
-    return answer.startswith("y") if answer else is_fresh
+    return Change(path, text := disk.read_to_edit(path), merging.without_memory_dir(path, text))
 
 
 def _new_folders(places: Places, additions: list[Change]) -> list[Path]:
-    wanted = [places.dev_dir, *(places.memory_dir / name for name in memory.FOLDERS)]
+    wanted = [places.dev_dir, *(places.memory_dir / name for name in layout.FOLDERS)]
     wanted += [change.path.parent for change in additions]
     return sorted({missing for folder in wanted for missing in disk.missing_folders(folder)})
-
-
-def _record(places: Places, choices: Choices, last: Record) -> Record:
-    configured = settings.memory_dir_in(places.claude_dir / "settings.json", places.home)
-    follows_settings = configured == str(places.memory_dir) and not _is_pooled(places, last)
-    is_same_folder = last.get("memory_dir") == str(places.memory_dir)
-    return {
-        "format": FORMAT,
-        "version": environment.VERSION,
-        **vars(places),
-        "account_dir": places.account_dir,
-        "follows_settings": follows_settings,
-        **vars(choices),
-        "preexisting": last["preexisting"] if is_same_folder else memory.existing_memories(places.memory_dir),
-        "departures": departures.departures(places, choices, follows_settings),
-        "prerequisites": departures.failed_prerequisites(places, choices.scheduler, last),
-    }
 
 
 def _record_change(places: Places, record: Record | None) -> Change:
@@ -181,4 +158,85 @@ def _environment_claim(places: Places) -> Path:
 
 
 def _needed(*changes: Change) -> list[Change]:
-    return [change for change in changes if ownership.is_needed(change)]
+    return [change for change in changes if is_needed(change)]
+
+
+_FORCE = "--force replaces it and keeps a backup."
+
+
+class Outcome(NamedTuple):
+    change: Change
+    ownership: Ownership | None = None
+    notes: tuple[str, ...] = ()
+
+
+def place(part: Part, known: Ownership | None, places: Places, force: bool, earlier: Change | None = None) -> Outcome:
+    """`earlier` is a change to the same file that the plan makes first."""
+    medium = part.medium if isinstance(part, File) else "text"
+    before = disk.read(part.path, medium) if isinstance(part, File) else disk.read_to_edit(part.path)
+    before = earlier.after if earlier and earlier.path == part.path else before
+    found = None if before is None else disk.digest(before)
+    original, ours = (known["original"], known["ours"]) if known else (found, [])
+    backup = f"The old file is kept as {places.backup(part.path, found or '')}."
+    notes: tuple[str, ...] = ()
+    owned: Ownership
+
+    match part:
+        case Settings():
+            after, entries = merging.merge_settings(part, before, ours, force)
+            owned = {"kind": "settings", "original": original, "ours": sorted(set(entries))}
+            notes = tuple(f"{part.path} gains: {entry}" for entry in entries if entry not in ours)
+        case Section():
+            owned = {"kind": "section", "original": original, "ours": sorted({*ours, disk.digest(part.text)})}
+            present = merging.current(part.path, before or "")
+            after = before if present == part.text else merging.merge_section(part.path, before or "", part.text)
+            if present is None and merging.written_by_hand(before or ""):
+                notes = (f"{part.path}: replaces the section that was installed by hand. {backup}",)
+            elif present is not None and disk.digest(present) not in owned["ours"] and not force:
+                after, notes = before, (f"{part.path}: memvet's section has your edits, so it stays. {_FORCE}",)
+        case File():
+            owned = {"kind": medium, "original": original, "ours": sorted({*ours, disk.digest(part.text)})}
+            after = part.text
+            if found is not None and found not in owned["ours"]:
+                if force or (part.in_spec and found == original):
+                    notes = (f"{part.path}: replaces a file that memvet did not write. {backup}",)
+                elif found == original:
+                    return Outcome(Change(part.path, before, before), None, (f"{part.path}: yours stays. {_FORCE}",))
+                else:
+                    after, notes = before, (f"{part.path}: it has your edits, so it stays. {_FORCE}",)
+    return Outcome(Change(part.path, before, after, medium), owned, notes)
+
+
+def recovered(parts: list[Part], places: Places) -> dict[str, Ownership]:
+    """Stand in for a record that was lost, or our own files would pass for the user's and outlast an uninstall."""
+    if "# Installed by memvet." not in (disk.read(layout.runner(places)) or ""):
+        return {}
+
+    def entries(part: Part) -> list[str]:
+        return merging.merge_settings(part, None, [])[1] if isinstance(part, Settings) else []
+
+    return {str(part.path): {"kind": "text", "original": None, "ours": entries(part)} for part in parts}
+
+
+def retire(path: Path, owned: Ownership, places: Places) -> Outcome:
+    """Put back what was there before memvet, as far as the user has not changed it since."""
+    kind = owned["kind"]
+    medium: Medium = "link" if kind == "link" else "text"
+    before = disk.read(path, medium)
+    if before is None or disk.digest(before) == owned["original"]:
+        return Outcome(Change(path, before, before))
+    original = disk.read(places.backup(path, owned["original"])) if owned["original"] else None
+    if kind == "settings":
+        return Outcome(Change(path, before, merging.remove_settings(path, before, owned["ours"], original)))
+    text = merging.current(path, before) if kind == "section" else before
+    if text is None:
+        return Outcome(Change(path, before, before))
+    if disk.digest(text) not in owned["ours"]:
+        return Outcome(Change(path, before, before), None, (f"{path}: it has your edits, so it stays.",))
+    after = merging.remove_section(path, before, original) if kind == "section" else original
+    return Outcome(Change(path, before, after, medium))
+
+
+def is_needed(change: Change) -> bool:
+    lost_its_mode = change.medium == "script" and not os.access(change.path, os.X_OK)
+    return change.before != change.after or lost_its_mode

@@ -9,10 +9,9 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from . import disk, lines
-from .choices import Places
-from .layout import fill, runner
-from .model import Change, Command, File, Refused
+from . import disk, merging
+from .disk import Change, Command, Refused
+from .layout import File, Places, fill, runner
 
 PROGRAMS = {"systemd": "systemctl", "launchd": "launchctl", "cron": "crontab"}
 _TIMER, _SERVICE, _LABEL = "memory-lint.timer", "memory-lint.service", "memvet.memory-lint"
@@ -95,7 +94,7 @@ def with_cron_line(places: Places) -> Change:
     ours = f"0 3 * * 0 {command} >/dev/null 2>&1 {_CRON_MARK}\n"
     by_hand = re.compile(r"[^#]*skills/memory-lint/run\.sh")
     others = "".join(_CRON_REPLACED + row if by_hand.match(row) else row for row in _their_jobs(before))
-    after = before if ours in lines.split(before)[1] else lines.append(others, ours, blank_line=False)
+    after = before if ours in merging.split(before)[1] else merging.append(others, ours, blank_line=False)
     return Change(disk.CRONTAB, before, after, "crontab")
 
 
@@ -107,7 +106,7 @@ def without_cron_line(places: Places) -> list[Change]:
 
 
 def _their_jobs(crontab: str) -> list[str]:
-    return [row.removeprefix(_CRON_REPLACED) for row in lines.split(crontab)[1] if _CRON_MARK not in row]
+    return [row.removeprefix(_CRON_REPLACED) for row in merging.split(crontab)[1] if _CRON_MARK not in row]
 
 
 def commands(scheduler: str, changes: list[Change], places: Places) -> tuple[list[Command], list[Command]]:

@@ -6,8 +6,8 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from installer import sections, settings
-from installer.model import Hook, Settings
+from installer import merging
+from installer.merging import Hook, Settings
 
 PATH = Path("/home/me/file")
 SCRIPT = Path("/home/me/it's/hook.sh")
@@ -34,30 +34,30 @@ their_lines = st.lists(st.sampled_from(["", "# Mine", "### Log", "```", "é\u202
 @given(their_settings, st.sampled_from([None, 4, "\t"]))
 def test_settings(theirs, indent):
     text = json.dumps(theirs, indent=indent)
-    merged, added = settings.merge(WANTED, text, [])
+    merged, added = merging.merge_settings(WANTED, text, [])
     assert json.loads(merged.encode()).get("anything") == theirs.get("anything")
-    assert settings.merge(WANTED, merged, added) == (merged, added)
-    assert settings.remove(PATH, merged, added, text) == text
+    assert merging.merge_settings(WANTED, merged, added) == (merged, added)
+    assert merging.remove_settings(PATH, merged, added, text) == text
     changed = json.dumps(json.loads(merged) | {"later": 1})
-    assert json.loads(settings.remove(PATH, changed, added, text)) == theirs | {"later": 1}
+    assert json.loads(merging.remove_settings(PATH, changed, added, text)) == theirs | {"later": 1}
 
 
 @given(st.sampled_from(["", "\ufeff"]), their_lines, st.sampled_from(["\n", "\r\n", "\r"]))
 def test_instructions(bom, lines, line_end):
     text = bom + line_end.join(lines)
-    merged = sections.merge(PATH, text, SECTION)
+    merged = merging.merge_section(PATH, text, SECTION)
     assert merged.startswith(text)
-    assert sections.current(PATH, merged) == SECTION
-    assert sections.merge(PATH, merged, SECTION) == merged
-    assert sections.remove(PATH, sections.merge(PATH, merged, "Upgraded.\n"), text) == text
+    assert merging.current(PATH, merged) == SECTION
+    assert merging.merge_section(PATH, merged, SECTION) == merged
+    assert merging.remove_section(PATH, merging.merge_section(PATH, merged, "Upgraded.\n"), text) == text
 
 
 def test_a_section_pasted_with_the_specs_own_headings_is_replaced_whole():
     pasted = "## Memory system v2\n### Schema\n## 2. Memory file schema\nOld.\n## 5. The log\nKeep `log.md`.\n"
-    merged = sections.merge(PATH, f"{pasted}\n## Mine\n### Log\nOf my own.\n", SECTION)
-    assert merged == f"{sections.BEGIN}\n{SECTION}{sections.END}\n\n## Mine\n### Log\nOf my own.\n"
+    merged = merging.merge_section(PATH, f"{pasted}\n## Mine\n### Log\nOf my own.\n", SECTION)
+    assert merged == f"{merging.BEGIN}\n{SECTION}{merging.END}\n\n## Mine\n### Log\nOf my own.\n"
 
 
 def test_a_heading_in_a_code_block_is_no_section():
     example = "```\n## Memory system v2\n```\n"
-    assert sections.merge(PATH, example, SECTION).startswith(example)
+    assert merging.merge_section(PATH, example, SECTION).startswith(example)
