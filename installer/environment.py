@@ -1,12 +1,11 @@
-"""memvet's own virtual environment, so that the harness outlives the clone or the tool that installed it.
+"""Build memvet's own virtual environment, so that the harness keeps working when the clone or tool is deleted.
 
-The running code is packed into a wheel, whether it lies in a checkout or was itself installed, so neither a build
-backend nor the original download is needed. `env` is a link to a folder named after that wheel's contents: an upgrade
-is built beside the old one and takes over in one step.
+The running code is packed into a wheel, whether it is in a checkout or was itself installed, so neither a build
+backend nor the original download is needed. `env` is a link to a folder named after a hash of that wheel. An upgrade
+is built beside the old environment, and takes over in one step when the link changes.
 """
 
 import hashlib
-import os
 import runpy
 import shutil
 import sys
@@ -21,30 +20,29 @@ from zipfile import ZipFile
 from . import disk
 from .disk import Command, Refused
 
-
-@dataclass(frozen=True)
-class Environment:
-    """memvet's own virtual environment, and the files of the wheel to put in it."""
-
-    folder: Path
-    wheel: dict[str, bytes]
-
-
 _DATA = Path(__file__).parents[1]
 _IS_CHECKOUT = _DATA.name != "_data"
 _PACKAGE = _DATA / "memvet" if _IS_CHECKOUT else _DATA.parent
 VERSION: str = runpy.run_path(str(_PACKAGE / "__init__.py"))["__version__"]
 
 
+@dataclass(frozen=True)
+class Environment:
+    """A virtual environment to build, and the files of the wheel to install in it."""
+
+    folder: Path
+    wheel: dict[str, bytes]
+
+
 def python_in(data_dir: Path) -> Path:
     return data_dir / "env/bin/python"
 
 
-def choose_python(wish: str | None, recorded: str | None, data_dir: Path) -> Path:
-    """The user's own interpreter for as long as it has this memvet, and otherwise ours."""
-    if wish:
-        # Not resolved: a virtual environment's python is a link to one that lacks its packages.
-        python = Path(os.path.abspath(shutil.which(os.path.expanduser(wish)) or wish))
+def choose_python(requested: str | None, recorded: str | None, data_dir: Path) -> Path:
+    """Use the interpreter that the user named, now or earlier, if it has this memvet. Otherwise use memvet's own."""
+    if requested:
+        # Symlinks are not resolved, because a virtual environment's python links to one that lacks its packages.
+        python = disk.absolute(shutil.which(requested) or requested)
         if not _has_memvet(python):
             raise Refused(f"{python} cannot import memvet {VERSION}. Install it there, or leave out --python.")
         return python
@@ -56,8 +54,8 @@ def _has_memvet(python: Path) -> bool:
     return disk.succeeds([str(python), "-I", "-B", "-c", check])
 
 
-def needed(data_dir: Path) -> Environment | None:
-    """The environment to build, unless the one in use works and holds this very code."""
+def to_build(data_dir: Path) -> Environment | None:
+    """Return the environment to build, or None if the one in use works and already holds this code."""
     wheel = _wheel()
     fingerprint = hashlib.sha256(repr(sorted(wheel.items())).encode()).hexdigest()[:12]
     folder = data_dir / f"env-{fingerprint}"
@@ -72,6 +70,7 @@ def needed(data_dir: Path) -> Environment | None:
 
 
 def _wheel() -> dict[str, bytes]:
+    """Return the files of a wheel of the running memvet, by their names in the archive."""
     folders = {"memvet": _PACKAGE}
     if _IS_CHECKOUT:
         project = tomllib.loads((_DATA / "pyproject.toml").read_text(encoding="utf-8"))
@@ -96,7 +95,7 @@ def _wheel() -> dict[str, bytes]:
 
 
 def build(environment: Environment) -> None:
-    """On failure, the environment that was in use stays in use, and nothing else is left behind."""
+    """Build the environment and switch to it. On failure the old one stays in use, and nothing is left behind."""
     folder = environment.folder
     outermost = next(iter(disk.missing_folders(folder)), folder)
     print("Making memvet's environment, and fetching its dependencies...", file=sys.stderr)
@@ -106,7 +105,7 @@ def build(environment: Environment) -> None:
         shutil.rmtree(outermost, ignore_errors=True)
         remedy = "pip must reach a package index, or find the dependencies' wheels through PIP_FIND_LINKS."
         raise Refused(f"could not make the environment in {folder}. {error}\n{remedy}") from None
-    disk.link(folder.with_name("env"), folder.name)
+    disk.write_link(folder.with_name("env"), folder.name)
 
 
 def _populate(folder: Path, files: dict[str, bytes]) -> None:
@@ -121,23 +120,23 @@ def _populate(folder: Path, files: dict[str, bytes]) -> None:
 
 
 def outdated(data_dir: Path, building: Environment | None) -> list[Path]:
-    """Earlier environments, and any that a killed run left half built."""
+    """List the earlier environments, and any that a killed run left half built."""
     in_use = building.folder if building else (data_dir / "env").resolve()
     return sorted(folder for folder in data_dir.glob("env-*") if folder.name != in_use.name)
 
 
-def running_this_code(pythons: list[str], function: str, *arguments: object) -> Command | None:
-    """A command that calls a function of the memvet that is being installed, even before it has an environment.
+def call_command_from_source(pythons: list[str], function: str, *arguments: object) -> Command | None:
+    """Return a command that calls a function of the memvet being installed, even before it has an environment.
 
-    It uses the first interpreter that has memvet's dependencies. There is no command when none has.
+    The command uses the first of the interpreters that has memvet's dependencies. If none has them, return None.
     """
     usable = (python for python in pythons if disk.succeeds([python, "-I", "-B", "-c", "import pyromark, yaml"]))
     python = next(usable, None)
-    return calling(python, function, *arguments, code_from=_PACKAGE.parent) if python else None
+    return call_command(python, function, *arguments, code_from=_PACKAGE.parent) if python else None
 
 
-def calling(python: object, function: str, *arguments: object, code_from: Path | None = None) -> Command:
-    """`function` is a dotted name. It finds its arguments in `sys.argv`."""
+def call_command(python: object, function: str, *arguments: object, code_from: Path | None = None) -> Command:
+    """Return a command that calls a function, given by its dotted name, with the arguments in `sys.argv`."""
     module, _, name = function.rpartition(".")
     path = f"import sys; sys.path.insert(0, {str(code_from)!r}); " if code_from else ""
     return [str(python), "-I", "-B", "-c", f"{path}from {module} import {name}; {name}()", *map(str, arguments)]

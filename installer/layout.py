@@ -11,25 +11,21 @@ from datetime import date
 from pathlib import Path
 
 from . import disk, merging
-from .disk import Change, Medium, Refused
-from .merging import Hook, Section, Settings
+from .disk import Change, FileKind, Refused
+from .merging import Hook, Section, SettingsEntries
 
-
-@dataclass(frozen=True)
-class File:
-    """A whole file of ours. One that the spec names may have been installed by hand, and is then upgraded."""
-
-    path: Path
-    text: str
-    medium: Medium = "text"
-    in_spec: bool = False
-
-
-Part = File | Section | Settings
+PAYLOAD = Path(__file__).with_name("payload")
+MEMORY_SUBFOLDERS = ("archive", "_templates", "lint-reports")
+_SEEDS = {
+    "feedback_elixir_phoenix_conventions.md": "conventions for Elixir and Phoenix that came with the harness",
+    "feedback_low_dependency_functional.md": "the harness's conventions: standard library first, immutable data",
+}
 
 
 @dataclass(frozen=True)
 class Places:
+    """The folders that one install uses."""
+
     home: Path
     claude_dir: Path
     dev_dir: Path
@@ -42,7 +38,7 @@ class Places:
 
     @property
     def is_account_home(self) -> bool:
-        """The crontab and the service manager belong to the account, whatever HOME says."""
+        """Whether this is the account's real home. The crontab and the service manager ignore HOME."""
         try:
             return self.home.resolve() == Path(pwd.getpwuid(os.geteuid()).pw_dir).resolve()
         except KeyError:
@@ -50,17 +46,31 @@ class Places:
 
     @property
     def account_dir(self) -> Path:
-        """Where the hooks keep their state. Each CLAUDE_CONFIG_DIR has its own, so that no turns cross between them."""
+        """The folder for the hooks' state. Each CLAUDE_CONFIG_DIR has its own, so that their sessions stay apart."""
         is_usual = self.claude_dir.resolve() == (self.home / ".claude").resolve()
         name = disk.digest(os.path.relpath(self.claude_dir, self.home))
         return self.state_dir if is_usual else self.state_dir / "accounts" / name
 
+    @property
+    def settings_file(self) -> Path:
+        return self.claude_dir / "settings.json"
+
+    @property
+    def codex_hooks_file(self) -> Path:
+        return self.codex_home / "hooks.json"
+
+    @property
+    def backup_dir(self) -> Path:
+        return self.state_dir / "backups"
+
     def backup(self, path: Path, digest: str) -> Path:
-        return self.state_dir / "backups" / f"{path.name}.{digest}"
+        return self.backup_dir / f"{path.name}.{digest}"
 
 
 @dataclass(frozen=True)
 class Choices:
+    """What the user asked for, apart from folders. Later runs remember these."""
+
     python: Path
     scheduler: str
     agents: list[str]
@@ -68,11 +78,69 @@ class Choices:
     seed_memories: bool
 
 
-PAYLOAD = Path(__file__).with_name("payload")
+@dataclass(frozen=True)
+class File:
+    """A file that memvet owns as a whole."""
+
+    path: Path
+    text: str
+    kind: FileKind = "text"
+    in_spec: bool = False  # the spec names it, so a copy that was installed by hand is replaced
 
 
-def fill(name: str, **values: object) -> str:
-    """A payload file, where {{key}} stands for a value and {{key|sh}} for that value quoted for the shell."""
+Part = File | Section | SettingsEntries
+
+
+def harness_parts(places: Places, choices: Choices) -> list[Part]:
+    """List the parts of the harness, ordered so that each script exists before anything refers to it."""
+    claude, skills = places.claude_dir, places.claude_dir / "skills"
+    hook, agent = claude / "hooks/memory-flush-prompt.sh", claude / "memvet/memvet-agent"
+    values = vars(places) | {"python": choices.python, "agent": agent, "memvet": launcher(places), "hook": hook}
+    values["account_dir"] = places.account_dir
+
+    def script(path: Path, in_spec: bool = False) -> File:
+        return File(path, fill_payload(f"scripts/{path.name}", **values), "script", in_spec)
+
+    def skill(folder: Path, name: str, in_spec: bool = False) -> File:
+        return File(folder / name / "SKILL.md", fill_payload(f"skills/{name}.md", **values), in_spec=in_spec)
+
+    def section(path: Path, *names: str) -> Section:
+        return Section(path, "\n".join(fill_payload(f"sections/{name}.md", **values) for name in names))
+
+    templates = sorted(path.name for path in (PAYLOAD / "templates").glob("*.md"))
+    rules = _allow_rules(places, agent) if choices.permissions else ()
+    found: list[Part] = [
+        script(hook, in_spec=True),
+        script(lint_script(places), in_spec=True),
+        script(agent),
+        script(launcher(places)),
+        skill(skills, "memory-search", in_spec=True),
+        skill(skills, "memory-lint", in_spec=True),
+        skill(skills, "memory-wrap"),
+        *(File(places.memory_dir / "_templates" / name, fill_payload(f"templates/{name}")) for name in templates),
+        SettingsEntries(places.settings_file, _claude_hooks(hook), rules),
+    ]
+    # pipx and uv put a link of their own at this path, and it is left alone.
+    if not (on_path := launcher_on_path(places)).is_symlink():
+        found.append(File(on_path, fill_payload("scripts/memvet-on-path", **values), "script"))
+    claude_md = claude / "CLAUDE.md"
+    if "codex" not in choices.agents:
+        return [*found, section(claude_md, "claude")]
+
+    codex, print_index = places.codex_home, claude / "memvet/print-index"
+    # Without this limit, Codex cuts the middle out of any hook output over about 2,500 tokens.
+    printing = Hook("SessionStart", print_index, options=(("additionalContextLimit", 50_000),))
+    found += [script(print_index), SettingsEntries(places.codex_hooks_file, (printing,))]
+    # People often symlink one agent's skills or instructions to the other's. Such a file must be written only once.
+    if not _is_same_file(codex / "skills/memory-search/SKILL.md", skills / "memory-search/SKILL.md"):
+        found.append(skill(codex / "skills", "memory-search"))
+    if _is_same_file(agents_md := _codex_instructions(codex), claude_md):
+        return [*found, section(claude_md, "claude", "proposing")]
+    return [*found, section(claude_md, "claude"), section(agents_md, "codex", "proposing")]
+
+
+def fill_payload(name: str, **values: object) -> str:
+    """Read a payload file, replacing {{key}} with a value and {{key|sh}} with that value quoted for the shell."""
 
     def value(match: re.Match[str]) -> str:
         return (shlex.quote if match[2] else str)(str(values[match[1]]))
@@ -80,7 +148,7 @@ def fill(name: str, **values: object) -> str:
     return re.sub(r"\{\{(\w+)(\|sh)?\}\}", value, (PAYLOAD / name).read_text(encoding="utf-8"))
 
 
-def runner(places: Places) -> Path:
+def lint_script(places: Places) -> Path:
     return places.claude_dir / "skills/memory-lint/run.sh"
 
 
@@ -92,124 +160,62 @@ def launcher_on_path(places: Places) -> Path:
     return places.home / ".local/bin/memvet"
 
 
-def parts(places: Places, choices: Choices) -> list[Part]:
-    """In an order that never registers or mentions a script before it is there."""
-    claude, skills = places.claude_dir, places.claude_dir / "skills"
-    hook, agent = claude / "hooks/memory-flush-prompt.sh", claude / "memvet/memvet-agent"
-    values = vars(places) | {"python": choices.python, "agent": agent, "memvet": launcher(places), "hook": hook}
-    values["account_dir"] = places.account_dir
-
-    def script(path: Path, in_spec: bool = False) -> File:
-        return File(path, fill(f"scripts/{path.name}", **values), "script", in_spec)
-
-    def skill(folder: Path, name: str, in_spec: bool = False) -> File:
-        return File(folder / name / "SKILL.md", fill(f"skills/{name}.md", **values), in_spec=in_spec)
-
-    def section(path: Path, *names: str) -> Section:
-        return Section(path, "\n".join(fill(f"sections/{name}.md", **values) for name in names))
-
-    templates = sorted(path.name for path in (PAYLOAD / "templates").glob("*.md"))
-    rules = _allow_rules(places, agent) if choices.permissions else ()
-    found: list[Part] = [
-        script(hook, in_spec=True),
-        script(runner(places), in_spec=True),
-        script(agent),
-        script(launcher(places)),
-        skill(skills, "memory-search", in_spec=True),
-        skill(skills, "memory-lint", in_spec=True),
-        skill(skills, "memory-wrap"),
-        *(File(places.memory_dir / "_templates" / name, fill(f"templates/{name}")) for name in templates),
-        Settings(claude / "settings.json", _hooks(hook), rules),
-    ]
-    # pipx and uv put their own link under this name.
-    if not (on_path := launcher_on_path(places)).is_symlink():
-        found.append(File(on_path, fill("scripts/memvet-on-path", **values), "script"))
-    claude_md = claude / "CLAUDE.md"
-    if "codex" not in choices.agents:
-        return [*found, section(claude_md, "claude")]
-
-    # People often link the two agents' skills or instructions, and one file can take only one text.
-    codex, print_index = places.codex_home, claude / "memvet/print-index"
-    # Codex would cut the middle out of anything over about 2,500 tokens.
-    printing = Hook("SessionStart", print_index, options=(("additionalContextLimit", 50_000),))
-    found += [script(print_index), Settings(codex / "hooks.json", (printing,))]
-    if not _is_same(codex / "skills/memory-search/SKILL.md", skills / "memory-search/SKILL.md"):
-        found.append(skill(codex / "skills", "memory-search"))
-    if _is_same(agents_md := _codex_instructions(codex), claude_md):
-        return [*found, section(claude_md, "claude", "proposing")]
-    return [*found, section(claude_md, "claude"), section(agents_md, "codex", "proposing")]
-
-
-def _is_same(one: Path, other: Path) -> bool:
-    return os.path.realpath(one) == os.path.realpath(other)
-
-
-def _hooks(script: Path) -> tuple[Hook, ...]:
+def _claude_hooks(script: Path) -> tuple[Hook, ...]:
     return (
         Hook("PreCompact", script, ("precompact",)),
-        Hook("SessionEnd", script, ("sessionend",), options=(("timeout", 10),)),  # or the client kills it after 1.5 s
+        # Without a timeout, the client kills this hook after 1.5 seconds.
+        Hook("SessionEnd", script, ("sessionend",), options=(("timeout", 10),)),
         Hook("Stop", script, ("stop",)),
         Hook("SessionStart", script, ("sessionstart",)),
         Hook("PostToolUse", script, ("posttooluse",), matcher="Write|Edit|MultiEdit"),
-        # The client takes 10,000 characters from a handler. Each of two indexes may need three.
+        # The client accepts 10,000 characters from one hook, and each of the two indexes may need three hooks.
         *(Hook(event, script, (f"index-{n}",)) for event in ("SessionStart", "SubagentStart") for n in range(1, 7)),
     )
 
 
+def _allow_rules(places: Places, agent: Path) -> tuple[str, ...]:
+    """Return the permission rules that let the agent recall and save memories without asking."""
+
+    # A Read rule is a gitignore pattern, in which // starts at the root. In a Bash rule only * is special.
+    def pattern(folder: Path) -> str:
+        return escape(re.sub("^/", "//", abbreviate_home(folder, places.home)), "*[]")
+
+    command = escape(shlex.quote(str(agent)), "*")
+    rules = (_allow_rule("Read", f"{pattern(places.memory_dir)}/**"), _allow_rule("Bash", f"{command} *"))
+    # With auto memory off, the client also asks before it reads a project's memory.
+    if merging.is_auto_memory_off(places.settings_file):
+        return (*rules, _allow_rule("Read", f"{pattern(places.claude_dir)}/projects/*/memory/**"))
+    return rules
+
+
+def _allow_rule(tool: str, pattern: str) -> str:
+    return f"{tool}({escape(pattern, '()')})"
+
+
+def escape(text: str, special: str) -> str:
+    """Put a backslash before each of the special characters, and before each backslash."""
+    return "".join(f"\\{character}" if character in f"\\{special}" else character for character in text)
+
+
+def abbreviate_home(path: Path, home: Path) -> str:
+    return f"~/{path.relative_to(home)}" if path.is_relative_to(home) else str(path)
+
+
 def _codex_instructions(codex_home: Path) -> Path:
-    """Codex reads the override in place of AGENTS.md, unless it is blank."""
+    """Return the file that Codex reads: AGENTS.override.md unless that is missing or blank, and otherwise AGENTS.md."""
     override = codex_home / "AGENTS.override.md"
     return override if (disk.read(override) or "").strip() else codex_home / "AGENTS.md"
 
 
-def from_home(path: Path, home: Path) -> str:
-    return f"~/{path.relative_to(home)}" if path.is_relative_to(home) else str(path)
+def _is_same_file(one: Path, other: Path) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)
 
 
-def _allow_rules(places: Places, agent: Path) -> tuple[str, ...]:
-    # A Read rule is a gitignore pattern, in which // starts at the root. A Bash rule knows only *.
-    def pattern(folder: Path) -> str:
-        return re.sub(r"[\\*\[\]]", r"\\\g<0>", re.sub("^/", "//", from_home(folder, places.home)))
+def initial_memory(folder: Path, today: date, with_seeds: bool) -> list[Change]:
+    """Create the shared memory's index, log and seed memories, which belong to the user from then on.
 
-    command = re.sub(r"[\\*]", r"\\\g<0>", shlex.quote(str(agent)))
-    rules = (_rule("Read", f"{pattern(places.memory_dir)}/**"), _rule("Bash", f"{command} *"))
-    if merging.is_auto_memory_off(places.claude_dir / "settings.json"):  # the client then lets none of them be read
-        return (*rules, _rule("Read", f"{pattern(places.claude_dir)}/projects/*/memory/**"))
-    return rules
-
-
-def _rule(tool: str, pattern: str) -> str:
-    escaped = re.sub(r"[\\()]", r"\\\g<0>", pattern)
-    return f"{tool}({escaped})"
-
-
-FOLDERS = ("archive", "_templates", "lint-reports")
-_SEEDS = {
-    "feedback_elixir_phoenix_conventions.md": "conventions for Elixir and Phoenix that came with the harness",
-    "feedback_low_dependency_functional.md": "the harness's conventions: standard library first, immutable data",
-}
-
-
-def existing_memories(folder: Path) -> list[str]:
-    paths = (path.relative_to(folder) for path in folder.rglob("*.md"))
-    return sorted(str(path) for path in paths if path.parts[0] not in ("MEMORY.md", "log.md", *FOLDERS[1:]))
-
-
-def has_own(places: Places) -> bool:
-    """Whether the home has any memory: a project's, a sub-agent's, or in a folder that some settings name."""
-    folders = [
-        places.memory_dir,
-        *places.claude_dir.glob("projects/*/memory"),
-        *places.claude_dir.glob("agent-memory/*"),
-    ]
-    for path in [places.claude_dir / "settings.json", *places.dev_dir.glob("*/.claude/settings*.json")]:
-        with suppress(Refused):  # the client ignores a file that it cannot read
-            folders += [Path(folder) for folder in [merging.memory_dir_in(path, places.home)] if folder]
-    return any(next(folder.glob("*.md"), None) for folder in folders)
-
-
-def changes(folder: Path, today: date, with_seeds: bool) -> list[Change]:
-    """The log comes last, since it is the proof that the rest was done: a seed that it names is never seeded again."""
+    The log is written last, because it records that the rest is done: a seed that it names is never added again.
+    """
     index, log = disk.read_to_edit(folder / "MEMORY.md"), disk.read_to_edit(folder / "log.md")
     seeds = [name for name in _SEEDS if with_seeds and name not in (log or "")]
     seeds = [name for name in seeds if not (folder / "archive" / name).exists()]
@@ -218,44 +224,72 @@ def changes(folder: Path, today: date, with_seeds: bool) -> list[Change]:
     if "initialized memory harness" not in (log or ""):
         entries.insert(0, f"- initialized memory harness on {socket.gethostname()}\n")
     return [
-        *(Change(folder / name, None, fill(f"memory/{name}", today=today)) for name in written),
-        Change(folder / "MEMORY.md", index, _with_seeds(_with_clusters(index or ""), seeds)),
-        Change(folder / "log.md", log, _logged(log or fill("memory/log.md"), today, entries)),
+        *(Change(folder / name, None, fill_payload(f"memory/{name}", today=today)) for name in written),
+        Change(folder / "MEMORY.md", index, _with_seeds(_with_type_sections(index or ""), seeds)),
+        Change(folder / "log.md", log, _with_log_entries(log or fill_payload("memory/log.md"), today, entries)),
     ]
 
 
-def _with_clusters(index: str) -> str:
-    """Append the clusters that an index lacks. Its own lines stay where they are, ahead of the load limit."""
-    fresh = fill("memory/index.md")
+def _with_type_sections(index: str) -> str:
+    """Append the sections, one for each memory type, that the index lacks.
+
+    The existing lines stay first, so that none of them is pushed past the limit of what the client loads.
+    """
+    fresh = fill_payload("memory/index.md")
     if not index.strip(f"{merging.BOM} \t\r\n"):
-        return merging.append(index, fresh)
+        return merging.append_lines(index, fresh)
     _, *clusters, lifecycle = (block.rstrip() + "\n" for block in re.split("(?m)^(?=## )", fresh))
-    rows = merging.split(index)[1]
-    missing = [block for block in clusters if _cluster(rows, re.findall(r"\((\w+)\)", block)[0]) is None]
+    lines = merging.split_lines(index)[1]
+    missing = [block for block in clusters if _type_heading(lines, re.findall(r"\((\w+)\)", block)[0]) is None]
     if missing and "## archive lifecycle" not in index.lower():
         missing.append(lifecycle)
-    return merging.append(index, "\n".join(missing)) if missing else index
-
-
-def _cluster(rows: list[str], memory_type: str) -> int | None:
-    return next((number for number in merging.headings(rows) if f"({memory_type})" in rows[number].lower()), None)
+    return merging.append_lines(index, "\n".join(missing)) if missing else index
 
 
 def _with_seeds(index: str, seeds: list[str]) -> str:
+    """Add a line for each seed memory to the end of the index's feedback section."""
     entries = "".join(f"- [{name}]({name}) — {_SEEDS[name]}\n" for name in seeds if name not in index)
-    bom, rows = merging.split(index)
-    start = _cluster(rows, "feedback")
+    bom, lines = merging.split_lines(index)
+    start = _type_heading(lines, "feedback")
     if not entries or start is None:
         return index
-    stop = next((number for number in merging.headings(rows) if number > start), len(rows))
-    last = max(number for number in range(start, stop) if rows[number].strip())
-    above = merging.append("".join(rows[: last + 1]), entries, blank_line=not rows[last].startswith(("- ", "* ")))
-    return bom + above + "".join(rows[last + 1 :])
+    stop = next((number for number in merging.heading_lines(lines) if number > start), len(lines))
+    last = max(number for number in range(start, stop) if lines[number].strip())
+    above = merging.append_lines(
+        "".join(lines[: last + 1]), entries, blank_line=not lines[last].startswith(("- ", "* "))
+    )
+    return bom + above + "".join(lines[last + 1 :])
 
 
-def _logged(log: str, today: date, entries: list[str]) -> str:
+def _type_heading(lines: list[str], memory_type: str) -> int | None:
+    """Return the number of the line with the heading for this type of memory, or None."""
+    return next(
+        (number for number in merging.heading_lines(lines) if f"({memory_type})" in lines[number].lower()), None
+    )
+
+
+def _with_log_entries(log: str, today: date, entries: list[str]) -> str:
+    """Append the entries to the log, under a heading for today."""
     if not entries:
         return log
     if re.findall(r"(?m)^## +(\S+)", log)[-1:] == [str(today)]:
-        return merging.append(log, "".join(entries), blank_line=False)
-    return merging.append(log, "".join([f"## {today}\n\n", *entries]))
+        return merging.append_lines(log, "".join(entries), blank_line=False)
+    return merging.append_lines(log, "".join([f"## {today}\n\n", *entries]))
+
+
+def existing_memories(folder: Path) -> list[str]:
+    paths = (path.relative_to(folder) for path in folder.rglob("*.md"))
+    return sorted(str(path) for path in paths if path.parts[0] not in ("MEMORY.md", "log.md", *MEMORY_SUBFOLDERS[1:]))
+
+
+def has_any_memory(places: Places) -> bool:
+    """Tell whether the home has any memory: shared, a project's, a sub-agent's, or in a folder named in settings."""
+    folders = [
+        places.memory_dir,
+        *places.claude_dir.glob("projects/*/memory"),
+        *places.claude_dir.glob("agent-memory/*"),
+    ]
+    for path in [places.settings_file, *places.dev_dir.glob("*/.claude/settings*.json")]:
+        with suppress(Refused):  # the client ignores a file that it cannot read
+            folders += [Path(folder) for folder in [merging.configured_memory_dir(path, places.home)] if folder]
+    return any(next(folder.glob("*.md"), None) for folder in folders)

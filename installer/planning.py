@@ -11,79 +11,92 @@ from typing import Literal, NamedTuple, TypedDict
 
 from . import disk, environment, layout, merging, schedulers
 from .choices import Record, choose, is_pooled, make_record, record_path, require_prerequisites
-from .disk import Change, Command, Medium, Refused
+from .disk import Change, Command, FileKind, Refused
 from .environment import Environment
 from .layout import File, Part, Places
-from .merging import Section, Settings
-
-
-class Ownership(TypedDict):
-    """What the record remembers about a part, so that a later run can tell our work from the user's."""
-
-    kind: Literal["text", "script", "link", "crontab", "section", "settings"]
-    original: str | None  # the digest of the file that the first install found
-    ours: list[str]  # the digests of every text that we wrote; for settings, the entries that we added
-
-
-@dataclass
-class Plan:
-    """The fields are applied in this order."""
-
-    environment: Environment | None = None
-    unpooling: Command | None = None  # puts the memories of a format 1 install back in their projects
-    stop: list[Command] = field(default_factory=list)
-    trees_to_delete: list[Path] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
-    folders: list[Path] = field(default_factory=list)
-    folders_to_prune: list[Path] = field(default_factory=list)
-    start: list[Command] = field(default_factory=list)
-    registering: Command | None = None  # notes the repositories that have memory, to know them after a rename
-    notes: list[str] = field(default_factory=list)
-
+from .merging import Section, SettingsEntries
 
 _CODEX_APPROVAL = (
     "Codex skips the hook that shows it the index until you trust it: run /hooks in Codex and review print-index."
 )
+_FORCE_HINT = "--force replaces it and keeps a backup."
+
+
+@dataclass
+class Plan:
+    """Everything that one run will do. The fields are applied in this order."""
+
+    environment: Environment | None = None
+    unpooling: Command | None = None  # moves pooled memories back to their projects
+    stop_commands: list[Command] = field(default_factory=list)
+    trees_to_delete: list[Path] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    folders_to_create: list[Path] = field(default_factory=list)
+    folders_to_prune: list[Path] = field(default_factory=list)
+    start_commands: list[Command] = field(default_factory=list)
+    registering: Command | None = None  # lists the repositories with memory, so that a renamed one is recognised
+    notes: list[str] = field(default_factory=list)
+
+
+class Ownership(TypedDict):
+    """What the record remembers about a part, so that a later run can tell memvet's text from the user's."""
+
+    kind: FileKind | Literal["section", "settings"]
+    original: str | None  # the digest of the file that the first install found
+    ours: list[str]  # the digests of every text that memvet wrote; for settings, the entries that it added
+
+
+class Decision(NamedTuple):
+    """What happens to one part, what the record will say about it, and what to tell the user."""
+
+    change: Change
+    ownership: Ownership | None = None
+    notes: tuple[str, ...] = ()
 
 
 def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
     require_prerequisites(places)
     choices = choose(args, places, record)
     plan = Plan()
-    parts = [*layout.parts(places, choices), *schedulers.parts(choices.scheduler, places)]
+    parts = [*layout.harness_parts(places, choices), *schedulers.files(choices.scheduler, places)]
     if choices.python == environment.python_in(places.data_dir):
-        plan.environment = environment.needed(places.data_dir)
+        plan.environment = environment.to_build(places.data_dir)
         plan.trees_to_delete = environment.outdated(places.data_dir, plan.environment)
         parts.append(File(_environment_claim(places), f"{places.claude_dir}\n"))
 
-    known = record.get("owned") or recovered(parts, places)
-    unpooled = _unpool(plan, args, places, record, choices.python) if is_pooled(places, record) else None
-    placed = {str(part.path): place(part, known.get(str(part.path)), places, args.force, unpooled) for part in parts}
+    known = record.get("owned") or _recover_ownership(parts, places)
+    unpooled = _plan_unpooling(plan, args, places, record, choices.python) if is_pooled(places, record) else None
+    placed = {
+        str(part.path): _install_part(part, known.get(str(part.path)), places, args.force, unpooled) for part in parts
+    }
     in_use = {os.path.realpath(path) for path in placed}
-    retired = [retire(Path(old), known[old], places) for old in known if os.path.realpath(old) not in in_use]
-    removals = [*filter(None, [unpooled]), *(outcome.change for outcome in retired)]
-    # The upgrade rewrites the index and the log, which the earlier install has already started.
-    is_started = unpooled and (places.memory_dir / "log.md").exists()
-    additions = [] if is_started else layout.changes(places.memory_dir, _today(args), choices.seed_memories)
-    additions += [outcome.change for outcome in placed.values()]
-    plan.folders = _new_folders(places, additions)
+    removed = [_remove_part(Path(old), known[old], places) for old in known if os.path.realpath(old) not in in_use]
+    removals = [*filter(None, [unpooled]), *(decision.change for decision in removed)]
+    # Unpooling rewrites the existing index and log, so the installer must not change them too.
+    has_index_and_log = unpooled and (places.memory_dir / "log.md").exists()
+    additions = (
+        [] if has_index_and_log else layout.initial_memory(places.memory_dir, _today(args), choices.seed_memories)
+    )
+    additions += [decision.change for decision in placed.values()]
+    plan.folders_to_create = _new_folders(places, additions)
     if choices.scheduler == "cron":
         additions.append(schedulers.with_cron_line(places))
     elif record.get("scheduler") == "cron":
         removals += schedulers.without_cron_line(places)
 
     new_record = make_record(places, choices, record) | {
-        "folders": sorted({*record.get("folders", []), *map(str, plan.folders)}),
-        "owned": {path: outcome.ownership for path, outcome in placed.items() if outcome.ownership},
+        "folders": sorted({*record.get("folders", []), *map(str, plan.folders_to_create)}),
+        "owned": {path: decision.ownership for path, decision in placed.items() if decision.ownership},
     }
-    # The record changes between the two, so that after a kill it still covers everything of ours on disk.
-    plan.changes = _needed(*removals, _record_change(places, new_record), *additions)
-    plan.stop, plan.start = schedulers.commands(choices.scheduler, plan.changes, places)
-    if plan.changes and layout.has_own(places):
+    # The record is written after the removals and before the additions, so that it lists every file of memvet's
+    # even if the run is killed.
+    plan.changes = _effective(*removals, _record_change(places, new_record), *additions)
+    plan.stop_commands, plan.start_commands = schedulers.commands(choices.scheduler, plan.changes, places)
+    if plan.changes and layout.has_any_memory(places):
         folders = (places.home, places.claude_dir, places.dev_dir, places.account_dir)
-        plan.registering = environment.calling(choices.python, "memvet.hooks.register.main", *folders)
-    plan.notes += [note for outcome in [*retired, *placed.values()] for note in outcome.notes]
-    if any(change.path == places.codex_home / "hooks.json" for change in _needed(*additions)):
+        plan.registering = environment.call_command(choices.python, "memvet.hooks.register.main", *folders)
+    plan.notes += [note for decision in [*removed, *placed.values()] for note in decision.notes]
+    if any(change.path == places.codex_hooks_file for change in _effective(*additions)):
         plan.notes.append(_CODEX_APPROVAL)
     on_path = layout.launcher_on_path(places)
     if str(on_path.parent) not in os.get_exec_path() and any(change.path == on_path for change in plan.changes):
@@ -94,24 +107,105 @@ def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
 def plan_uninstall(args: Namespace, places: Places, record: Record) -> Plan:
     if not record:
         return Plan(notes=[f"{record_path(places.claude_dir)} does not exist, so memvet installed nothing here."])
-    # Backwards, so that a hook is unregistered before its script goes.
-    retired = [retire(Path(path), owned, places) for path, owned in reversed(record["owned"].items())]
-    plan = Plan(notes=[note for outcome in retired for note in outcome.notes])
-    if is_pooled(places, record):  # or the projects would go back to the memory of the day of the install
-        _unpool(plan, args, places, record, None)
+    # Parts are removed in reverse order, so that a hook is unregistered before its script is deleted.
+    removed = [_remove_part(Path(path), owned, places) for path, owned in reversed(record["owned"].items())]
+    plan = Plan(notes=[note for decision in removed for note in decision.notes])
+    # Without unpooling, each project would be left with only the memories that it had before the install.
+    if is_pooled(places, record):
+        _plan_unpooling(plan, args, places, record, None)
     crontab = schedulers.without_cron_line(places) if record["scheduler"] == "cron" else []
-    plan.changes = _needed(*crontab, *(outcome.change for outcome in retired), _record_change(places, None))
-    plan.stop, plan.start = schedulers.commands("none", plan.changes, places)
+    plan.changes = _effective(*crontab, *(decision.change for decision in removed), _record_change(places, None))
+    plan.stop_commands, plan.start_commands = schedulers.commands("none", plan.changes, places)
     claim = _environment_claim(places)
     if set(claim.parent.glob("*")) <= {claim}:
         plan.trees_to_delete = [*sorted(places.data_dir.glob("env*")), *filter(Path.exists, [places.cache_dir])]
     folders = map(Path, reversed(record["folders"]))
     plan.folders_to_prune = [folder for folder in folders if not folder.is_relative_to(places.memory_dir)]
-    plan.notes.append(f"All memory stays, the shared one in {places.memory_dir}. Backups are in {places.state_dir}.")
+    plan.notes.append(
+        f"All memories are kept. The shared memory is in {places.memory_dir}, and backups are in {places.state_dir}."
+    )
     if not record.get("follows_settings"):
-        index = layout.from_home(places.memory_dir / "MEMORY.md", places.home).replace(" ", "\\ ")
+        index = layout.abbreviate_home(places.memory_dir / "MEMORY.md", places.home).replace(" ", "\\ ")
         plan.notes.append(f"To keep the shared index loading, add this line to {places.claude_dir}/CLAUDE.md: @{index}")
     return plan
+
+
+def _install_part(
+    part: Part, known: Ownership | None, places: Places, force: bool, earlier: Change | None = None
+) -> Decision:
+    """Decide how to put one part in place without losing anything of the user's.
+
+    `known` is what the record says about the part. `earlier` is a change that the plan makes first, which may be to the
+    same file.
+    """
+    kind = part.kind if isinstance(part, File) else "text"
+    before = disk.read(part.path, kind) if isinstance(part, File) else disk.read_to_edit(part.path)
+    before = earlier.after if earlier and earlier.path == part.path else before
+    found = None if before is None else disk.digest(before)
+    original, ours = (known["original"], known["ours"]) if known else (found, [])
+    backup = f"The old file is kept as {places.backup(part.path, found or '')}."
+    notes: tuple[str, ...] = ()
+    owned: Ownership
+
+    match part:
+        case SettingsEntries():
+            after, entries = merging.merge_settings(part, before, ours, force)
+            owned = {"kind": "settings", "original": original, "ours": sorted(set(entries))}
+            notes = tuple(f"{part.path} gains: {entry}" for entry in entries if entry not in ours)
+        case Section():
+            owned = {"kind": "section", "original": original, "ours": sorted({*ours, disk.digest(part.text)})}
+            present = merging.marked_section(part.path, before or "")
+            after = before if present == part.text else merging.merge_section(part.path, before or "", part.text)
+            if present is None and merging.handwritten_section(before or ""):
+                notes = (f"{part.path}: replaces the section that was installed by hand. {backup}",)
+            elif present is not None and disk.digest(present) not in owned["ours"] and not force:
+                after, notes = before, (f"{part.path}: memvet's section has your edits, so it stays. {_FORCE_HINT}",)
+        case File():
+            owned = {"kind": kind, "original": original, "ours": sorted({*ours, disk.digest(part.text)})}
+            after = part.text
+            if found is not None and found not in owned["ours"]:
+                if force or (part.in_spec and found == original):
+                    notes = (f"{part.path}: replaces a file that memvet did not write. {backup}",)
+                elif found == original:
+                    note = f"{part.path}: you already have a file here, and yours stays. {_FORCE_HINT}"
+                    return Decision(Change(part.path, before, before), None, (note,))
+                else:
+                    after, notes = before, (f"{part.path}: it has your edits, so it stays. {_FORCE_HINT}",)
+    return Decision(Change(part.path, before, after, kind), owned, notes)
+
+
+def _remove_part(path: Path, owned: Ownership, places: Places) -> Decision:
+    """Decide how to take one part out: restore what was there before memvet, but keep the user's later edits."""
+    kind = owned["kind"]
+    read_as: FileKind = "link" if kind == "link" else "text"
+    before = disk.read(path, read_as)
+    unchanged = Change(path, before, before)
+    if before is None or disk.digest(before) == owned["original"]:
+        return Decision(unchanged)
+    original = disk.read(places.backup(path, owned["original"])) if owned["original"] else None
+    if kind == "settings":
+        return Decision(Change(path, before, merging.remove_settings(path, before, owned["ours"], original)))
+    text = merging.marked_section(path, before) if kind == "section" else before
+    if text is None:
+        return Decision(unchanged)
+    if disk.digest(text) not in owned["ours"]:
+        return Decision(unchanged, None, (f"{path}: it has your edits, so it stays.",))
+    after = merging.remove_section(path, before, original) if kind == "section" else original
+    return Decision(Change(path, before, after, read_as))
+
+
+def _recover_ownership(parts: list[Part], places: Places) -> dict[str, Ownership]:
+    """Reconstruct what memvet owns if it is installed but the record is lost.
+
+    Without this, memvet's files would be taken for the user's, and an uninstall would leave them behind.
+    """
+    if "# Installed by memvet." not in (disk.read(layout.lint_script(places)) or ""):
+        return {}
+
+    def entries(part: Part) -> list[str]:
+        return merging.merge_settings(part, None, [])[1] if isinstance(part, SettingsEntries) else []
+
+    return {str(part.path): {"kind": "text", "original": None, "ours": entries(part)} for part in parts}
 
 
 def _today(args: Namespace) -> date:
@@ -119,29 +213,32 @@ def _today(args: Namespace) -> date:
     return today or date.today()
 
 
-def _unpool(plan: Plan, args: Namespace, places: Places, record: Record, python: Path | None) -> Change:
-    """Plan the memories' way back to their projects, and return the change that takes out `autoMemoryDirectory`.
+def _plan_unpooling(plan: Plan, args: Namespace, places: Places, record: Record, python: Path | None) -> Change:
+    """Plan to move pooled memories back to their projects, and return the change that removes `autoMemoryDirectory`.
 
-    Both come before the record's new format, so that a run that is killed in between is finished by the next.
+    Both happen before the record gets its new format, so that if this run is killed, the next one finishes the job.
     """
-    function, backups = "memvet.commands.upgrading.main", places.state_dir / "backups/memory"
+    function, backups = "memvet.commands.upgrading.main", places.backup_dir / "memory"
     mode = "preview" if args.dry_run else "apply"
     arguments = (places.home, places.claude_dir, record["memory_dir"], backups, _today(args), mode)
     if python and not args.dry_run:
-        plan.unpooling = environment.calling(python, function, *arguments)
+        plan.unpooling = environment.call_command(python, function, *arguments)
     else:
-        plan.unpooling = environment.running_this_code([sys.executable, record["python"]], function, *arguments)
+        plan.unpooling = environment.call_command_from_source([sys.executable, record["python"]], function, *arguments)
     if plan.unpooling is None and not args.dry_run:
-        raise Refused("The memories must go back to their projects first, and memvet's Python is gone. Install again.")
+        raise Refused(
+            "the memories must be moved back to their projects first, but memvet's Python is missing. "
+            "Run the install again, and then uninstall."
+        )
     if plan.unpooling is None:
-        plan.notes.append("The memories will go back to their projects. No Python here can preview that yet.")
-    plan.notes.append(f"Each project loads its own memory again. Files that change are kept in {backups}.")
-    path = places.claude_dir / "settings.json"
+        plan.notes.append("The memories will move back to their projects. Previewing that needs memvet's dependencies.")
+    plan.notes.append(f"Each project loads its own memory again. Changed files are backed up in {backups}.")
+    path = places.settings_file
     return Change(path, text := disk.read_to_edit(path), merging.without_memory_dir(path, text))
 
 
 def _new_folders(places: Places, additions: list[Change]) -> list[Path]:
-    wanted = [places.dev_dir, *(places.memory_dir / name for name in layout.FOLDERS)]
+    wanted = [places.dev_dir, *(places.memory_dir / name for name in layout.MEMORY_SUBFOLDERS)]
     wanted += [change.path.parent for change in additions]
     return sorted({missing for folder in wanted for missing in disk.missing_folders(folder)})
 
@@ -153,90 +250,17 @@ def _record_change(places: Places, record: Record | None) -> Change:
 
 
 def _environment_claim(places: Places) -> Path:
-    """Installs under several CLAUDE_CONFIG_DIRs share one environment, which goes with the last of them."""
+    """Return the file that marks the environment as used by this install.
+
+    Installs under several CLAUDE_CONFIG_DIRs share one environment, which is deleted when the last of them is removed.
+    """
     return places.data_dir / "used-by" / disk.digest(str(places.claude_dir))
 
 
-def _needed(*changes: Change) -> list[Change]:
-    return [change for change in changes if is_needed(change)]
-
-
-_FORCE = "--force replaces it and keeps a backup."
-
-
-class Outcome(NamedTuple):
-    change: Change
-    ownership: Ownership | None = None
-    notes: tuple[str, ...] = ()
-
-
-def place(part: Part, known: Ownership | None, places: Places, force: bool, earlier: Change | None = None) -> Outcome:
-    """`earlier` is a change to the same file that the plan makes first."""
-    medium = part.medium if isinstance(part, File) else "text"
-    before = disk.read(part.path, medium) if isinstance(part, File) else disk.read_to_edit(part.path)
-    before = earlier.after if earlier and earlier.path == part.path else before
-    found = None if before is None else disk.digest(before)
-    original, ours = (known["original"], known["ours"]) if known else (found, [])
-    backup = f"The old file is kept as {places.backup(part.path, found or '')}."
-    notes: tuple[str, ...] = ()
-    owned: Ownership
-
-    match part:
-        case Settings():
-            after, entries = merging.merge_settings(part, before, ours, force)
-            owned = {"kind": "settings", "original": original, "ours": sorted(set(entries))}
-            notes = tuple(f"{part.path} gains: {entry}" for entry in entries if entry not in ours)
-        case Section():
-            owned = {"kind": "section", "original": original, "ours": sorted({*ours, disk.digest(part.text)})}
-            present = merging.current(part.path, before or "")
-            after = before if present == part.text else merging.merge_section(part.path, before or "", part.text)
-            if present is None and merging.written_by_hand(before or ""):
-                notes = (f"{part.path}: replaces the section that was installed by hand. {backup}",)
-            elif present is not None and disk.digest(present) not in owned["ours"] and not force:
-                after, notes = before, (f"{part.path}: memvet's section has your edits, so it stays. {_FORCE}",)
-        case File():
-            owned = {"kind": medium, "original": original, "ours": sorted({*ours, disk.digest(part.text)})}
-            after = part.text
-            if found is not None and found not in owned["ours"]:
-                if force or (part.in_spec and found == original):
-                    notes = (f"{part.path}: replaces a file that memvet did not write. {backup}",)
-                elif found == original:
-                    return Outcome(Change(part.path, before, before), None, (f"{part.path}: yours stays. {_FORCE}",))
-                else:
-                    after, notes = before, (f"{part.path}: it has your edits, so it stays. {_FORCE}",)
-    return Outcome(Change(part.path, before, after, medium), owned, notes)
-
-
-def recovered(parts: list[Part], places: Places) -> dict[str, Ownership]:
-    """Stand in for a record that was lost, or our own files would pass for the user's and outlast an uninstall."""
-    if "# Installed by memvet." not in (disk.read(layout.runner(places)) or ""):
-        return {}
-
-    def entries(part: Part) -> list[str]:
-        return merging.merge_settings(part, None, [])[1] if isinstance(part, Settings) else []
-
-    return {str(part.path): {"kind": "text", "original": None, "ours": entries(part)} for part in parts}
-
-
-def retire(path: Path, owned: Ownership, places: Places) -> Outcome:
-    """Put back what was there before memvet, as far as the user has not changed it since."""
-    kind = owned["kind"]
-    medium: Medium = "link" if kind == "link" else "text"
-    before = disk.read(path, medium)
-    if before is None or disk.digest(before) == owned["original"]:
-        return Outcome(Change(path, before, before))
-    original = disk.read(places.backup(path, owned["original"])) if owned["original"] else None
-    if kind == "settings":
-        return Outcome(Change(path, before, merging.remove_settings(path, before, owned["ours"], original)))
-    text = merging.current(path, before) if kind == "section" else before
-    if text is None:
-        return Outcome(Change(path, before, before))
-    if disk.digest(text) not in owned["ours"]:
-        return Outcome(Change(path, before, before), None, (f"{path}: it has your edits, so it stays.",))
-    after = merging.remove_section(path, before, original) if kind == "section" else original
-    return Outcome(Change(path, before, after, medium))
-
-
-def is_needed(change: Change) -> bool:
-    lost_its_mode = change.medium == "script" and not os.access(change.path, os.X_OK)
-    return change.before != change.after or lost_its_mode
+def _effective(*changes: Change) -> list[Change]:
+    """Keep the changes that alter a file, or that make a script executable again."""
+    return [
+        change
+        for change in changes
+        if change.before != change.after or (change.kind == "script" and not os.access(change.path, os.X_OK))
+    ]

@@ -1,4 +1,7 @@
-"""Run the lint on Sundays at 03:00, by systemd, launchd or cron. Only the account's own home gets commands."""
+"""Schedule the lint for Sundays at 03:00, with systemd, launchd or cron.
+
+A scheduler's commands act on the account, so they are run only when the install is in the account's real home.
+"""
 
 import os
 import plistlib
@@ -9,9 +12,9 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from . import disk, merging
+from . import disk, layout, merging
 from .disk import Change, Command, Refused
-from .layout import File, Places, fill, runner
+from .layout import File, Places, fill_payload, lint_script
 
 PROGRAMS = {"systemd": "systemctl", "launchd": "launchctl", "cron": "crontab"}
 _TIMER, _SERVICE, _LABEL = "memory-lint.timer", "memory-lint.service", "memvet.memory-lint"
@@ -19,20 +22,21 @@ _SYSTEMCTL = ["systemctl", "--user"]
 _CRON_MARK, _CRON_REPLACED = "# memvet memory-lint", "# replaced by memvet: "
 
 
-def choose(wish: str, places: Places) -> str:
-    if wish == "auto":
+def choose(requested: str, places: Places) -> str:
+    """Resolve `auto` to a scheduler, and refuse a scheduler that cannot work here."""
+    if requested == "auto":
         return _detect(places)
-    if wish == "cron" and not places.is_account_home:
+    if requested == "cron" and not places.is_account_home:
         raise Refused(f"{places.home} is not this account's home, so it has no crontab. Choose another --scheduler.")
-    if wish in PROGRAMS and places.is_account_home and not shutil.which(PROGRAMS[wish]):
-        raise Refused(f"{PROGRAMS[wish]} is not on PATH. Install {wish}, or choose another --scheduler.")
-    return wish
+    if requested in PROGRAMS and places.is_account_home and not shutil.which(PROGRAMS[requested]):
+        raise Refused(f"{PROGRAMS[requested]} is not on PATH. Install {requested}, or choose another --scheduler.")
+    return requested
 
 
 def _detect(places: Places) -> str:
     if sys.platform == "darwin":
         return "launchd"
-    has_systemd = has_manager(places) or Path("/run/systemd/system").is_dir()
+    has_systemd = has_user_systemd(places) or Path("/run/systemd/system").is_dir()
     if not has_systemd and places.is_account_home and shutil.which("crontab") and _is_cron_running():
         return "cron"
     return "systemd" if shutil.which("systemctl") else "none"
@@ -46,23 +50,26 @@ def _is_cron_running() -> bool:
     return False
 
 
-def has_manager(places: Places) -> bool:
+def has_user_systemd(places: Places) -> bool:
+    """Tell whether `systemctl --user` works for this home."""
     return places.is_account_home and disk.succeeds([*_SYSTEMCTL, "show-environment"])
 
 
-def parts(scheduler: str, places: Places) -> list[File]:
+def files(scheduler: str, places: Places) -> list[File]:
     if scheduler == "systemd":
         timer = places.unit_dir / _TIMER
         return [
-            File(places.unit_dir / _SERVICE, fill(f"units/{_SERVICE}", command=_exec_start(places)), in_spec=True),
-            File(timer, fill(f"units/{_TIMER}"), in_spec=True),
+            File(
+                places.unit_dir / _SERVICE, fill_payload(f"units/{_SERVICE}", command=_exec_start(places)), in_spec=True
+            ),
+            File(timer, fill_payload(f"units/{_TIMER}"), in_spec=True),
             # This link is all that `systemctl enable` makes, and it needs no running manager.
             File(_enabling_link(places), str(timer), "link"),
         ]
     if scheduler == "launchd":
         job = {
             "Label": _LABEL,
-            "ProgramArguments": [str(runner(places))],
+            "ProgramArguments": [str(lint_script(places))],
             "StartCalendarInterval": {"Weekday": 0, "Hour": 3, "Minute": 0},
             "Nice": 10,
         }
@@ -79,43 +86,46 @@ def _plist(places: Places) -> Path:
 
 
 def _exec_start(places: Places) -> str:
-    path = str(runner(places))
+    """Return the command for the service's ExecStart line."""
+    path = str(lint_script(places))
     if places.claude_dir == places.home / ".claude" and not re.search(r"""['"\\$]""", path):
-        return f"%h/{runner(places).relative_to(places.home)}"
+        return f"%h/{lint_script(places).relative_to(places.home)}"
     # systemd refuses quotes and backslashes in the name of a program, but takes them in an argument.
-    escaped = re.sub(r'["\\]', r"\\\g<0>", path).replace("%", "%%").replace("$", "$$")
+    escaped = layout.escape(path, '"').replace("%", "%%").replace("$", "$$")
     return f'/bin/sh "{escaped}"'
 
 
 def with_cron_line(places: Places) -> Change:
-    """A line that was added by hand from the spec is commented out for as long as ours is there."""
-    before = disk.read(disk.CRONTAB, "crontab") or ""
-    command = shlex.quote(str(runner(places))).replace("%", r"\%")
+    """Add memvet's line to the crontab, and comment out any line that was copied from the spec by hand."""
+    before = disk.read_crontab()
+    command = shlex.quote(str(lint_script(places))).replace("%", r"\%")
     ours = f"0 3 * * 0 {command} >/dev/null 2>&1 {_CRON_MARK}\n"
     by_hand = re.compile(r"[^#]*skills/memory-lint/run\.sh")
-    others = "".join(_CRON_REPLACED + row if by_hand.match(row) else row for row in _their_jobs(before))
-    after = before if ours in merging.split(before)[1] else merging.append(others, ours, blank_line=False)
+    others = "".join(_CRON_REPLACED + line if by_hand.match(line) else line for line in _users_jobs(before))
+    after = before if ours in merging.split_lines(before)[1] else merging.append_lines(others, ours, blank_line=False)
     return Change(disk.CRONTAB, before, after, "crontab")
 
 
 def without_cron_line(places: Places) -> list[Change]:
+    """Take memvet's line out of the crontab, if this home has a crontab."""
     if not places.is_account_home or not shutil.which("crontab"):
         return []
-    before = disk.read(disk.CRONTAB, "crontab") or ""
-    return [Change(disk.CRONTAB, before, "".join(_their_jobs(before)), "crontab")]
+    before = disk.read_crontab()
+    return [Change(disk.CRONTAB, before, "".join(_users_jobs(before)), "crontab")]
 
 
-def _their_jobs(crontab: str) -> list[str]:
-    return [row.removeprefix(_CRON_REPLACED) for row in merging.split(crontab)[1] if _CRON_MARK not in row]
+def _users_jobs(crontab: str) -> list[str]:
+    """Return the crontab's lines without memvet's, and with the lines that it commented out restored."""
+    return [line.removeprefix(_CRON_REPLACED) for line in merging.split_lines(crontab)[1] if _CRON_MARK not in line]
 
 
 def commands(scheduler: str, changes: list[Change], places: Places) -> tuple[list[Command], list[Command]]:
-    """What to run before the files change, and what after."""
+    """Return the commands to run before the files change, and those to run afterwards."""
     stop: list[Command] = []
     start: list[Command] = []
     changed = {change.path: change.after for change in changes}
     units_change = any(path.is_relative_to(places.unit_dir) for path in changed)
-    if (scheduler == "systemd" or units_change) and has_manager(places):
+    if (scheduler == "systemd" or units_change) and has_user_systemd(places):
         is_active = disk.succeeds([*_SYSTEMCTL, "is-active", _TIMER])
         must_start = scheduler == "systemd" and not is_active
         if is_active and changed.get(_enabling_link(places), "") is None:

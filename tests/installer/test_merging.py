@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from installer import merging
-from installer.merging import Hook, Settings
+from installer.merging import Hook, SettingsEntries
 
 PATH = Path("/home/me/file")
 SCRIPT = Path("/home/me/it's/hook.sh")
-WANTED = Settings(PATH, tuple(Hook("Stop", SCRIPT, (word,)) for word in ("stop", "index-1")), ("Read(~/m/**)",))
+WANTED = SettingsEntries(PATH, tuple(Hook("Stop", SCRIPT, (word,)) for word in ("stop", "index-1")), ("Read(~/m/**)",))
 SECTION = "## Memory system v2\n\n### Log\n"
 
 values = st.recursive(
@@ -47,7 +47,7 @@ def test_instructions(bom, lines, line_end):
     text = bom + line_end.join(lines)
     merged = merging.merge_section(PATH, text, SECTION)
     assert merged.startswith(text)
-    assert merging.current(PATH, merged) == SECTION
+    assert merging.marked_section(PATH, merged) == SECTION
     assert merging.merge_section(PATH, merged, SECTION) == merged
     assert merging.remove_section(PATH, merging.merge_section(PATH, merged, "Upgraded.\n"), text) == text
 
