@@ -5,23 +5,24 @@ import shlex
 from memvet.clients.commands import Commands, starts_memvet
 from memvet.clients.guidance import CLAUDE_PARTS, check_section, check_skill
 from memvet.clients.hooks import script_fault
-from memvet.clients.layout import PROGRAMS, REINSTALL, Disk, Layout
+from memvet.clients.layout import REINSTALL, Disk, Layout
 from memvet.engine import Flag, NotApplicable, rule
+from memvet.host import Host
 from memvet.host.places import Places
 
 RUN_INSTALLER = "Run `memvet install` with the options that you first gave it."
 
 
 @rule("prerequisites", spec="0", marks=["install"], severity="error")
-def test_prerequisites_hold(places: Places, disk: Disk, flag: Flag) -> None:
+def test_prerequisites_hold(host: Host, places: Places, disk: Disk, flag: Flag) -> None:
     """The prerequisites hold: the harness needs the client's folder, a dev folder, and bash, grep, sed and find."""
     for folder in flag.each([places.claude_dir, places.dev_dir]):
         if not disk.is_folder(folder):
             flag(folder, "is not a folder" if disk.has(folder) else "is missing", fix=REINSTALL)
     if disk.is_folder(places.claude_dir) and not disk.status(places.claude_dir)["writable"]:
         flag(places.claude_dir, "is not writable", fix="Give its owner the right to write there: `chmod u+w`.")
-    for program in flag.each(PROGRAMS):
-        if program in disk.missing_programs:
+    for program in flag.each(["bash", "grep", "sed", "find"]):
+        if not host.exists(program):
             flag(places.home, f"has no `{program}` on its PATH", subject=program, fix=f"Install {program}.")
 
 
@@ -90,7 +91,7 @@ def test_helper_commands_exist(places: Places, layout: Layout, disk: Disk, flag:
 
 @rule("home-moved", marks=["install", "client"], severity="error")
 def test_home_is_where_it_was_installed(places: Places, flag: Flag) -> None:
-    """The home is where it was installed: hooks and scripts hold literal paths, so a copy's work on the original."""
+    """The home is where it was installed: scripts hold literal paths, so a copy's hooks change the original."""
     if not places.record:
         raise NotApplicable("memvet did not install this harness")
     flag.each([places.home])

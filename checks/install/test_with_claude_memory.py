@@ -9,13 +9,14 @@ from memvet.clients.commands import Commands, why_not_run
 from memvet.clients.guidance import section_lines
 from memvet.clients.hooks import Hook, why_not_fired
 from memvet.clients.layout import REINSTALL, Disk, Layout, require_unmoved
-from memvet.clients.settings import Account, Settings
+from memvet.clients.settings import Settings
 from memvet.display import displayable, plural
 from memvet.engine import Flag, NotVerified, Spot, rule
 from memvet.host.places import Places
 from memvet.memory.document import Document
 from memvet.memory.imports import imports_in
 from memvet.memory.index import loaded_text
+from memvet.probe.adoption import Account
 from memvet.probe.memory import is_memory
 from memvet.probe.settings import SWITCH_VARIABLE, chosen_folder, off_switch
 
@@ -123,7 +124,7 @@ def _check_section_folder(claude_md: Document, names: set[str], places: Places, 
 
 
 def _names_folder(text: str, names: set[str]) -> bool:
-    """And not only a folder below it, or one whose name starts alike."""
+    """Whether a text names the folder itself, and not only one below it or one whose name starts alike."""
     return any(re.search(rf"{re.escape(name)}(?![\w-]|\.\w|/[\w.-]+/)", text) for name in names)
 
 

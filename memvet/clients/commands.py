@@ -67,12 +67,12 @@ def why_not_run(script: Path, disk: Disk) -> str:
 
 
 def starts_memvet(runner: str) -> bool:
-    """Only then does `--check` mean anything to it. Any other runner would write a report."""
+    """Whether the text of run.sh starts memvet. Any other runner would ignore `--check` and write a report."""
     return "-m memvet weekly" in runner
 
 
 def rehearse(runner: Path, host: Host, places: Places) -> Outcome:
-    """Apart from the other commands, since it takes the longest and need not wait for the settings to be read."""
+    """Run `run.sh --check` as a scheduler would. It is the slowest command, so it does not wait for the others."""
     check = job(f"{_quoted(runner)} --check", places, inherited=(), PATH=_SCHEDULERS_PATH)
     return host.call(run_all, {"runner": check}, TIMEOUT)["runner"]
 
@@ -117,7 +117,7 @@ def _inspections(places: Places, layout: Layout, scheduler: Scheduler) -> dict[s
     seeds = SEEDS if places.record.get("seed_memories", True) else ()
     seeded = [places.memory_dir / name for name in seeds] + [layout.project_template, layout.feedback_template]
     index, log = _quoted(layout.memory_index), _quoted(layout.log)
-    # "hook" and "scheduled" give way to better commands of those names, where these can be run.
+    # Where the hook can be run and the scheduler can be asked, `commands` replaces "hook" and "scheduled".
     return {
         "files": f"ls -la {_quoted(*layout.client_files)}",
         "hook": f"ls -l {_quoted(layout.hook)}",

@@ -37,7 +37,10 @@ def listed(terms: Iterable[str]) -> str:
 
 
 def check_section(document: Document, parts: Mapping[str, Iterable[str]], flag: Flag) -> bool:
-    """Whether there is a section. `parts` has the terms that the text under each sub-heading must mention."""
+    """Flag what the memory section lacks, and return whether there is one.
+
+    `parts` has the terms that the text under each sub-heading must mention.
+    """
     headings, sections = _headings(document)
     if not sections:
         flag(document.path, f"has no `## {SECTION}` section", fix=REINSTALL)
@@ -69,13 +72,13 @@ def section_lines(document: Document) -> range:
 
 
 def _headings(document: Document) -> tuple[list[Heading], list[Heading]]:
-    """All but those pasted from the spec, and those of them that open a memory section."""
+    """The document's headings, less those pasted from the spec; and the ones among them that open a memory section."""
     headings = [heading for heading in document.markup.headings if not _PASTED_HEADING.match(heading.text)]
     return headings, [heading for heading in headings if heading.level == 2 and _is_titled(heading.text, SECTION)]
 
 
 def _is_titled(heading: str, title: str) -> bool:
-    """In any case, and with any remark in brackets after it."""
+    """Whether a heading is the title, ignoring case and any remark in brackets after it."""
     return heading.partition(" (")[0].lower() == title.lower()
 
 

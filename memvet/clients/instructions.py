@@ -73,7 +73,7 @@ class Import(NamedTuple):
 
 @fact
 def imports(host: Host, places: Places, instructions: Instructions) -> list[Import]:
-    """One round trip for each hop, and one more to see what lies beyond the last."""
+    """Every `@path` that the CLAUDE.md files lead to, up to one hop past the last that the client follows."""
     found: list[Import] = []
     documents = instructions.claude_mds
     seen = {document.path for document in documents}

@@ -15,7 +15,6 @@ from memvet.probe.memory import ARCHIVE, INDEX, LOG, REPORTS, TEMPLATES
 from memvet.probe.system import PathSurvey, survey
 
 REINSTALL = "Run `memvet install`, with `--force` if it is to replace a file that has your edits."
-PROGRAMS = ["bash", "grep", "sed", "find"]
 SEEDS = ("feedback_elixir_phoenix_conventions.md", "feedback_low_dependency_functional.md")
 MANAGED_SETTINGS = tuple(map(Path, settings.MANAGED_SETTINGS))
 
@@ -80,18 +79,19 @@ def layout(places: Places) -> Layout:
 
 
 def require_unmoved(places: Places) -> None:
-    """For rules on the literal paths that an install wrote down, all of which are wrong for the same reason."""
+    """In a home that has moved, every path that the install wrote down is wrong, and `home-moved` says so once."""
     if "moved_from" in places.record:
         raise NotVerified("the home has been moved or copied since the install")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)  # pytest shows the arguments of a failed test, and settings hold API keys
 class Disk:
-    """The harness's files and folders. Asking about one that is absent leaves a rule not verified, so that only the
-    rule on its presence reports it."""
+    """The harness's files and folders.
+
+    A rule that reads a missing file is left not verified, so that only the rule about its presence reports it.
+    """
 
     entries: dict[Path, PathSurvey]
-    missing_programs: list[str]
     uid: int
     is_account_home: bool  # HOME can name any folder, but a systemd user manager serves only this one
 
@@ -122,7 +122,7 @@ class Disk:
         return Document.from_text(str(path), self.raw(path))
 
     def readable(self, *paths: Path) -> list[Path]:
-        """Those of `paths` that have a text, of which there must be one."""
+        """Those of `paths` that can be read. If none can, the rule is left not verified."""
         if found := [path for path in paths if not self.problem(path)]:
             return found
         raise NotVerified(f"{self.first_missing(paths[0])} {self.problem(paths[0])}")
@@ -152,8 +152,8 @@ def disk(host: Host, places: Places, layout: Layout) -> Disk:
 
 def look_at(host: Host, places: Places, paths: list[Path], patterns: list[str]) -> Disk:
     with_parents = {str(each) for path in (*paths, places.home) for each in (path, *path.parents)}
-    found = host.call(survey, sorted(with_parents), patterns, PROGRAMS)
+    found = host.call(survey, sorted(with_parents), patterns)
     entries = {Path(path): entry for path, entry in found["entries"].items()}
     home = entries[places.home]["status"]
     is_account_home = home is not None and home["real_path"] == found["account_home"]
-    return Disk(entries, found["missing_programs"], found["uid"], is_account_home)
+    return Disk(entries, found["uid"], is_account_home)

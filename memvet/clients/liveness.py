@@ -28,7 +28,7 @@ def live_timer(layout: Layout, disk: Disk, scheduler: Scheduler, commands: Comma
 
 @fact
 def crontab(scheduler: Scheduler, commands: Commands) -> list[CronEntry]:
-    """The account's entries for the lint, of which there is at least one."""
+    """The crontab's entries for the lint. With none, a rule that asks for them is not verified."""
     scheduler.require("cron")
     scheduler.require_reachable()
     if entries := cron_entries(commands["scheduled"]["output"]):

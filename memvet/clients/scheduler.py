@@ -40,7 +40,7 @@ class CronEntry(NamedTuple):
 
 @fact
 def scheduler(places: Places, layout: Layout, disk: Disk) -> Scheduler:
-    """The user's choice at install, or else what the files show. Cron is the one that leaves none in the home."""
+    """The user's choice at install, or else what the files show. With no unit and no plist, it must be cron."""
     plists = disk.inside(layout.launch_agents)
     has_units = disk.has(layout.timer) or disk.has(layout.service)
     kind = places.record.get("scheduler") or ("systemd" if has_units else "launchd" if plists else "cron")

@@ -42,11 +42,11 @@ class SettingsFault(NamedTuple):
         return self.keys[:1] != ("hooks",) or self.keys[:2] in _GUARD_EVENTS
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)  # pytest shows the arguments of a failed test, and settings hold API keys
 class Settings:
     path: str
     text: str
-    values: dict[str, Any]  # what takes effect: nothing, when the client drops the file
+    values: dict[str, Any]  # empty when the client ignores the file
     faults: list[SettingsFault]
 
     @property
@@ -103,7 +103,7 @@ def saved_settings(disk: Disk, layout: Layout) -> Settings:
 
 @fact
 def settings(disk: Disk, layout: Layout, saved_settings: Settings) -> Settings:
-    """The same, for rules that have nothing to say about a file that is missing or that the client ignores."""
+    """The user's settings. A rule that asks for them is not verified if the file is missing or ignored."""
     disk.readable(layout.settings)
     if saved_settings.is_dropped:
         raise NotVerified(f"the client ignores {saved_settings.path}")
@@ -169,8 +169,6 @@ def _line_of(text: str, keys: Keys) -> int | None:
         start = members[wanted]
     return text.count("\n", 0, start) + 1
 
-
-__all__ = ["Account", "ProjectSettings"]
 
 ProjectSettings = list[list[Settings]]
 

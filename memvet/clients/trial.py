@@ -78,7 +78,7 @@ def replica_of(places: Places, layout: Layout, disk: Disk, settings: Settings, h
 
 
 def _harmless_settings(replica: Replica, layout: Layout, settings: Settings, hooks: list[Hook]) -> dict[str, Any]:
-    """Only keys that are named here: any other may start a program, or carry a key or an address."""
+    """Copy only the keys that are named here, since any other may start a program or hold a key or an address."""
     kept: dict[str, Any] = {
         "autoMemoryEnabled": not off_switch([settings.layer]),
         "disableAllHooks": settings.values.get("disableAllHooks", False),
@@ -100,7 +100,7 @@ def _harmless_settings(replica: Replica, layout: Layout, settings: Settings, hoo
 
 
 def _spellings(path: str) -> set[str]:
-    """As it is, inside single or double quotes, and with backslashes."""
+    """The ways in which a script can spell a path: as it is, inside single or double quotes, or with backslashes."""
     return {
         path,
         path.replace("'", "'\"'\"'"),
@@ -129,7 +129,7 @@ class Trial(NamedTuple):
 
 
 def run_trial(host: Host, places: Places, layout: Layout, disk: Disk, settings: Settings, hooks: list[Hook]) -> Trial:
-    if host is not LOCAL:
+    if host.name != LOCAL.name:
         raise CannotCheck("--live works on this machine only; run it on that host")
     require_unmoved(places)  # or the copy of the hook would keep its state in the original home
     for path in filter(os.path.exists, _MANAGED):

@@ -10,7 +10,7 @@ from memvet.commands.checking import add_rules_option, check
 from memvet.commands.writing import commit_claimed, planning
 from memvet.display import displayable, plural
 from memvet.engine import facts
-from memvet.engine.results import Finding
+from memvet.engine.results import FAILED_TEST, Finding
 from memvet.errors import CannotCheck, Refused, ambiguous
 from memvet.host.places import Places, find_places
 from memvet.memory.own_files import ACKS, load_acks
@@ -44,6 +44,7 @@ def run(args: argparse.Namespace) -> int:
         raise Refused(f"--until={args.until} is already past")
 
     findings = _baseline(args) if args.all else _named(ids, args)
+    findings = [finding for finding in findings if finding.group != FAILED_TEST]
     places = find_places(where_from(args))
     chosen: dict[str, Entries] = {}
     for finding in findings:
@@ -85,7 +86,9 @@ def _with_renewals(chosen: dict[str, Entries], ids: set[str], args: argparse.Nam
             chosen.setdefault(str(folder), {})[id] = {"id": id}
     if unknown := ids.difference(*chosen.values()):
         advice = "give `ack` the same --memory-dir or --dev-dir as the report that showed it"
-        raise Refused(f"no finding has the id {', '.join(sorted(unknown))}: {advice}")
+        raise Refused(
+            f"no finding has the id {', '.join(sorted(unknown))}: {advice}. A failed test cannot be silenced."
+        )
     return chosen
 
 

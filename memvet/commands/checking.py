@@ -14,6 +14,12 @@ from memvet.options import add_options, add_where_options
 from memvet.plugin.runner import run_checks
 from memvet.report import FORMATS, render
 
+# pytest writes these two reports itself, given these options.
+_BY_PYTEST = {
+    "html": ["--html={file}"],
+    "junit": ["--junitxml={file}", "--override-ini=junit_logging=system-out", "--override-ini=junit_suite_name=memvet"],
+}
+
 
 def add_lint_arguments(parser: argparse.ArgumentParser) -> None:
     _add_checking_arguments(parser, options.LINT)
@@ -46,7 +52,10 @@ def add_rules_option(parser: argparse.ArgumentParser) -> None:
 
 
 def own_rule_folders(args: argparse.Namespace) -> list[Path]:
-    """Never inside a memory folder: agents write there unasked, and a stranger's folder must be safe to lint."""
+    """The folders of the user's own rules.
+
+    None is inside a memory folder: agents write there unasked, and a stranger's folder must be safe to lint.
+    """
     usual = find_places(options.where_from(args)).claude_dir / "memvet/rules"
     folders = [usual] if usual.is_dir() else []
     if given := getattr(args, "rules", None):
@@ -56,21 +65,26 @@ def own_rule_folders(args: argparse.Namespace) -> list[Path]:
     return folders
 
 
-def check(mark: str, args: argparse.Namespace, html: Path | None = None) -> Run:
-    arguments = []
+def check(mark: str, args: argparse.Namespace, *more: str) -> Run:
+    """`more` are options for pytest itself."""
+    arguments = list(more)
     for name in options.WHERE | options.CHECKS | options.LINT | options.VERIFY:
         value = getattr(args, name.removeprefix("--").replace("-", "_"), None)
         if value is not None and value is not False:
             arguments.append(name if value is True else f"{name}={value}")
-    return run_checks(mark, arguments, own_rule_folders(args), html)
+    return run_checks(mark, arguments, own_rule_folders(args))
 
 
 def _check_and_report(mark: str, args: argparse.Namespace) -> int:
-    if args.format == "html":
+    if args.format in _BY_PYTEST:
         with TemporaryDirectory() as scratch:
-            page = Path(scratch, "report.html")
-            run = check(mark, args, page)
-            report = page.read_text(encoding="utf-8")
+            file = Path(scratch, "report")
+            run = check(mark, args, *(option.format(file=file) for option in _BY_PYTEST[args.format]))
+            report = file.read_text(encoding="utf-8")
+        if args.format == "junit":
+            from memvet.report.machine import with_rule_names
+
+            report = with_rule_names(report, run)
     else:
         run = check(mark, args)
         report = render(run, args.format, sys.stdout.isatty() and not args.output and "NO_COLOR" not in os.environ)

@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
     lines = [_CATALOGUE_INTRO] if args.format == "md" else []
     width = max(len(rule.id) for rule in rules)
     for mark, command in _HALVES.items():
-        half = [rule for rule in rules if mark in rule.marks]
+        half = [rule for rule in rules if rule.half == mark]
         if args.format == "md":
             lines += [f"## Run by {command}\n", *map(_entry, half)]
         else:

@@ -5,8 +5,9 @@ from functools import cache
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from sys import modules
+from types import ModuleType
 
-from memvet.engine.rule import DEFINED, Rule
+from memvet.engine.rule import DEFINED, Rule, rule_of
 from memvet.errors import CannotCheck
 from memvet.memory.own_files import did_you_mean
 from memvet.resources import resource
@@ -27,19 +28,23 @@ def rules_below(folder: Path) -> list[Rule]:
 
 @cache
 def rules_in(path: Path) -> list[Rule]:
+    return list(filter(None, map(rule_of, vars(module_at(path)).values())))
+
+
+def module_at(path: Path) -> ModuleType:
     spec = spec_from_file_location(f"memvet_checks.{path.parent.name}.{path.stem}", path)
     assert spec is not None
     assert spec.loader is not None
     module = modules[spec.name] = module_from_spec(spec)
     spec.loader.exec_module(module)
-    return [value for value in vars(module).values() if isinstance(value, Rule)]
+    return module
 
 
 def report_order(rule: Rule) -> tuple[bool, int]:
-    """Install before lint; there the spec's five come first, then the other rules on memory."""
+    """Install rules come before lint rules. Of those, the spec's five come first, and then the others on memory."""
     is_about_memory = rule.check.__code__.co_filename.startswith(str(resource("checks") / "memory"))
     position = SPEC_RULES.index(rule.id) if rule.id in SPEC_RULES else len(SPEC_RULES) + (not is_about_memory)
-    return "lint" in rule.marks, position
+    return rule.half == "lint", position
 
 
 def require_known(ids: Iterable[str], given_in: str) -> None:

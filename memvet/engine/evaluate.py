@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
+from traceback import format_exception
 from typing import Any
 
-from memvet.display import displayable, traceback_text, with_tilde
+from memvet.display import displayable, show_progress, with_tilde
 from memvet.engine import facts
 from memvet.engine.catalogue import load_rules
 from memvet.engine.results import (
@@ -22,6 +23,7 @@ from memvet.engine.results import (
 from memvet.engine.rule import Flag, Flagged, Rule
 from memvet.engine.target import Options, Target
 from memvet.errors import CannotCheck, NotApplicable, NotVerified
+from memvet.host import LOCAL
 from memvet.host.places import Where
 from memvet.memory.document import Memory
 from memvet.memory.index import MAX_LINES, MAX_UNITS
@@ -39,24 +41,57 @@ _DECLINED: dict[type[Exception], Status] = {
 
 
 def evaluate(rule: Rule, target: Target) -> Result:
-    """What a rule flagged before it gave up is kept, but a rule that gave up never passes."""
-    result = Result(rule.id, rule.title, rule.spec, "lint" if "lint" in rule.marks else "install", target.host.name)
-    result.project = target.options.project and displayable(target.options.project.name)
-    flag, home = Flag(), "/"
+    """Run a rule without pytest, as the write hook does. The plugin takes the same steps around a test."""
+    flag, stopped = Flag(), None
     try:
-        places = target.get(facts.places)
-        home = str(places.home)
-        result.folder = shown(str(places.memory_dir), home)
-        target.get(facts.today)  # reports are dated by the target's clock
-        _require_applicable(rule, target)
-        try:
-            target.call(rule.check, flag=flag)
-        finally:
+        require_applicable(rule, target)
+        target.call(rule.check, flag=flag)
+    except Exception as error:
+        stopped = error
+    return result_of(rule, target, flag, stopped)
+
+
+def evaluate_all(rules: Iterable[Rule], target: Target) -> list[Result]:
+    results = []
+    for rule in rules:
+        show_progress(f"checking {rule.id}")
+        results.append(evaluate(rule, target))
+    show_progress("")
+    return results
+
+
+def findings_on_write(where: Where, project: Project | None, paths: Iterable[str]) -> list[Finding]:
+    """What the `on_write` rules say about some files of a memory folder, and about its index's size."""
+    target = Target(Options(where, only=frozenset(paths), project=project))
+    results = evaluate_all((rule for rule in load_rules("memory") if rule.on_write), target)
+    for result in results:
+        if result.broke:
+            raise CannotCheck(f"{result.rule}: {result.reason}")
+    return [finding for result in results for finding in result.findings]
+
+
+def require_applicable(rule: Rule, target: Target) -> None:
+    target.get(facts.places)
+    target.get(facts.today)  # reports are dated by the target's clock
+    config = target.get(facts.config)
+    if rule.id in config.ignore or (config.select and rule.half == "lint" and rule.id not in config.select):
+        raise NotApplicable(TURNED_OFF)
+    if rule.harness_only and target.get(facts.profile) == "native":
+        raise NotApplicable("this is one of the client's native folders, not the harness")
+
+
+def result_of(rule: Rule, target: Target, flag: Flag, stopped: Exception | None = None) -> Result:
+    """What a rule flagged before an exception `stopped` it is kept, but such a rule never passes."""
+    result = blank_result(rule, target)
+    home = home_of(target)
+    try:
+        # Also with nothing flagged, since damaged acks or a wrong --since must not pass unnoticed.
+        if flag.flagged or not stopped:
             _add_findings(result, rule, flag.flagged, target, home)
-    except (CannotCheck, NotVerified, NotApplicable) as reason:
-        result.status, result.reason = _DECLINED[type(reason)], shown(str(reason), home)
-    except Exception:
-        result.status, result.reason = "crashed", with_tilde(traceback_text(), home)
+    except Exception as error:
+        stopped = error
+    if stopped:
+        result.status, result.reason = status_after(stopped, home)
     if not result.broke and any(finding.fails for finding in result.findings):
         result.status = "failed"
     result.examined = flag.examined
@@ -65,14 +100,29 @@ def evaluate(rule: Rule, target: Target) -> Result:
     return result
 
 
-def findings_on_write(where: Where, project: Project | None, paths: Iterable[str]) -> list[Finding]:
-    """What the `on_write` rules say about some files of the memory folder, and about the index's size."""
-    target = Target(Options(where, only=frozenset(paths), project=project))
-    results = [evaluate(rule, target) for rule in load_rules("memory") if rule.on_write]
-    for result in results:
-        if result.broke:
-            raise CannotCheck(f"{result.rule}: {result.reason}")
-    return [finding for result in results for finding in result.findings]
+def blank_result(rule: Rule, target: Target | None) -> Result:
+    """A test that uses no fact has no target."""
+    result = Result(rule.id, rule.title, rule.spec, rule.half, LOCAL.name)
+    if target:
+        result.host, result.project = (
+            target.host.name,
+            target.options.project and displayable(target.options.project.name),
+        )
+    if target and target.knows(facts.places):
+        result.folder = shown(str(target.get(facts.places).memory_dir), home_of(target))
+    return result
+
+
+def status_after(error: Exception, home: str) -> tuple[Status, str]:
+    """The status of a rule that has raised an exception, and the reason to show for it."""
+    if status := _DECLINED.get(type(error)):
+        return status, shown(str(error), home)
+    return "crashed", shown("".join(format_exception(error)).rstrip(), home, multiline=True)
+
+
+def home_of(target: Target) -> str:
+    """The folder that reports show as ~. On a host that is out of reach, none is."""
+    return str(target.get(facts.places).home) if target.knows(facts.places) else "/"
 
 
 @lru_cache(maxsize=4096)  # most findings of a rule share their remedy, and many their file
@@ -81,16 +131,8 @@ def shown(text: str, home: str, multiline: bool = False) -> str:
     return text if multiline or len(text) <= _MAX_CHARACTERS else f"{text[:_MAX_CHARACTERS]}…"
 
 
-def _require_applicable(rule: Rule, target: Target) -> None:
-    config = target.get(facts.config)
-    if rule.id in config.ignore or (config.select and "lint" in rule.marks and rule.id not in config.select):
-        raise NotApplicable(TURNED_OFF)
-    if rule.harness_only and target.get(facts.profile) == "native":
-        raise NotApplicable("this is one of the client's native folders, not the harness")
-
-
 def _add_findings(result: Result, rule: Rule, flagged: list[Flagged], target: Target, home: str) -> None:
-    """One finding for each id, the gravest first, less those that have been acked."""
+    """Give the result one finding for each id, the gravest first, and count those that acks silence."""
     silenced = target.get(facts.silenced_ids)
     is_comparable = result.mark == "lint" or target.options.since  # the weekly run only lints
     earlier = target.get(facts.earlier_keys) if is_comparable else None

@@ -8,13 +8,14 @@ from typing import Any
 from memvet.engine.catalogue import require_known
 from memvet.engine.results import finding_key
 from memvet.engine.target import Options, fact
-from memvet.errors import CannotCheck, NotApplicable
+from memvet.errors import CannotCheck, NotApplicable, NotVerified
 from memvet.host import Host
 from memvet.host.places import Places, find_places
 from memvet.memory.own_files import CONFIG, Config, load_acks, load_config, load_last_run
 from memvet.memory.store import Store, load_store
 from memvet.probe.files import status
 from memvet.probe.memory import TEMPLATES
+from memvet.probe.memory_in_git import Uncommitted, uncommitted
 from memvet.probe.places import clock
 
 
@@ -70,3 +71,14 @@ def earlier_keys(options: Options, last_run: dict[str, Any]) -> set[str] | None:
         return {finding_key(finding["id"], finding.get("project")) for finding in findings}
     except (OSError, ValueError, KeyError, TypeError):
         raise CannotCheck(f"--since needs a report made with --format=json, and {options.since} is not one") from None
+
+
+@fact
+def in_git(host: Host, places: Places) -> Uncommitted:
+    """What git has yet to save of the memory folder."""
+    state = host.call(uncommitted, str(places.memory_dir), str(places.state_dir))
+    if state is None:
+        raise NotApplicable("the memory folder is not kept in git")
+    if state["problem"]:
+        raise NotVerified(state["problem"])
+    return state

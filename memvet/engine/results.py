@@ -48,6 +48,8 @@ def finding_key(id: str, project: str | None) -> str:
 
 
 Status = Literal["passed", "failed", "not-applicable", "not-verified", "could-not-check", "crashed"]
+WORST_FIRST: list[Status] = ["crashed", "could-not-check", "failed", "not-verified", "passed", "not-applicable"]
+FAILED_TEST = "failed tests"  # the group of the findings that stand for an assertion, which no ack can silence
 TURNED_OFF = "turned off in memvet.toml"
 
 

@@ -4,11 +4,15 @@ import inspect
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from memvet.engine.results import CommandOutput, Severity
 from memvet.memory.document import Spot
 
+if TYPE_CHECKING:
+    from memvet.engine.repair import Repair
+
+Check = TypeVar("Check", bound=Callable[..., None])
 Things = TypeVar("Things", bound=Collection[object])
 
 DEFINED: set[str] = set()  # the id of every rule that has been loaded, a user's own included
@@ -24,15 +28,20 @@ class Rule:
     harness_only: bool
     on_write: bool
     heavy: bool
+    repair: "Repair | None"
 
     @property
     def doc(self) -> str:
         return inspect.getdoc(self.check) or self.id
 
     @property
+    def half(self) -> str:
+        """Which half of the checks it is in: "install", which `verify` runs, or "lint"."""
+        return "lint" if "lint" in self.marks or {"install", "client", "live"}.isdisjoint(self.marks) else "install"
+
+    @property
     def title(self) -> str:
-        """The docstring's opening claim, up to its first colon or full stop."""
-        return " ".join(self.doc.split()).partition(": ")[0].partition(". ")[0].removesuffix(".")
+        return title_of(self.doc)
 
 
 def rule(
@@ -44,15 +53,32 @@ def rule(
     harness_only: bool = False,
     on_write: bool = False,
     heavy: bool = False,
-) -> Callable[[Callable[..., None]], Rule]:
-    """Make a function a rule. Its parameters name the facts that it needs, and its docstring is its documentation.
+    repair: "Repair | None" = None,
+) -> Callable[[Check], Check]:
+    """Make a test function a rule. It stays the same function, and its docstring is the rule's documentation.
 
     `spec` is the clause or clauses that it enforces ("6.5", "2, 6.7"). A `harness_only` rule stays silent on the
     client's native folders. An `on_write` rule also runs on a single memory as soon as it has been written.
-    The `heavy` ones run beside the others, in a second process.
+    The `heavy` ones get a head start in a second process. `repair` is what `memvet fix` does about a finding.
     """
     DEFINED.add(id)
-    return lambda check: Rule(id, check, spec, tuple(marks), severity, harness_only, on_write, heavy)
+
+    def marked(check: Check) -> Check:
+        described = Rule(id, check, spec, tuple(marks), severity, harness_only, on_write, heavy, repair)
+        vars(check).update(memvet_rule=described, __test__=True)  # pytest collects it whatever it is called
+        return check
+
+    return marked
+
+
+def rule_of(function: object) -> Rule | None:
+    described = getattr(function, "memvet_rule", None)
+    return described if isinstance(described, Rule) else None
+
+
+def title_of(doc: str) -> str:
+    """A docstring's opening claim, up to its first colon or full stop."""
+    return " ".join(doc.split()).partition(": ")[0].partition(". ")[0].removesuffix(".")
 
 
 class Flagged(NamedTuple):

@@ -11,13 +11,17 @@ from memvet.probe.projects import Project
 T = TypeVar("T")
 Provider = TypeVar("Provider", bound=Callable[..., Any])
 
-_PROVIDERS: dict[str, Callable[..., Any]] = {}
+PROVIDERS: dict[str, Callable[..., Any]] = {}
 
 
 def fact(provider: Provider) -> Provider:
-    """Offer a function's result to every rule and fact that has a parameter of its name, like a pytest fixture."""
-    _PROVIDERS[provider.__name__] = provider
+    """Make a function a fixture of the same name, which is worked out at most once for each target."""
+    PROVIDERS[provider.__name__] = provider
     return provider
+
+
+def parameters_of(function: Callable[..., object]) -> tuple[str, ...]:
+    return function.__code__.co_varnames[: function.__code__.co_argcount]
 
 
 class Options(NamedTuple):
@@ -42,21 +46,20 @@ class Target:
 
     def get(self, provider: Callable[..., T]) -> T:
         """The value of one fact, as in `target.get(facts.store)`."""
-        value: T = self._named(provider.__name__)
+        value: T = self.named(provider.__name__)
         return value
 
     def call(self, function: Callable[..., T], **given: object) -> T:
         """Call a function with the facts that its parameters name."""
-        code = function.__code__
-        names = code.co_varnames[: code.co_argcount]
-        return function(*(given[name] if name in given else self._named(name) for name in names))
+        return function(*(given[name] if name in given else self.named(name) for name in parameters_of(function)))
 
-    def _named(self, name: str) -> Any:
+    def named(self, name: str) -> Any:
+        """The value of one fact. A fact that has failed fails again in the same way."""
         if name not in self._facts:
-            if name not in _PROVIDERS:
-                raise LookupError(f"no fact is called {name!r}; there are: {', '.join(sorted(_PROVIDERS))}")
+            if name not in PROVIDERS:
+                raise LookupError(f"no fact is called {name!r}; there are: {', '.join(sorted(PROVIDERS))}")
             try:
-                self._facts[name] = self.call(_PROVIDERS[name])
+                self._facts[name] = self.call(PROVIDERS[name])
             except Exception as error:  # remembered, so that a dead host is waited for only once
                 self._facts[name] = error
         if isinstance(value := self._facts[name], Exception):

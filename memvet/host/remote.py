@@ -1,6 +1,6 @@
-"""Turn `--hosts` into hosts. testinfra knows the addresses, ssh's config and Ansible's inventory; only this imports it.
+"""Turn `--hosts` into hosts. testinfra reads the addresses and Ansible's inventory.
 
-testinfra's `run` has no standard input and no timeout, so it is asked only for the command that it would have run.
+testinfra's own `run` has no standard input and no time limit, so memvet starts ssh or the container's shell itself.
 """
 
 import math
@@ -17,13 +17,8 @@ from memvet.errors import CannotCheck, Refused
 from memvet.host import LOCAL, Host, P, T
 from memvet.host.remote_host import START, RemoteHost
 
-# For each way to reach a host: how many words of its command to keep, and the options that go after them.
-_OPTIONS = {
-    "ssh": (1, ["-T", "-o", "BatchMode=yes", "-o", "RemoteCommand=none", "-o", "ClearAllForwardings=yes"]),
-    "podman": (2, ["--interactive"]),
-    "docker": (2, ["--interactive"]),
-    "local": (0, []),
-}
+_SCHEMES = ("ssh", "podman", "docker", "local")
+_SSH = ("ssh", "-T", "-o", "BatchMode=yes", "-o", "RemoteCommand=none", "-o", "ClearAllForwardings=yes")
 
 
 class _Unsupported(Host):
@@ -37,10 +32,13 @@ class _Unsupported(Host):
         raise CannotCheck(f"{self.name} {self._reason}")
 
 
-def connect(hosts: list[str], *, ssh_config: str | None, ansible_inventory: str | None, timeout: float) -> list[Host]:
+def connect(
+    hosts: list[str], *, ssh_config: str | None, ansible_inventory: str | None, timeout: float, **more: Any
+) -> list[Host]:
     """The hosts, each once and in order. None of them is contacted before its first question.
 
     A bare name is a host or group of the inventory if there is one, and an ssh host if not. No name means all of it.
+    `more` are settings of testinfra's own options, such as `sudo`.
     """
     if not hosts and not ansible_inventory:
         raise Refused("--hosts names no host")
@@ -50,6 +48,7 @@ def connect(hosts: list[str], *, ssh_config: str | None, ansible_inventory: str 
         "connection": "ansible" if ansible_inventory else "ssh",
         "ssh_config": _existing(ssh_config, "--ssh-config"),
         "ansible_inventory": _existing(ansible_inventory, "--ansible-inventory"),
+        **more,
     }
     found = (host for address in hosts or ["all"] for host in _hosts_at(address, defaults, timeout))
     return list({host.name: host for host in found}.values())
@@ -70,7 +69,7 @@ def _hosts_at(address: str, defaults: dict[str, Any], timeout: float) -> Iterato
         scheme = settings["connection"]
         if scheme == "ansible":
             yield from _inventory(name or "all", settings, timeout)
-        elif scheme not in _OPTIONS:
+        elif scheme not in _SCHEMES:
             raise Refused(
                 f"--hosts: {address} does not start with ssh://, podman://, docker://, ansible:// or local://"
             )
@@ -94,10 +93,11 @@ def _inventory(pattern: str, settings: dict[str, Any], timeout: float) -> Iterat
     if not names:
         raise Refused(f"--hosts: the inventory has no host or group called {pattern}")
     for name in names:
-        runner.get_variables(name).pop("ansible_ssh_pass", None)  # testinfra would put it on a command line
         entry = runner.get_host(name, ssh_config=backend.ssh_config, ssh_identity_file=backend.ssh_identity_file)
-        if entry and entry.backend.NAME in _OPTIONS:
-            yield _host(name, entry.backend, timeout)
+        if entry and entry.backend.NAME in _SCHEMES:
+            host = _host(name, entry.backend, timeout)
+            host.backend = get_backend(name, **settings)
+            yield host
         else:
             yield _Unsupported(name, "has an ansible_connection other than ssh, docker or local")
 
@@ -105,22 +105,26 @@ def _inventory(pattern: str, settings: dict[str, Any], timeout: float) -> Iterat
 def _host(name: str, backend: Any, timeout: float) -> Host:
     if not backend.hostname or backend.hostname.startswith("-"):
         raise ValueError("the host's name is empty or starts with a hyphen")
-    if backend.NAME == "ssh":
-        backend.controlpersist = 0  # one connection serves the whole run, so leave no master behind
-        backend.timeout = math.ceil(timeout) + 1  # or ssh would give up before --host-timeout
-    command = _command_of(backend)
-    position, options = _OPTIONS[backend.NAME]
-    return RemoteHost(name, [*command[:position], *options, *command[position:]], timeout)
+    host = RemoteHost(name, _command_for(backend, timeout), timeout)
+    host.backend = backend
+    return host
 
 
-def _command_of(backend: Any) -> list[str]:
-    """The words with which a backend would start the server."""
-    words: list[str] = []
-
-    def record(command: str, *args: str) -> object:
-        words.extend(shlex.split(backend.quote(command, *args)))
-        return backend.result(0, b"", b"", b"")
-
-    backend.run_local = record
-    backend.run(START)
-    return words
+def _command_for(backend: Any, timeout: float) -> list[str]:
+    """The words that start the server on a host. An inventory's password is never among them."""
+    start = backend.get_command(START)  # through sudo, if that was asked for
+    if backend.NAME == "local":
+        return shlex.split(start)
+    if backend.NAME != "ssh":
+        user = ["-u", backend.user] if backend.user else []
+        return [backend.NAME, "exec", "--interactive", *user, backend.name, "/bin/sh", "-c", start]
+    address = backend.host
+    options = [
+        ("-F", backend.ssh_config),
+        ("-o", address.user and f"User={address.user}"),
+        ("-o", address.port and f"Port={address.port}"),
+        ("-i", backend.ssh_identity_file),
+        ("-o", f"ConnectTimeout={math.ceil(timeout) + 1}"),  # or ssh would give up before --host-timeout
+    ]
+    given = [word for option in options if option[1] for word in option]
+    return [*_SSH, *shlex.split(backend.ssh_extra_args or ""), *given, address.name, start]

@@ -53,7 +53,7 @@ class RemoteHost(Host):
         return value
 
     def close(self) -> None:
-        self._failure = self._failure or f"{self.name} was hung up on"
+        self._failure = self._failure or f"{self.name} has been disconnected"
         if self._connection and self._turn.locked():
             self._connection.abort()  # after Ctrl-C, a thread may still be waiting for an answer
         with self._turn:

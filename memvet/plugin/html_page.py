@@ -5,6 +5,7 @@ from typing import Any
 
 import pytest
 
+from memvet.display import displayable
 from memvet.engine.results import Result
 from memvet.plugin.recorder import Recorder
 from memvet.report.outline import STATUS_WORDS, title
@@ -27,7 +28,7 @@ class HtmlPage:
         cells[-1] = "<th>Details</th>"
 
     def pytest_html_results_table_row(self, report: pytest.TestReport, cells: list[str]) -> None:
-        cells[1] = f'<td class="col-testId">{escape(report.nodeid.rpartition("::")[2])}</td>'
+        cells[1] = f'<td class="col-testId">{escape(displayable(report.nodeid.rpartition("::")[2]))}</td>'
         if sent := getattr(report, "memvet", None):
             result = Result.from_plain(sent["result"])
             details = (
@@ -38,6 +39,7 @@ class HtmlPage:
     def pytest_html_results_table_html(self, report: pytest.TestReport, data: list[str]) -> None:
         if not report.failed:
             data.clear()  # the details say it all, and a skip's log names the runner's own files
+        data[:] = [displayable(text, multiline=True) for text in data]
 
     def pytest_html_results_summary(self, prefix: list[str]) -> None:
         if run := self.recorder.run:

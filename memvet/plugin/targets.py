@@ -1,9 +1,14 @@
 """Which folders on which hosts a run is about."""
 
+import gc
 import os
+import re
 from argparse import Namespace
+from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
+
+import pytest
 
 from memvet.engine.target import Options, Target
 from memvet.errors import CannotCheck, Refused
@@ -14,12 +19,55 @@ from memvet.probe.files import status
 from memvet.probe.parallel import in_threads
 from memvet.probe.projects import checkout_of
 
+TARGET = "memvet_target"  # the fixture on which every fact depends
+_TESTINFRAS_SETTINGS = ("connection", "sudo", "sudo_user", "ssh_identity_file", "ssh_extra_args")
 SHARED = "shared"  # as --project, it means the shared memory alone
 
 
 class Targets(NamedTuple):
     install: list[Target]  # one for each host
     lint: list[Target]  # one for each memory folder on each host
+
+
+_TARGETS = pytest.StashKey[Targets]()
+
+
+def targets_of(config: pytest.Config) -> Targets:
+    """Found when the first test needs them, so that a session with no such test looks at no home."""
+    if _TARGETS not in config.stash:
+        try:
+            config.stash[_TARGETS] = find_targets(config.option, with_projects=config.option.markexpr != "install")
+        except (Refused, CannotCheck) as error:
+            pytest.exit(str(error), returncode=2)
+        for target in config.stash[_TARGETS].install:
+            config.add_cleanup(target.host.close)
+        gc.set_threshold(200_000)  # a run builds many small objects and no garbage; collecting takes a third of it
+    return config.stash[_TARGETS]
+
+
+def target_of(item: pytest.Item) -> Target | None:
+    target: Target | None = item.callspec.params.get(TARGET) if hasattr(item, "callspec") else None
+    return target
+
+
+def labelled(targets: list[Target]) -> dict[str, Target]:
+    """By as much of the host's name and the project's as it takes to tell them apart."""
+    is_local = all(target.host is LOCAL for target in targets)
+    folders = Counter(target.host for target in targets)
+    labels = []
+    for target in targets:
+        project = target.options.project.name if target.options.project else SHARED
+        labels.append(
+            safe_label(" ".join([target.host.name] * (not is_local) + [project] * (folders[target.host] > 1)))
+        )
+    if len(set(labels)) < len(labels):
+        labels = [f"{label}-{number}" for number, label in enumerate(labels, 1)]
+    return dict(zip(labels, targets, strict=True))
+
+
+def safe_label(text: str) -> str:
+    """pytest-html puts a test's id in its page as it is."""
+    return re.sub(r"[^\w.-]+", "-", text, flags=re.ASCII).strip("-")
 
 
 def find_targets(args: Namespace, *, with_projects: bool = True) -> Targets:
@@ -52,8 +100,9 @@ def _hosts(args: Namespace) -> list[Host]:
     from memvet.host.remote import connect  # testinfra is slow to import
 
     names = list(dict.fromkeys(name.strip() for name in (args.hosts or "").split(",") if name.strip()))
+    more = {name: value for name in _TESTINFRAS_SETTINGS if (value := getattr(args, name, None))}
     return connect(
-        names, ssh_config=args.ssh_config, ansible_inventory=args.ansible_inventory, timeout=args.host_timeout
+        names, ssh_config=args.ssh_config, ansible_inventory=args.ansible_inventory, timeout=args.host_timeout, **more
     )
 
 

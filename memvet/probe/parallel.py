@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import marshal
 import os
-import warnings
+import pickle
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
@@ -27,18 +27,18 @@ def in_threads(work: Callable[[T], R], items: Sequence[T], at_once: int = 2 * CO
 def in_fork(work: Callable[[], R]) -> Callable[[], R]:
     """Start `work` in a copy of this process, and return a function that waits for its result.
 
-    Another thread may hold a lock at the moment of the copy, so `work` must take none: no import, print or subprocess.
-    multiprocessing would do as well only where a fresh interpreter can import the probe, and a remote one cannot.
+    With another thread running, the copy could inherit a lock that is never released, so the work is then put off until
+    its result is asked for. multiprocessing needs a fresh interpreter to import the probe, and a remote one cannot.
     """
+    if len(sys._current_frames()) > 1:
+        return work
     reading, writing = os.pipe()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DeprecationWarning)  # about those locks
-        child = os.fork()
+    child = os.fork()
     if child == 0:
         try:
             os.close(reading)
             with open(writing, "wb") as pipe:
-                pipe.write(marshal.dumps(work()))  # type: ignore[arg-type]
+                pipe.write(pickle.dumps(work()))
             os._exit(0)
         finally:
             os._exit(1)
@@ -50,5 +50,5 @@ def _result_of(child: int, reading: int, work: Callable[[], R]) -> R:
     with open(reading, "rb") as pipe:
         data = pipe.read()
     # Doing the work again here shows why it failed, or makes up for a child that was killed.
-    result: R = work() if os.waitpid(child, 0)[1] else marshal.loads(data)
+    result: R = work() if os.waitpid(child, 0)[1] else pickle.loads(data)
     return result

@@ -7,7 +7,6 @@ import glob
 import grp
 import os
 import pwd
-import shutil
 import signal
 import stat
 import subprocess
@@ -27,7 +26,6 @@ class PathSurvey(TypedDict):
 
 class Survey(TypedDict):
     entries: dict[str, PathSurvey]
-    missing_programs: list[str]
     uid: int
     account_home: str  # from the account database, whatever HOME says
 
@@ -46,16 +44,25 @@ class Outcome(TypedDict):
     status: int  # 124 after a timeout, as with timeout(1)
 
 
-def survey(paths: list[str], patterns: list[str], programs: list[str]) -> Survey:
-    """Everything about `paths` and the files that fit `patterns`, and which of `programs` are not on PATH."""
+def survey(paths: list[str], patterns: list[str]) -> Survey:
+    """Everything about `paths` and the files that fit `patterns`."""
     matches = [path for pattern in patterns for path in sorted(glob.glob(pattern))]
     account = _account(os.getuid())
     return {
         "entries": {path: _entry(path) for path in paths + matches},
-        "missing_programs": [name for name in programs if not shutil.which(name)],
         "uid": os.getuid(),
         "account_home": os.path.realpath(account.pw_dir) if account else "",
     }
+
+
+def run_command(command: str) -> tuple[int, str, str]:
+    """The status, output and errors of a shell command, run as testinfra runs one."""
+    done = subprocess.run(command, shell=True, stdin=subprocess.DEVNULL, capture_output=True)
+    return (
+        done.returncode,
+        done.stdout.decode("utf-8", "surrogateescape"),
+        done.stderr.decode("utf-8", "surrogateescape"),
+    )
 
 
 def run_all(jobs: dict[str, Job], timeout: float) -> dict[str, Outcome]:

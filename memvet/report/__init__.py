@@ -5,7 +5,7 @@ A renderer is imported only when it is asked for.
 
 from memvet.engine.results import Run
 
-FORMATS = ("text", "md", "html", "json", "junit", "sarif")  # HTML is pytest-html's page: see memvet.plugin.html_page
+FORMATS = ("text", "md", "html", "json", "junit", "sarif")  # pytest writes HTML and JUnit itself
 
 
 def render(run: Run, format: str, colour: bool = False) -> str:
@@ -19,4 +19,4 @@ def render(run: Run, format: str, colour: bool = False) -> str:
         return render_template("report.md.j2", run)
     from memvet.report import machine
 
-    return {"json": machine.as_json, "junit": machine.as_junit, "sarif": machine.as_sarif}[format](run)
+    return {"json": machine.as_json, "sarif": machine.as_sarif}[format](run)

@@ -3,9 +3,10 @@
 import json
 from typing import Any
 from urllib.parse import quote
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import fromstring, indent, tostring
 
 from memvet import __version__
+from memvet.display import displayable
 from memvet.engine.results import Finding, Result, Run
 from memvet.report.outline import STATUS_WORDS, sections, summary, unanswered
 
@@ -29,31 +30,24 @@ def _result(result: Result) -> dict[str, Any]:
     return vars(result) | {"findings": len(result.findings), "evidence": [step._asdict() for step in result.evidence]}
 
 
-def as_junit(run: Run) -> str:
-    root = Element("testsuites", name="memvet")
-    for host in run.hosts:
-        suite = SubElement(root, "testsuite", name=host, timestamp=f"{run.date}T00:00:00")
-        for result in (result for result in run.results if result.host == host):
-            _add_case(suite, result)
-        for attribute, tag in (("tests", ""), ("failures", "/failure"), ("errors", "/error"), ("skipped", "/skipped")):
-            suite.set(attribute, str(len(suite.findall(f"testcase{tag}"))))
+def with_rule_names(junit: str, run: Run) -> str:
+    """pytest's JUnit report, with each test named after its rule, and nothing that describes the runner."""
+    root = fromstring(junit)
+    marks = {result.rule: result.mark for result in run.results}
+    for case in root.iter("testcase"):
+        label = case.get("name", "").partition("[")[2].removesuffix("]")
+        if id := max((id for id in marks if f"{label}-".startswith(f"{id}-")), key=len, default=""):
+            rest = label[len(id) + 1 :]
+            case.attrib.update(classname=f"memvet.{marks[id]}", name=f"{id}[{rest}]" if rest else id)
+    for element in root.iter():
+        element.attrib = {key: value for key, value in element.items() if key not in ("time", "hostname")}
+        element.attrib |= {"timestamp": f"{run.date}T00:00:00"} if element.tag == "testsuite" else {}
+        element.text = None if element.tag == "skipped" else element.text and displayable(element.text, multiline=True)
+        element.attrib |= (
+            {"message": displayable(element.attrib["message"], multiline=True)} if "message" in element.attrib else {}
+        )
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'
-
-
-def _add_case(suite: Element, result: Result) -> None:
-    name = f"{result.rule}[{result.project}]" if result.project else result.rule
-    case = SubElement(suite, "testcase", classname=f"memvet.{result.mark}", name=name, file=result.folder)
-    listing = "\n".join(f"{f.severity}: {f.location} {f.message} [{f.id}] {f.fix}" for f in result.findings)
-    if result.status == "failed":
-        SubElement(case, "failure", message=result.title).text = listing
-        return
-    if result.status != "passed":
-        SubElement(
-            case, "error" if result.broke else "skipped", message=f"{STATUS_WORDS[result.status]}: {result.reason}"
-        )
-    if listing:
-        SubElement(case, "system-out").text = listing
 
 
 def as_sarif(run: Run) -> str:

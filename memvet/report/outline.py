@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memvet.display import plural
 from memvet.engine.catalogue import SPEC_RULES
-from memvet.engine.results import SEVERITIES, CommandOutput, Finding, Result, Run, Status
+from memvet.engine.results import SEVERITIES, WORST_FIRST, CommandOutput, Finding, Result, Run, Status
 
 STATUS_WORDS: dict[Status, str] = {
     "passed": "passed",
@@ -64,7 +64,7 @@ def title(run: Run) -> str:
 
 
 def sections(run: Run) -> list[Section]:
-    """In the order of the run, but that after the spec's five the lint's gravest findings come first."""
+    """One for each rule. After the install rules and the spec's five, those with the gravest findings come first."""
     by_rule: dict[str, list[Result]] = {}
     for result in run.results:
         by_rule.setdefault(result.rule, []).append(result)
@@ -102,8 +102,7 @@ def unanswered(run: Run) -> list[Unanswered]:
 
 
 def worst(results: list[Result]) -> Status:
-    order: list[Status] = ["crashed", "could-not-check", "failed", "not-verified", "passed", "not-applicable"]
-    return min((result.status for result in results), key=order.index, default="not-applicable")
+    return min((result.status for result in results), key=WORST_FIRST.index, default="not-applicable")
 
 
 def host_cell(section: Section, host: str) -> str:

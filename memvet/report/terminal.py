@@ -8,6 +8,7 @@ from memvet.engine.results import Finding, Run
 from memvet.report.outline import (
     MAX_IN_GROUP,
     STATUS_WORDS,
+    Row,
     Section,
     has_projects,
     host_cell,
@@ -45,8 +46,10 @@ def project_table(run: Run) -> list[str]:
     return list(_aligned(project_rows(run))) if has_projects(run) else []
 
 
-def finding_lines(findings: list[Finding], run: Run | None = None, colour: bool = False) -> Iterator[str]:
-    shown, left_out = rows(findings)
+def finding_lines(
+    findings: list[Finding], run: Run | None = None, colour: bool = False, *, is_whole: bool = False
+) -> Iterator[str]:
+    shown, left_out = ([Row(finding, []) for finding in findings], 0) if is_whole else rows(findings)
     for position, (first, others) in enumerate(shown):
         severity = _paint(f"{first.severity:<7}", first.severity, colour)
         yield f"  {severity}  {place(first, run)} {first.message} {_label(first, colour)}"

@@ -53,6 +53,19 @@ def test_findings_equal_a_local_run_with_no_memvet_there_and_nothing_written(mac
     assert (contents(machine.path(faulty.home)), contents(machine.path("/tmp"))) == before
 
 
+def test_a_testinfra_test_runs_on_every_host(machine, admin, faulty):
+    other = Account(machine).with_faults()
+    source = (
+        f"def test_user(host):\n    assert host.file('/etc').is_directory and host.user().name == '{faulty.name}'\n"
+    )
+    machine.path("/opt/own-rules").mkdir(exist_ok=True)
+    machine.path("/opt/own-rules/test_user.py").write_text(source)
+    _, report = admin(
+        "lint", f"--hosts={address(faulty)},{address(other)}", "--rules=/opt/own-rules", "--select=test_user"
+    )
+    assert [result["status"] for result in report["results"]] == ["passed", "failed"]
+
+
 def test_an_install_is_verified_as_it_is_there(machine, admin):
     target = Account(machine).install("--scheduler=none")
     status, report = admin("verify", f"--hosts={address(target)}")
