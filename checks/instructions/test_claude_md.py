@@ -10,7 +10,7 @@ from memvet.host.places import Places
 from memvet.memory.dates import DATE
 from memvet.memory.index import loaded_lines
 from memvet.memory.own_files import Config
-from memvet.probe.files import status_many
+from memvet.probe.files import status_many, without_tilde
 from memvet.references.dead import described
 from memvet.references.evidence import find_missing
 from memvet.references.extract import mentions
@@ -96,7 +96,7 @@ def _is_history_or_example(line: str, path: str) -> bool:
 def test_user_instructions_name_real_paths(host: Host, places: Places, instructions: Instructions, flag: Flag) -> None:
     """The user's CLAUDE.md names files that exist: it is about no one project, so only `~/` paths can be judged."""
     named = [
-        (document, mention, f"{places.home}{mention.reference.key[1:]}")
+        (document, mention, without_tilde(mention.reference.key, str(places.home)))
         for document in flag.each(instructions.user.claude_mds)
         for mention in mentions(document)
         if mention.in_code and mention.reference.key.startswith("~/") and mention.reference.is_file

@@ -11,7 +11,7 @@ from memvet.clients.settings import Keys, Settings
 from memvet.engine import Spot, fact
 from memvet.host import Host
 from memvet.host.places import Places
-from memvet.probe.files import status_many
+from memvet.probe.files import status_many, without_tilde
 
 
 def words_of(command: str, places: Places) -> list[str]:
@@ -21,7 +21,7 @@ def words_of(command: str, places: Places) -> list[str]:
     words = []
     with suppress(ValueError):
         for word in lexer:
-            words.append(re.sub(r"^(~|\$HOME|\$\{HOME\})(?=/)", lambda _: str(places.home), word))
+            words.append(without_tilde(re.sub(r"^(\$HOME|\$\{HOME\})/", "~/", word), str(places.home)))
     return words
 
 
