@@ -8,10 +8,10 @@ from memvet.clients.layout import MANAGED_SETTINGS, REINSTALL, Disk, Layout, req
 from memvet.clients.settings import ProjectSettings, Settings, read_settings
 from memvet.engine import Flag, NotApplicable, rule
 from memvet.host.places import Places
+from memvet.probe.cited import PATH_WILDCARDS, glob_expression
 from memvet.probe.settings import off_switch
 
 _RULE = re.compile(r"(\w+)(?:\((.*)\))?", re.DOTALL)
-_PATH_WILDCARDS = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 def covers_folder(rule: str, tool: str, places: Places) -> bool:
@@ -23,7 +23,7 @@ def covers_folder(rule: str, tool: str, places: Places) -> bool:
     if not places.memory_dir.is_relative_to(base):
         return False
     # As in .gitignore, a pattern that fits a folder takes in everything below it.
-    expression = _expression(pattern[2:].removesuffix("/"), _PATH_WILDCARDS)
+    expression = glob_expression(pattern[2:].removesuffix("/"), PATH_WILDCARDS)
     return re.match(rf"{expression}(/|$)", f"{places.memory_dir.relative_to(base)}/any.md") is not None
 
 
@@ -32,15 +32,9 @@ def allows_command(rule: str, program: Path, arguments: str) -> bool:
     pattern = _pattern(rule, "Bash")
     if not pattern:
         return pattern == ""
-    expression = _expression(re.sub(r":\*$", " *", pattern), {"*": ".*", "**": ".*", "**/": ".*/"})
+    expression = glob_expression(re.sub(r":\*$", " *", pattern), {"*": ".*", "**": ".*", "**/": ".*/"})
     spellings = (str(program), shlex.quote(str(program)), f'"{program}"')
     return any(re.fullmatch(expression, f"{spelling} {arguments}") for spelling in spellings)
-
-
-def _expression(pattern: str, wildcards: dict[str, str]) -> str:
-    """A backslash makes the next character plain."""
-    pieces = re.findall(r"\*\*/?|\\?.", pattern)
-    return "".join(wildcards.get(piece) or re.escape(piece[-1]) for piece in pieces)
 
 
 def _pattern(rule: str, tool: str) -> str | None:

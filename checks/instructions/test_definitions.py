@@ -9,6 +9,7 @@ from memvet.clients.guidance import is_for_people_only, load_fault
 from memvet.clients.instructions import Instructions, name_of
 from memvet.engine import Flag, Spot, rule
 from memvet.memory.document import Document
+from memvet.memory.words import words
 
 _FILLER = """
 a about agent all also an and any anything are as ask assist assistant at be by can claude code description different
@@ -18,8 +19,6 @@ the their them these thing this to todo tool trigger use used useful user utilit
 work you your
 """
 _EXAMPLES = re.compile(r"<example>.*|\bExamples?:.*", re.DOTALL)  # generated agents all have the same scaffolding
-# Chinese, Japanese and Thai have no spaces, so two characters stand for a word.
-_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W_\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
 
 
 def telling_words(text: str) -> set[str]:
@@ -34,7 +33,7 @@ def triggers(definition: Document) -> set[str]:
 
 @cache
 def _folded(text: str) -> set[str]:
-    return {word.removesuffix("s") for word in _WORD.findall(text.lower())}
+    return {word.removesuffix("s") for word in words(text)}
 
 
 MAX_DESCRIPTION = 1536
@@ -102,8 +101,8 @@ def test_triggers_are_distinct(instructions: Instructions, flag: Flag) -> None:
     """
     beside = instructions.beside
     for definitions, others in ((instructions.skills, beside.skills), (instructions.agents, beside.agents)):
-        words = {name_of(each): (each, triggers(each)) for each in offered(others) + flag.each(offered(definitions))}
-        for (name, (_, theirs)), (_, (definition, ours)) in combinations(words.items(), 2):
+        by_name = {name_of(each): (each, triggers(each)) for each in offered(others) + flag.each(offered(definitions))}
+        for (name, (_, theirs)), (_, (definition, ours)) in combinations(by_name.items(), 2):
             shared = set() if definition in others else ours & theirs
             if len(shared) > MIN_TELLING_WORDS and len(shared) >= OVERLAP * len(ours | theirs):
                 fix = "Say in each description what sets it apart, or merge the two."
@@ -118,7 +117,7 @@ def is_loaded(definition: Document, loss: str, flag: Flag) -> bool:
         flag(at, f"{cause}, so {loss}", fix=fix)
         return False
     for cut in definition.front.faults:
-        if cut.message.startswith("loses the end"):
+        if cut.cuts_value:
             flag(Spot(definition.path, cut.line), cut.message, subject=cut.key, fix=cut.fix)
     return True
 

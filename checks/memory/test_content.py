@@ -144,7 +144,7 @@ def _plain_files(store: Store, host: Host) -> list[str]:
 
     entered = [str(store.folder), f"{store.folder}/{ARCHIVE}"]
     entered += [path for path, real_path in folders.items() if is_no_symlink(path, real_path)]
-    dotted = host.call(survey, [], [f"{glob.escape(folder)}/.*" for folder in set(entered)], [])["entries"]
+    dotted = host.call(survey, [], [f"{glob.escape(folder)}/.*" for folder in set(entered)])["entries"]
     found |= {path: entry["status"] for path, entry in dotted.items()}
     files = {path: status for path, status in found.items() if status and status["kind"] == "file"}
     return sorted(path for path, status in files.items() if is_no_symlink(path, status["real_path"]))

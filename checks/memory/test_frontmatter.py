@@ -1,12 +1,15 @@
 """Each file can be read, and says what kind of memory it is."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache
+from typing import TYPE_CHECKING
 
 from memvet.engine import Flag, Spot, rule
-from memvet.engine.results import Severity
+from memvet.engine.repair import Repair, with_replacement
+from memvet.engine.results import Finding, Severity
+from memvet.errors import Refused
 from memvet.host.places import Places
 from memvet.memory.dates import read_date, why_not_a_date
 from memvet.memory.document import DATE_KEYS, Memory
@@ -14,8 +17,24 @@ from memvet.memory.frontmatter import FrontmatterFault, Value
 from memvet.memory.schemas import schema, validator
 from memvet.memory.store import Store
 
+if TYPE_CHECKING:
+    from memvet.edit.plan import Plan
 
-@rule("frontmatter", spec="2", on_write=True)
+
+def quote_value(plan: "Plan", findings: Sequence[Finding]) -> None:
+    """Put quotes around a value. The line is worked out anew, because a finding shows the home folder as ~."""
+    from memvet.edit.lines import with_line
+
+    [finding] = findings
+    memory, key = plan.memory(finding.path), finding.subject
+    fault = next((fault for fault in memory.front.faults if fault.key == key and fault.quoted_line), None)
+    if fault is None or memory.problem:
+        raise Refused(f"`{key}` is no longer as lint found it.")
+    plan.write(memory.path, with_line(memory.raw, fault.line, fault.quoted_line))
+    plan.log(f"updated {memory.path} — quoted its {key}")
+
+
+@rule("frontmatter", spec="2", on_write=True, repair=Repair(quote_value, "content", with_replacement))
 def test_frontmatter_follows_the_schema(store: Store, places: Places, profile: str, flag: Flag) -> None:
     """Frontmatter follows the schema: recall goes by the description, and the lifecycle by the type and the dates.
 
@@ -32,10 +51,10 @@ def test_frontmatter_follows_the_schema(store: Store, places: Places, profile: s
         if memory.is_readme:
             continue
         is_plain_native = profile == "native" and not memory.text.lstrip().startswith("---")
-        for line, key, message, fix, quoted_line in front.faults:
+        for line, key, message, fix, quoted_line, _ in front.faults:
             severity: Severity | None = None if key or front.whole or is_plain_native else "error"
             flag(Spot(memory.path, line), message, fix=fix, subject=key, severity=severity, replacement=quoted_line)
-        for line, key, message, fix, _ in violations(memory):
+        for line, key, message, fix, *_ in violations(memory):
             flag(Spot(memory.path, line), message, fix=fix, subject=key, severity="error")
         for key in front.fields:
             if (meant := meant_key(key)) and meant not in front.fields:

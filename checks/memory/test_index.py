@@ -2,19 +2,27 @@
 
 import posixpath
 import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from memvet.display import plural
 from memvet.engine import Flag, NotVerified, Spot, rule
+from memvet.engine.repair import Repair
+from memvet.engine.results import Finding
 from memvet.host import Host
 from memvet.host.places import Places
-from memvet.memory.blocks import BULLET, Block, blocks
+from memvet.memory.blocks import Block, blocks
 from memvet.memory.document import Document
 from memvet.memory.index import MAX_LINES, MAX_UNITS, Entry
 from memvet.memory.own_files import Config
 from memvet.memory.store import Store, successors, supersessions
+from memvet.memory.words import exact_words
 from memvet.probe import git
 from memvet.probe.files import status_many
-from memvet.probe.memory import INDEX, TYPES
+from memvet.probe.memory import INDEX, TYPES, is_memory
+
+if TYPE_CHECKING:
+    from memvet.edit.plan import Plan
 
 NAMED_AT_MOST = 20
 # The words with which an index explains itself.
@@ -24,7 +32,26 @@ ABOUT_THE_INDEX = re.compile(
 )
 
 
-@rule("orphan", spec="6.5", on_write=True)
+def unlisted_only(findings: Sequence[Finding], store: Store) -> Iterable[Finding]:
+    """A line that lists a missing file is not repaired, because it may be the last trace of a lost memory."""
+    return (finding for finding in findings if not finding.subject)
+
+
+def list_memories(plan: "Plan", findings: Sequence[Finding]) -> None:
+    """Give each unlisted memory a line in the index."""
+    from memvet.edit.listing import add_entries
+
+    store, paths = plan.store, [finding.path for finding in findings]
+    if INDEX in paths:  # there is no index at all
+        superseded = successors(supersessions(store))
+        paths = [memory.path for memory in store.live if memory not in superseded and not memory.problem]
+    unlisted = [plan.memory(path) for path in paths if is_memory(path) and path not in store.index.listed]
+    add_entries(plan, unlisted)
+    for memory in unlisted:
+        plan.log(f"updated {INDEX} — listed {memory.path}")
+
+
+@rule("orphan", spec="6.5", on_write=True, repair=Repair(list_memories, "index", unlisted_only, is_batched=True))
 def test_the_index_and_the_files_agree(store: Store, places: Places, host: Host, flag: Flag) -> None:
     """The index and the files agree: the agent does not know of an unlisted memory, and looks in vain for a lost one.
 
@@ -93,8 +120,8 @@ def test_each_memory_is_listed_once(store: Store, flag: Flag) -> None:
     """Each memory has one line in the index: of two, only one gets updated."""
     first: dict[str, Spot] = {}
     for entry in flag.each(store.index.entries):
-        line = store.by_path[entry.spot.path].lines[(entry.spot.line or 1) - 1]
-        if entry.path and entry.is_first and (BULLET.match(line) or line.startswith("|")):
+        index, number = store.by_path[entry.spot.path], entry.spot.line or 1
+        if entry.path and entry.is_first and (index.marker(number) or index.lines[number - 1].startswith("|")):
             earlier = first.setdefault(entry.path, entry.spot)
             if earlier != entry.spot:
                 message = f"lists `{entry.path}` again, after {earlier.path}:{earlier.line}"
@@ -136,7 +163,9 @@ def test_the_index_holds_no_fact_of_its_own(store: Store, flag: Flag) -> None:
                 )
         for span in index.markup.code:
             memories = [] if span.text.endswith(".md") else listed.get(Spot(index.path, span.line), [])
-            if memories and not any(memory.problem or _words(span.text) <= _words(memory.text) for memory in memories):
+            if memories and not any(
+                memory.problem or exact_words(span.text) <= exact_words(memory.text) for memory in memories
+            ):
                 message = f"mentions `{span.text}`, which `{memories[0].path}` does not"
                 flag(Spot(index.path, span.line), message, fix=fix, subject=memories[0].path)
 
@@ -156,10 +185,6 @@ def _states_something(block: Block) -> bool:
         return len(text.split()) > 3
     is_caption = text[0] + text[-1] in ("__", "**", "()", "<>") and not text.startswith("**")
     return len(text.split()) > 3 and not is_caption and not ABOUT_THE_INDEX.search(text)
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.lower()))
 
 
 def in_repository(entries: list[Entry], places: Places, host: Host) -> set[Entry]:

@@ -1,15 +1,36 @@
 """A replaced memory leaves the index, waits in the archive, and can then be deleted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from typing import TYPE_CHECKING
 
 from memvet.engine import Flag, rule
+from memvet.engine.repair import Repair
+from memvet.engine.results import Finding
 from memvet.memory.document import Memory
 from memvet.memory.own_files import Config
 from memvet.memory.store import Store, Supersession, cycles, successors, supersessions
 
+if TYPE_CHECKING:
+    from memvet.edit.plan import Plan
 
-@rule("supersession-chain", spec="2, 6.5")
+
+def unfinished_only(findings: Sequence[Finding], store: Store) -> Iterable[Finding]:
+    """A cycle, or a name that fits no file, is left for a person to settle."""
+    pairs = {(pair.old.path, pair.new.path) for pair in supersessions(store)}
+    return (finding for finding in findings if (finding.path, finding.subject) in pairs)
+
+
+def finish_supersession(plan: "Plan", findings: Sequence[Finding]) -> None:
+    """Take the steps that are missing. An earlier repair may already have archived either of the two files."""
+    from memvet.edit.adding import supersede
+
+    [finding] = findings
+    old, new = (plan.moved.get(path, path) for path in (finding.path, finding.subject))
+    supersede(plan, old, new)
+
+
+@rule("supersession-chain", spec="2, 6.5", repair=Repair(finish_supersession, "location", unfinished_only))
 def test_supersessions_are_complete(store: Store, today: date, config: Config, flag: Flag) -> None:
     """Every supersession is complete: until it is, the old fact and the new one are both recalled.
 
@@ -57,7 +78,13 @@ def _undone_steps(pair: Supersession, successor: dict[Memory, Memory], store: St
         yield "is still in the index"
 
 
-@rule("archive-expired", spec="2, 6.5")
+def delete_archives(plan: "Plan", findings: Sequence[Finding]) -> None:
+    from memvet.edit.expiring import delete_expired
+
+    delete_expired(plan, [finding.path for finding in findings])
+
+
+@rule("archive-expired", spec="2, 6.5", repair=Repair(delete_archives, "deletion", is_batched=True))
 def test_the_archive_holds_nothing_expired(store: Store, today: date, config: Config, flag: Flag) -> None:
     """The archive holds nothing past its time: a superseded memory is kept 180 days from its successor's `created`.
 

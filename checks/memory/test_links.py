@@ -11,7 +11,7 @@ from memvet.host import Host
 from memvet.host.places import Places
 from memvet.memory.links import Resolver, full_path, linked_path
 from memvet.memory.store import Store, load_store
-from memvet.probe.files import status_many
+from memvet.probe.files import status_many, without_tilde
 from memvet.probe.memory import ARCHIVE
 
 # Double brackets are also shell tests, matrices, TOML and placeholders, and README.md means the repository's.
@@ -56,6 +56,6 @@ def test_links_between_memories_resolve(store: Store, places: Places, host: Host
 
 def _exists(path: str, places: Places, host: Host) -> bool:
     """The other folder may have archived it since."""
-    folder, name = posixpath.split(f"{places.home}{path[1:]}" if path.startswith("~") else path)
+    folder, name = posixpath.split(without_tilde(path, str(places.home)))
     spellings = [f"{folder}/{name}", f"{folder}/{name.removesuffix('.md')}", f"{folder}/{ARCHIVE}/{name}"]
     return any(host.call(status_many, spellings).values())

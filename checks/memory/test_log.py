@@ -27,7 +27,8 @@ def test_the_log_is_dated_entries(store: Store, profile: str, flag: Flag) -> Non
     fix = "Leave what is written, and accept it with `memvet ack`; write new entries as `- added FILE — why`."
     day: date | None = None
     is_dated = False
-    for number, line in flag.each(_readable_log(store).prose_lines()):
+    log = _readable_log(store)
+    for number, line in flag.each(log.prose_lines()):
         spot = Spot(LOG, number)
         if line.startswith("## "):
             text, previous, is_dated = line[3:].strip(), day, True
@@ -36,8 +37,9 @@ def test_the_log_is_dated_entries(store: Store, profile: str, flag: Flag) -> Non
                 flag(spot, f"has the heading `{text}`, which {why_not_a_date(text)}", fix=fix, subject=text)
             elif day and previous and day < previous:
                 flag(spot, f"has {day} after {previous}", fix=fix, subject=text)
-        elif line.startswith(("- ", "* ")):
-            verb = line[2:].strip().partition(" ")[0].strip(":*")  # in its own case, or a secret would go unmasked
+        elif (marker := log.marker(number)) and not line[:1].isspace():
+            # The verb keeps its case: a secret in lower case would no longer be recognised and masked.
+            verb = line.removeprefix(marker).strip().partition(" ")[0].strip(":*")
             if not is_dated:
                 flag(spot, "has an entry before the first date heading", fix=fix, subject="undated")
             elif verb.lower() not in VERBS + FIRST_VERBS:

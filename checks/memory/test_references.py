@@ -1,14 +1,40 @@
 """What memories say about code still holds."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from memvet.engine import Flag, NotVerified, rule
+from memvet.engine.repair import Repair, with_replacement
+from memvet.engine.results import Finding
+from memvet.errors import Refused
 from memvet.host import Host
 from memvet.host.places import Places
 from memvet.memory.store import Store
 from memvet.references.citations import citations, stale_citations
 from memvet.references.dead import dead_references
 
+if TYPE_CHECKING:
+    from memvet.edit.plan import Plan
 
-@rule("dead-reference", spec="6.5", heavy=True, marks=["lint"], severity="warning")
+
+def follow_rename(plan: "Plan", findings: Sequence[Finding]) -> None:
+    """Write a renamed file's new path. A line that has both paths describes the rename itself, and is left alone."""
+    from memvet.edit.lines import split
+    from memvet.edit.relinking import words_replaced
+
+    [finding] = findings
+    memory, old, new = plan.memory(finding.path), finding.subject, finding.replacement
+    lines = split(memory.raw)
+    for number in range(memory.body_line - 1, len(lines)):
+        if words_replaced(lines[number], {new: ""}) == lines[number]:
+            lines[number] = words_replaced(lines[number], {old: new})
+    if "".join(lines) == memory.raw:
+        raise Refused(f"`{old}` does not stand where it can be replaced safely.")
+    plan.write(memory.path, "".join(lines))
+    plan.log(f"updated {memory.path} — {old} is now {new}")
+
+
+@rule("dead-reference", spec="6.5", heavy=True, repair=Repair(follow_rename, "content", with_replacement))
 def test_paths_and_symbols_exist(store: Store, host: Host, places: Places, flag: Flag) -> None:
     """Paths and symbols in memories still exist: an agent goes looking for a deleted file, or writes it anew.
 

@@ -6,65 +6,52 @@ from datetime import date
 from memvet.display import plural
 from memvet.edit.note import anchor_faults, evidence_faults, form_faults
 from memvet.edit.waiting import is_note
-from memvet.engine import Flag, NotApplicable, NotVerified, fact, rule
-from memvet.host import Host
-from memvet.host.places import Places
+from memvet.engine import Flag, rule
 from memvet.memory.document import Document
 from memvet.memory.store import Store
 from memvet.probe.memory import is_memory
-from memvet.probe.memory_in_git import Uncommitted, uncommitted
+from memvet.probe.memory_in_git import Uncommitted
 
 
-@fact
 def waiting_notes(store: Store) -> list[Document]:
     return [note for note in store.inbox if is_note(note.path.rpartition("/")[2])]
 
 
 @rule("inbox-note")
-def test_notes_are_complete(waiting_notes: list[Document], flag: Flag) -> None:
+def test_notes_are_complete(store: Store, flag: Flag) -> None:
     """Inbox notes are complete: the owner cannot judge a change without its target, its text and its evidence.
 
     The frontmatter has `target_file` (a live memory or an index, inside the memory folder), `change_type`,
     `contributor` and `verified`. The sections are `anchor_text` (but for a new file), `proposed`, `evidence` and
     `uncertainty`.
     """
-    for note in flag.each(waiting_notes):
+    for note in flag.each(waiting_notes(store)):
         for fault in form_faults(note):
             flag(fault.at, fault.message, fix=fault.fix, subject=fault.subject)
 
 
 @rule("inbox-anchor")
-def test_anchors_point_to_one_place(waiting_notes: list[Document], store: Store, flag: Flag) -> None:
+def test_anchors_point_to_one_place(store: Store, flag: Flag) -> None:
     """A note's anchor is in its target exactly once: anything else would be a guess at where the change belongs."""
-    for note in flag.each(waiting_notes):
+    for note in flag.each(waiting_notes(store)):
         for fault in anchor_faults(note, store):
             flag(fault.at, fault.message, fix=fault.fix, subject=fault.subject)
 
 
 @rule("inbox-evidence")
-def test_evidence_is_more_than_memory(waiting_notes: list[Document], store: Store, flag: Flag) -> None:
+def test_evidence_is_more_than_memory(store: Store, flag: Flag) -> None:
     """A note's evidence is more than another memory: the memory may be the very thing that is wrong.
 
     Evidence that names a file of the memory folder needs a source beside it: a path, a URL, a command, a date, or
     words that say who saw or said it.
     """
-    for note in flag.each(waiting_notes):
+    for note in flag.each(waiting_notes(store)):
         for fault in evidence_faults(note, store):
             flag(fault.at, fault.message, fix=fault.fix, subject=fault.subject)
 
 
 CLAIM_SECONDS = 24 * 60 * 60
 UNPUSHED_DAYS = 7
-
-
-@fact
-def in_git(host: Host, places: Places) -> Uncommitted:
-    state = host.call(uncommitted, str(places.memory_dir), str(places.state_dir))
-    if state is None:
-        raise NotApplicable("the memory folder is not kept in git")
-    if state["problem"]:
-        raise NotVerified(state["problem"])
-    return state
 
 
 @rule("unclaimed-change", severity="note", harness_only=True)

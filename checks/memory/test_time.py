@@ -94,7 +94,7 @@ _DEADLINE = re.compile(
     r"(?i)\b(?:by|due|(?<!ed )before|until|deadline|(?:moved|pushed|extended|postponed) to)\b(?: on| date| is)?"
     rf"[ :*(]{{1,5}}(?:{WEEKDAY},? )?(\d{{4}}-\d\d-\d\d)"
 )
-_DUE_LABEL = re.compile(r"(?i)(?:[-*+•] +)?\**(?:(?:deadline|due(?: date| by| on)?)\**:|(?:the )?deadline is\b)")
+_DUE_LABEL = re.compile(r"(?i)(?:- +)?\**(?:(?:deadline|due(?: date| by| on)?)\**:|(?:the )?deadline is\b)")
 _STAMP = re.compile(r"^\W{1,5}(\d{4}-\d\d-\d\d)|\((\d{4}-\d\d-\d\d)\)\W*$")
 _CLOSED = re.compile(
     r"\[[xX]\]|~~|✅|\b(?:DONE|RESOLVED|FIXED|CLOSED)\b|[(—–→:-] ?(?i:done|resolved|fixed|closed)(?: on)?(?! ?[a-z-])"

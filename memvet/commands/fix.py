@@ -23,7 +23,7 @@ from memvet.commands.writing import (
 )
 from memvet.display import plural
 from memvet.edit.plan import Change, Plan, diff
-from memvet.edit.repairs import DELETION, examine, repaired
+from memvet.edit.repairs import examine, is_deletion, repaired
 from memvet.engine import facts
 from memvet.engine.results import Finding
 from memvet.engine.target import Target
@@ -100,11 +100,11 @@ def _chosen(jobs: list[FolderRepairs], args: argparse.Namespace) -> list[FolderR
             raise Refused(f"{id} is not a finding that has a repair. `memvet fix --dry-run` shows those that have.")
         if len(named) > 1 and not args.all_projects:
             raise ambiguous(id, [finding.folder for finding in named])
-        if named[0].rule == DELETION and not args.delete_expired:
+        if is_deletion(named[0]) and not args.delete_expired:
             raise Refused(f"The repair of {id} deletes {named[0].path}. To accept that, add --delete-expired.")
 
     def is_chosen(finding: Finding) -> bool:
-        return finding.id in args.ids if args.ids else args.delete_expired or finding.rule != DELETION
+        return finding.id in args.ids if args.ids else args.delete_expired or not is_deletion(finding)
 
     if not args.ids and (expired := sum(not is_chosen(finding) for finding in findings)):
         say(f"{plural(expired, 'expired archive')} can be deleted with --delete-expired.")

@@ -9,7 +9,7 @@ from datetime import date
 from pathlib import Path
 
 from memvet.commands.scopes import SCOPES, Scopes, add_project_option, scopes_from
-from memvet.commands.writing import commit_claimed, given_text, planning, preview
+from memvet.commands.writing import commit_claimed, given_text, planning, preview, say_lines
 from memvet.display import displayable, with_tilde
 from memvet.edit.claims import claim, current_session
 from memvet.edit.inbox import empty_outboxes, file_note, note_name, plan_change, plan_move
@@ -81,14 +81,14 @@ def run(args: argparse.Namespace) -> int:
             waiting += [(places, note.path) for note in notes]
             summaries += [_summary(note, plan.copy(), places) for note in notes if args.action == "list"]
     if args.action == "list":
-        _say("\n".join(summaries) or "No notes are waiting.")
+        say_lines("\n".join(summaries) or "No notes are waiting.")
         return 0
     places, path = _find(waiting, args.note)
     with planning(places, args.today) as plan:
         if (note := plan.store.by_path.get(path)) is None:
             raise Refused(f"{path} has just been dealt with by somebody else.")
         if args.action == "show":
-            _say(f"{note.text.rstrip()}\n\n{_obstacle(note, plan) or diff(plan).rstrip()}")
+            say_lines(f"{note.text.rstrip()}\n\n{_obstacle(note, plan) or diff(plan).rstrip()}")
         else:
             _decide(args, note, plan, places)
     return 0
@@ -127,9 +127,9 @@ def propose(args: argparse.Namespace, scopes: Scopes, today: date | None = None)
     filed = file_note(places.memory_dir, name, text, today, working_folders(os.getcwd()) if may_use_outbox else [])
     if filed.parent == (places.memory_dir / INBOX).resolve():
         claim(places.state_dir, places.memory_dir, current_session(), [f"{INBOX}/{filed.name}"])
-        _say(f"proposed {INBOX}/{filed.name}")
+        say_lines(f"proposed {INBOX}/{filed.name}")
     else:
-        _say(f"proposed {filed}\n{_from_outbox(filed)}")
+        say_lines(f"proposed {filed}\n{_from_outbox(filed)}")
     return 0
 
 
@@ -161,7 +161,7 @@ def _decide(args: argparse.Namespace, note: Document, plan: Plan, places: Places
     change, decision = diff(plan), "applied" if args.action == "apply" else "declined"
     path = plan_move(plan, note, decision, reason or "as proposed")
     commit_claimed(plan, places)
-    _say(f"{change}{decision}; the note is now {path}")
+    say_lines(f"{change}{decision}; the note is now {path}")
 
 
 def _summary(document: Document, plan: Plan, places: Places) -> str:
@@ -191,7 +191,3 @@ def _find(waiting: list[tuple[Places, str]], name: str) -> tuple[Places, str]:
     if len(fits) != 1:
         raise Refused(f"{len(fits) or 'No'} waiting notes have `{name}` in their names. `memvet inbox` lists them.")
     return fits[0]
-
-
-def _say(text: str) -> None:
-    print(displayable(text, multiline=True))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date
 
 from memvet.commands.scopes import SCOPES, Scopes, add_project_option, scopes_from
-from memvet.commands.writing import commit_claimed, planning, preview, say
+from memvet.commands.writing import belongs, commit_claimed, planning, preview, say
 from memvet.display import with_tilde
 from memvet.edit.claims import claim, current_session
 from memvet.edit.moving import lineage, move, scoped
@@ -14,7 +14,7 @@ from memvet.edit.transaction import locked_together
 from memvet.errors import Refused
 from memvet.memory.document import Memory
 from memvet.options import add_where_options
-from memvet.probe.projects import Project, is_about, is_same
+from memvet.probe.projects import Project, is_same
 
 _SHARED = "the shared memory"
 
@@ -90,6 +90,6 @@ def _repository(scope: str, project: Project, scopes: Scopes) -> str | None:
 
 
 def _require_ours(memory: Memory, project: Project, scopes: Scopes) -> None:
-    repository = memory.value("repository")
-    if repository and not is_about(repository, project.root, str(scopes.shared.home)):
-        raise Refused(f"{memory.path} is about {repository}, not {project.name}. Move it from that project.")
+    """A memory can be moved from here unless its `repository` key names another project."""
+    if memory.repository and not belongs(memory, scopes.shared.of(project._replace(is_pooled=True))):
+        raise Refused(f"{memory.path} is about {memory.repository}, not {project.name}. Move it from that project.")

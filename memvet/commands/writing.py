@@ -59,6 +59,10 @@ def say(text: str) -> None:
     print(displayable(text))
 
 
+def say_lines(text: str) -> None:
+    print(displayable(text, multiline=True))
+
+
 def belongs(memory: Document, places: Places) -> bool:
     """In a folder that serves several projects, the `repository` key says which of them a memory is about."""
     if places.project and not places.project.is_pooled:

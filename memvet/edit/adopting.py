@@ -22,6 +22,7 @@ from memvet.memory.document import Document, Memory
 from memvet.memory.own_files import ACKS, CONFIG
 from memvet.memory.store import Store
 from memvet.probe.adoption import ADOPTED, digest, page_of, read_ledger
+from memvet.probe.files import without_tilde
 from memvet.probe.memory import ARCHIVE, INBOX, INDEX, LOG, REPORTS, TEMPLATES, is_index, is_memory, walk
 from memvet.probe.projects import client_slug
 
@@ -168,7 +169,7 @@ def _stamped(memory: Memory, source: Source) -> Memory:
     if project is None or not project.root:
         return memory
     keys, root = {}, with_tilde(project.root, home)
-    stated = re.sub("^~(?=/)", lambda _: home, memory.value("repository").rstrip("/"))
+    stated = without_tilde(memory.value("repository").rstrip("/"), home)
     is_old_path = os.path.isabs(stated) and client_slug(os.path.realpath(stated)) == source.folder.parent.name
     if (is_old_path and os.path.realpath(stated) != project.root) or (project.is_pooled and not stated):
         keys["repository"] = root

@@ -8,7 +8,6 @@ import posixpath
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from textwrap import dedent
 
@@ -17,7 +16,7 @@ from memvet.edit.joining import Item, entries_for, items_of, not_yet_there
 from memvet.edit.keys import values_of
 from memvet.edit.lines import line_at, with_line
 from memvet.edit.listing import OVERFLOW, add_entries, add_lines
-from memvet.edit.naming import identities, identity
+from memvet.edit.naming import identities, identity, unused
 from memvet.edit.plan import Plan
 from memvet.edit.relinking import LOCAL_TARGET, RELATIONS, Moves, bare_names_replaced, links_kept, with_keys_kept
 from memvet.errors import Refused
@@ -156,10 +155,10 @@ def place(plan: Plan, cargo: Cargo) -> None:
             cargo.paths[path] = twin
             continue
         if old is None:
-            name = _unused(name, taken | reserved) if identity(name) in taken else name
+            name = unused(name, taken | reserved) if identity(name) in taken else name
             reserved.add(identity(name))
         if name != old and plan.read(name) is not None:
-            name = _unused(name, taken | reserved)
+            name = unused(name, taken | reserved | {identity(name)})
         if old and name != old:
             plan.delete(old)
         plan.replace(name, text, like=source.folder / path)
@@ -175,11 +174,6 @@ def _twin(plan: Plan, name: str, text: str, twins: Mapping[str, list[str]], take
     with suppress(Refused):  # a namesake that cannot be read is no twin
         return name if identity(name) in taken and plan.read(name) == text else None
     return None
-
-
-def _unused(path: str, taken: Collection[str]) -> str:
-    stem, suffix = posixpath.splitext(path)
-    return next(name for number in count(2) if identity(name := f"{stem}_{number}{suffix}") not in taken)
 
 
 def _displaced(cargo: Cargo) -> dict[str, str]:

@@ -8,9 +8,9 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
+from memvet.atomic import StrPath, replacing
 from memvet.probe.projects import checkout_of
 
-StrPath = str | os.PathLike[str]
 _SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
 
 
@@ -28,10 +28,8 @@ def claim(state_dir: StrPath, memory_dir: StrPath, session_id: str | None, paths
     with suppress(OSError):
         os.makedirs(os.path.join(state_dir, "claims"), 0o700, exist_ok=True)
         for path in (os.fspath(path) for path in paths):
-            target = _claim_file(state_dir, folder, path)
-            with open(draft := f"{target}.{os.getpid()}", "w") as file:
+            with replacing(_claim_file(state_dir, folder, path)) as draft, open(draft, "w") as file:
                 json.dump({"memory_dir": folder, "path": path, "session": session_id}, file)
-            os.replace(draft, target)
 
 
 def release(state_dir: StrPath, memory_dir: StrPath, paths: Iterable[str]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memvet.engine import facts
 from memvet.engine.catalogue import load_rules
-from memvet.engine.evaluate import evaluate
+from memvet.engine.evaluate import evaluate_all
 from memvet.engine.results import Finding
 from memvet.engine.target import Target
 from memvet.errors import CannotCheck, Refused
@@ -31,7 +31,7 @@ def changes_of(session: str, state: Uncommitted) -> dict[str, str]:
 
 def lint(target: Target, paths: Collection[str]) -> list[Finding]:
     """What the rules that can stop a commit, and those that run on every write, find in these files."""
-    results = [evaluate(rule, target) for rule in load_rules("memory") if rule.on_write or rule.severity == "error"]
+    results = evaluate_all((rule for rule in load_rules("memory") if rule.on_write or rule.severity == "error"), target)
     for result in results:
         if result.broke:
             raise CannotCheck(f"Nothing was committed, because {result.rule} could not be checked: {result.reason}")

@@ -1,6 +1,5 @@
 """Take an index apart into items, and join them to another folder's index under the headings that they had."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
@@ -9,10 +8,10 @@ from typing import NamedTuple
 from memvet.edit.lines import BOM, bare, splice, split
 from memvet.edit.listing import OVERFLOW, fits, index_at, link_overflow, require_shown
 from memvet.edit.plan import Plan
-from memvet.memory.blocks import BULLET
 from memvet.memory.document import Document
 from memvet.memory.index import MAX_LINES, Entry, Index, cluster_type
-from memvet.memory.markup import Heading
+from memvet.memory.markup import Heading, starts_item
+from memvet.memory.words import exact_words
 from memvet.probe.memory import INDEX
 
 
@@ -40,17 +39,18 @@ def items_of(document: Document, index: Index | None = None, raw: str | None = N
     blanks: list[str] = []
     for number, line in enumerate(lines[document.body_line - 1 :], document.body_line):
         files = [entry.path for entry in mentions.get(number, []) if entry.path]
+        last, is_item = items[-1] if items else None, bool(document.marker(number))
         if not line.strip():
             blanks.append(line)
             continue
         if number in levels and line.startswith("#"):
             above = {level: text for level, text in above.items() if level < levels[number]} | {levels[number]: line}
             items.append(Item(tuple(above.values()), [], number, files, "", bool(blanks)))
-        elif items and items[-1].lines and (number in inside or _continues(items[-1], line, bool(blanks), files)):
-            items[-1].lines.extend([*blanks, line])
-            items[-1].files.extend(files)
+        elif last and last.lines and (number in inside or _continues(last, line, is_item, bool(blanks), files)):
+            last.lines.extend([*blanks, line])
+            last.files.extend(files)
         else:
-            is_entry = files and (BULLET.match(line) or line.lstrip().startswith(("|", "[")))
+            is_entry = files and (is_item or line.lstrip().startswith(("|", "[")))
             about = (mentions[number][0].path or "") if is_entry else ""
             items.append(Item(tuple(above.values()), [line], number, files, about, bool(blanks)))
         blanks = []
@@ -74,16 +74,16 @@ def without_items(raw: str, items: Iterable[Item]) -> str:
 
 
 def words_of(item: Item) -> set[str]:
-    return set(re.findall(r"\w+", "\n".join(item.lines).casefold()))
+    return exact_words("\n".join(item.lines))
 
 
-def _continues(item: Item, line: str, follows_blank: bool, files: list[str]) -> bool:
+def _continues(item: Item, line: str, is_item: bool, follows_blank: bool, files: list[str]) -> bool:
     """A nested list item belongs to the one above it, unless it is about a file of its own."""
-    if BULLET.match(line):
+    if is_item:
         return not files and _indent(line) > _indent(item.lines[0])
     if _indent(line) > _indent(item.lines[0]):
         return True
-    is_paragraph = not BULLET.match(item.lines[0]) and not item.files and not files
+    is_paragraph = not item.files and not files and not starts_item(item.lines[0])
     return is_paragraph and not follows_blank and not line.lstrip().startswith("|")
 
 
@@ -184,4 +184,4 @@ def _last_line(item: Item) -> int:
 
 
 def _is_one_list(one: str, other: str) -> bool:
-    return bool(BULLET.match(one) and BULLET.match(other)) or (one.startswith("|") and other.startswith("|"))
+    return (starts_item(one) and starts_item(other)) or (one.startswith("|") and other.startswith("|"))

@@ -10,11 +10,11 @@ from memvet.edit.lines import line_at, splice, with_line
 from memvet.edit.plan import Plan
 from memvet.edit.relinking import LINK, destination, seen_from
 from memvet.errors import Refused
-from memvet.memory.blocks import BULLET
 from memvet.memory.document import Document, Memory
 from memvet.memory.index import Entry, Index, cluster_type, measure_load
 from memvet.memory.links import Resolver, linked_path
-from memvet.memory.markup import Heading
+from memvet.memory.markup import Heading, starts_item
+from memvet.memory.words import words
 from memvet.probe.memory import ARCHIVE, INDEX
 
 CLUSTERS = {
@@ -51,19 +51,11 @@ def inserted(index: Document, type: str, lines: Sequence[str], add_cluster: bool
     return _appended(index, start, stop, lines)
 
 
-def item_end(index: Document, number: int) -> int:
-    """The last line of the text of the list item that starts on this line; items nested in it are not counted."""
-    while number < len(index.lines) and re.match(r"\s+\S", line := index.lines[number]) and not BULLET.match(line):
-        number += 1
-    return number
-
-
 def _appended(index: Document, start: int, stop: int, lines: Sequence[str]) -> str:
     """Put lines after the last list among index.lines[start:stop], or else after the last text there."""
-    prose = dict(enumerate(index.prose.split("\n"), index.body_line))
     numbers = range(stop, start, -1)
-    bullet = next((number for number in numbers if BULLET.match(prose.get(number, ""))), 0)
-    if bullet and BULLET.match(lines[0]):
+    bullet = next((number for number in numbers if index.marker(number)), 0)
+    if bullet and starts_item(lines[0]):
         at = bullet
         for number in range(bullet + 1, stop + 1):
             line = index.lines[number - 1]
@@ -85,12 +77,8 @@ def _cluster_for(headings: list[Heading], type: str, line: str) -> Heading | Non
             level = heading.level if cluster_type(heading) == type and type else None
         if level:
             fitting.append(heading)
-    named = (heading for heading in fitting if set() < _words(heading.text) - {type} <= _words(line))
+    named = (heading for heading in fitting if set() < set(words(heading.text)) - {type} <= set(words(line)))
     return next(named, fitting[0] if fitting else None)
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", text.casefold()))
 
 
 def _as_text(text: str) -> str:
@@ -167,9 +155,9 @@ def hand_over(plan: Plan, index: Index, old: str, new: Memory) -> None:
             plan.write(path, _pointed_at(new, document, mention))
             is_listed |= mention.is_first
             continue
-        raw = splice(document.raw, number, item_end(document, number), [])
-        bullet = BULLET.match(line_at(raw, number))
-        taken = bullet and with_line(raw, number, bullet[0] + _entry_for(plan, new, path).removeprefix("- "))
+        raw = splice(document.raw, number, document.item_end(number), [])
+        marker = document.marker(number)
+        taken = marker and with_line(raw, number, marker + _entry_for(plan, new, path).removeprefix("- "))
         if taken and not is_listed and mention.cluster in ("", new.type) and fits(path, taken, _share(document)):
             plan.write(path, taken)
             is_listed = True
@@ -208,11 +196,11 @@ def link_overflow(plan: Plan) -> None:
     plan.write(INDEX, splice(root.raw, top, top, ["", _OVERFLOW_LINE] if top else [_OVERFLOW_LINE, ""]))
     while _share(root := index_at(plan, INDEX)) > allowed:
         entries = Index({INDEX: root}, Resolver([], [])).entries
-        movable = [each for each in entries if BULLET.match(root.lines[(each.spot.line or 0) - 1])]
+        movable = [each for each in entries if root.marker(each.spot.line or 0)]
         if not movable or movable[-1].target == OVERFLOW:
             raise Refused(f"{INDEX} is at the load limit and has no entry to move. Shorten it.")
         first = movable[-1].spot.line or 0
-        last = item_end(root, first)
+        last = root.item_end(first)
         moved = [root.lines[first - 1].lstrip(), *root.lines[first:last]]
         plan.write(OVERFLOW, inserted(index_at(plan, OVERFLOW), movable[-1].cluster, moved, add_cluster=True))
         plan.write(INDEX, splice(root.raw, first - 1, last, []))
@@ -223,7 +211,7 @@ def _owns_line(mention: Entry, index: Index, heads: set[str | None]) -> bool:
     document = next(each for each in index.documents if each.path == mention.spot.path)
     line = document.lines[(mention.spot.line or 0) - 1]
     others = [each.path for each in index.entries if each.spot == mention.spot and each.path != mention.path]
-    is_item = BULLET.match(line) or line.lstrip().startswith(("|", "["))
+    is_item = document.marker(mention.spot.line or 0) or line.lstrip().startswith(("|", "["))
     return mention.is_first and bool(is_item) and all(path in heads for path in others if path)
 
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,11 +18,12 @@ from memvet.edit.relinking import Moves, words_replaced
 from memvet.engine.results import finding_id
 from memvet.errors import Refused
 from memvet.memory.dates import read_date
-from memvet.memory.document import Memory
+from memvet.memory.document import Document, Memory
 from memvet.memory.own_files import ACKS
 from memvet.memory.store import Store, supersessions
 from memvet.probe.memory import ARCHIVE, LOG, is_index
 
+_INDENTED = re.compile(r"[ \t]+\S")
 _COPY = re.compile(r"(.*) \(logged (\d{4}-\d\d-\d\d)\)")
 
 
@@ -32,11 +34,14 @@ class Logged(NamedTuple):
 
 def log_entries(log: str | None) -> Iterator[Logged]:
     """The dated entries. One that was copied from another log has the day that it states."""
-    for section in re.split(r"(?m)^## ", (log or "").removeprefix(BOM))[1:]:
-        if day := read_date(section.partition("\n")[0].strip()):
-            for bullet in re.findall(r"(?m)^[-*] (.*(?:\n[ \t]+\S.*)*)", section):
-                text = displayable(" ".join(bullet.split()))
-                yield Logged(copy[2], copy[1]) if (copy := _COPY.fullmatch(text)) else Logged(str(day), text)
+    document, day = Document.from_text(LOG, log or ""), None
+    for number, line in enumerate(document.lines, 1):
+        if line.startswith("## "):
+            day = read_date(line[3:].strip())
+        elif day and (marker := document.marker(number)) and not line[0].isspace():
+            indented = takewhile(_INDENTED.match, map(document.lines.__getitem__, range(number, len(document.lines))))
+            text = displayable(" ".join(" ".join([line.removeprefix(marker), *indented]).split()))
+            yield Logged(copy[2], copy[1]) if (copy := _COPY.fullmatch(text)) else Logged(str(day), text)
 
 
 def entries_about(paths: Iterable[str], log: str | None) -> list[Logged]:

@@ -44,7 +44,8 @@ def identities(paths: Iterable[str]) -> set[str]:
 
 def unused(path: str, taken: Container[str]) -> str:
     """`path`, or the first of path_2, path_3, ... whose identity is not taken."""
-    numbered = (path if number == 1 else f"{path.removesuffix('.md')}_{number}.md" for number in count(1))
+    stem, suffix = os.path.splitext(path)
+    numbered = (path if number == 1 else f"{stem}_{number}{suffix}" for number in count(1))
     return next(each for each in numbered if identity(each) not in taken)
 
 

@@ -84,6 +84,7 @@ class Plan:
         self.folder = folder
         self.today = today
         self.entries: list[str] = []
+        self.moved: dict[str, str] = {}  # the new path of each file that this plan moves
         self.receipt = ""  # a file that tells later runs that the work is done, and so is changed last of all
         self._files: dict[str, Change] = {}
         self._snapshot: Snapshot | None = None
@@ -162,6 +163,7 @@ class Plan:
         text = self.existing(path)
         self.create(to, text, like=None if self._files[path].before is None else self.folder.root / path)
         self.delete(path)
+        self.moved[path] = to
 
     def log(self, entry: str) -> None:
         """One bullet under today's heading. A project's folder gains its log with the first of them."""
@@ -173,7 +175,7 @@ class Plan:
     def copy(self) -> "Plan":
         """A plan to try a step on, to be dropped if the step is refused."""
         twin = copy(self)
-        twin.entries, twin._files = list(self.entries), dict(self._files)
+        twin.entries, twin.moved, twin._files = list(self.entries), dict(self.moved), dict(self._files)
         return twin
 
     @property

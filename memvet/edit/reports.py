@@ -1,11 +1,11 @@
 """Keep lint-reports/: file this week's report, remember what the run saw, and thin out the old reports."""
 
 import json
-import os
 from datetime import date
 from pathlib import Path
 from typing import Any
 
+from memvet.atomic import replacing
 from memvet.engine.results import Run
 from memvet.memory.dates import read_date
 from memvet.memory.own_files import LAST_RUN, fingerprints, load_last_run
@@ -61,9 +61,5 @@ def _seen(memory_dir: Path, home: Path, today: date, run: Run | None) -> dict[st
 
 def _replace(path: Path, text: str) -> None:
     """Whole or not at all, even when the timer and a session start run at once."""
-    staged = path.with_name(f".memvet-report-{os.getpid()}")
-    try:
-        staged.write_text(text, encoding="utf-8")
-        staged.replace(path)
-    finally:
-        staged.unlink(missing_ok=True)
+    with replacing(path) as draft:
+        Path(draft).write_text(text, encoding="utf-8")

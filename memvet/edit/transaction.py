@@ -25,7 +25,8 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
-from memvet.display import counted, show_progress
+from memvet.atomic import replacing
+from memvet.display import counted, displayable, show_progress
 from memvet.edit.lines import bare, splice, split
 from memvet.edit.plan import Change, Folder, Plan, appended
 from memvet.errors import Refused
@@ -246,10 +247,8 @@ def _put(folder: Folder, change: Change, staged: Path, journal: Journal) -> None
     if current in (change.before, change.after):
         os.replace(staged, target)
     elif (merged := _merged(change, current, journal)) is not None:
-        restaged = staged.with_suffix(".merged")
-        restaged.unlink(missing_ok=True)
-        stage(restaged, merged, target)
-        os.replace(restaged, target)
+        with replacing(target, staged.with_suffix(".merged")) as draft:
+            stage(Path(draft), merged, target)
         staged.unlink()
     else:
         os.replace(staged, _set_aside(staged))
@@ -292,6 +291,4 @@ def _sync(folder: Folder, journal: Journal) -> None:
 
 
 def _tell(message: str) -> None:
-    from memvet.display import displayable
-
     print(f"memvet: {displayable(message)}", file=sys.stderr)

@@ -1,6 +1,5 @@
 """Put each memory of a pooled folder back in its project's, with all that has happened to it since."""
 
-import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -9,6 +8,7 @@ from datetime import date
 from itertools import count
 from pathlib import Path
 
+from memvet.atomic import replacing
 from memvet.edit.carrying import Cargo, carry, carry_entries, index_text, list_unlisted, place, travelling_items
 from memvet.edit.joining import Item, entries_for, join, without_items
 from memvet.edit.keys import values_of, with_key, without_key
@@ -98,9 +98,8 @@ def back_up(plan: Plan, backup_dir: Path, home: Path) -> None:
             backup_dir.mkdir(0o700, parents=True, exist_ok=True)
             backup_dir.chmod(0o700)
             target.parent.mkdir(parents=True, exist_ok=True)
-            (draft := backup_dir / ".memvet-backup").unlink(missing_ok=True)
-            stage(draft, before, target, like=str(root / path))
-            os.replace(draft, target)
+            with replacing(target, backup_dir / ".memvet-backup") as draft:
+                stage(Path(draft), before, target, like=str(root / path))
 
 
 _READOPTED = re.compile(r"updated .* — from [^ ]+")

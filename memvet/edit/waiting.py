@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from zlib import crc32
 
-from memvet.edit.claims import StrPath
+from memvet.atomic import StrPath
 from memvet.probe.files import names_in
 from memvet.probe.memory import INBOX
 from memvet.probe.projects import checkout_of

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from types import SimpleNamespace
 
+from memvet.atomic import replacing
 from memvet.hooks.event import Harness
 
 DAY = 24 * 60 * 60
@@ -74,9 +75,8 @@ def changing_state(harness: Harness) -> Iterator[State]:
 
 def save(path: str, value: object) -> None:
     """Replace a state file, readable only by the user. The caller holds the lock."""
-    with open(f"{path}.new", "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as draft:
-        draft.write(json.dumps(value, default=vars))
-    os.replace(f"{path}.new", path)
+    with replacing(path, f"{path}.new") as draft, open(os.open(draft, os.O_WRONLY | os.O_CREAT, 0o600), "w") as file:
+        file.write(json.dumps(value, default=vars))
 
 
 def _load(path: str, harness: Harness) -> State:

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 
 from memvet.memory.document import Document
 
-BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
 _LABEL = re.compile(r"[\s*_]{0,9}(?:[A-Z][\w -]{0,30}[*_]{0,2}:|[A-Z]{4,9}\b)")  # as in "Due:" and "TODO"
 _SENTENCE_ENDS = tuple(".!?。")
 
@@ -17,7 +16,7 @@ class Block(NamedTuple):
     kind: Kind
     lines: range
     indent: int
-    text: str  # on one line, with its code spans taken out
+    text: str  # on one line and without its code spans; an item starts with "- ", whatever its marker was
 
 
 def blocks(document: Document) -> Iterator[Block]:
@@ -27,18 +26,19 @@ def blocks(document: Document) -> Iterator[Block]:
     kind: Kind = "text"
     lines = document.prose_lines()
     for number, line in [*lines, (lines[-1][0] + 1, "")]:
-        own: Kind = "heading" if number in headings else _kind(line)
+        marker = document.marker(number)
+        own: Kind = "heading" if number in headings else "item" if marker else _kind(line)
         if wrapped and not (own == "text" and _goes_on(kind, wrapped[-1], line)):
             indent = len(wrapped[0]) - len(wrapped[0].lstrip())
             yield Block(kind, range(number - len(wrapped), number), indent, " ".join(map(str.strip, wrapped)))
             wrapped = []
         if line.strip():
             kind = kind if wrapped else own
-            wrapped.append(line)
+            wrapped.append(line.replace(marker.strip(), "-", 1) if own == "item" else line)
 
 
 def _kind(line: str) -> Kind:
-    return "item" if BULLET.match(line) else "row" if line.lstrip().startswith("|") else "text"
+    return "row" if line.lstrip().startswith("|") else "text"
 
 
 def _goes_on(kind: Kind, previous: str, line: str) -> bool:

@@ -13,6 +13,7 @@ from memvet.probe.memory import ARCHIVE
 from memvet.secrets import Secret, find_secrets
 
 _CODE_SPAN = re.compile(r"``[^\n]{1,500}?``|`[^`\n]+`")
+_FIRST_WORD = re.compile(r"\s*[^\s>]+\s*")
 
 
 class Spot(NamedTuple):
@@ -87,6 +88,17 @@ class Document:
     def prose_lines(self) -> list[tuple[int, str]]:
         """The numbered lines of prose, with their code spans taken out too."""
         return list(enumerate(_CODE_SPAN.sub("``", self.prose).split("\n"), self.body_line))
+
+    def marker(self, number: int) -> str:
+        """The list marker that starts a line, with the spaces around it. Empty for any other line, or a quoted one."""
+        match = _FIRST_WORD.match(self.lines[number - 1]) if number in self.markup.items else None
+        return match[0] if match else ""
+
+    def item_end(self, number: int) -> int:
+        """The last line of the text of the list item that starts on this line. Items nested in it do not count."""
+        while number < len(self.lines) and re.match(r"\s+\S", self.lines[number]) and not self.marker(number + 1):
+            number += 1
+        return number
 
     def value(self, key: str) -> str:
         """A frontmatter key's text; empty when it is absent, null, or a list."""

@@ -97,6 +97,7 @@ class FrontmatterFault(NamedTuple):
     message: str
     fix: str
     quoted_line: str = ""  # the whole line as it should be, when quotes are all that it needs
+    cuts_value: bool = False  # the YAML is valid, but a # makes the end of the value a comment
 
 
 class Frontmatter(NamedTuple):
@@ -209,5 +210,5 @@ def _restore_cut_text(fields: dict[str, Field], lines: list[str], first_line: in
         if match and field.plain and field.line == field.last_line and _CUT_SHORT.search(match[3]):
             fields[field.key] = field._replace(value=match[3].rstrip())
             message = f"loses the end of its `{field.key}`: YAML takes the text after ` #` for a comment"
-            faults.append(_needs_quotes(field.line, match, message))
+            faults.append(_needs_quotes(field.line, match, message)._replace(cuts_value=True))
     return faults

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memvet.memory.document import Document, Spot
+from memvet.probe.files import without_tilde
 
 _IMPORT = re.compile(r"(?<![^\s*\[])@((?:\\ |[^\s\\*\]`])+)")
 _FILE = re.compile(r"(~|\.\.?|\$HOME|\$\{HOME\})/.*|[\w.][^<>{}()]*\.(md|mdx|mdc|txt)", re.IGNORECASE)
@@ -24,7 +25,7 @@ def imports_in(document: Document, home: str) -> Iterator[ImportedPath]:
         for match in _IMPORT.finditer(line.replace("\0", "")):
             written = re.split(r"[#，。、]", match[1])[0].rstrip(".,:;!?)\"'")
             target = written.replace("\\ ", " ")
-            path = f"{home}{target[1:]}" if target.startswith("~/") else Path(document.path).parent / target
+            path = Path(document.path).parent / without_tilde(target, home)
             is_alone = line.strip() == match[0] and re.fullmatch(r"[\w./-]+\.\w+", written) is not None
             is_meant = is_alone or _FILE.fullmatch(written) is not None
             yield ImportedPath(Spot(document.path, number), written, os.path.normpath(path), is_meant)

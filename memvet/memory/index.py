@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from memvet.memory.blocks import BULLET
 from memvet.memory.document import Document, Spot
 from memvet.memory.links import Resolver, linked_path
 from memvet.memory.markup import Heading
@@ -150,9 +149,8 @@ def _unlinked_mentions(
     for name in _SPACED_LINK.findall(line):
         if path := linked_path(name, index.path):
             yield path, resolver.file(path)
-    whole_line = index.lines[number - 1]
-    bullet = BULLET.match(whole_line)
-    opening = whole_line[bullet.end() :].lstrip("`*") if bullet else ""
+    marker = index.marker(number)
+    opening = index.lines[number - 1].removeprefix(marker).lstrip("`*") if marker else ""
     with_spaces = opening[: opening.find(".md") + 3]
     for name in (with_spaces, *code, *_BARE_NAME.findall(_SPACED_LINK.sub("]", line))):
         if name.endswith(".md") and (path := linked_path(name, index.path)):

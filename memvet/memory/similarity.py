@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import compress
 from operator import eq
-from string import punctuation
 from zlib import crc32
+
+from memvet.memory.words import quick_words, split_syllables
 
 _SKETCH_SIZE = 16
 _MIN_SHARED = 4  # two texts that are 60% alike share about 11 of 16, so hardly any pair is missed
@@ -13,17 +14,12 @@ _BUCKET_SIZE = 8  # a phrase that many texts have tells nothing, and would make 
 _MIN_PAIRS = 7  # shorter texts are alike by chance, so they count only when they are the same
 _MIN_WORDS = 3  # "Port 443." is another fact under each name
 
-_SPACES = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 _HEADING = re.compile(r"\n#[^\n]*")  # templates give every memory the same headings
-_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 
 
 def word_pairs(text: str) -> set[int]:
-    """A number for each two neighbouring words. In Chinese and Japanese, each character is a word."""
-    data = _HEADING.sub("", f"\n{text}").lower().encode()
-    if any(lead in data for lead in b"\xe3\xe4\xe5\xe6\xe7\xe8\xe9"):
-        data = _UNSPACED.sub(r" \g<0> ", data.decode()).encode()
-    words = data.translate(_SPACES).split()
+    """A number for each two neighbouring words."""
+    words = quick_words(_HEADING.sub("", f"\n{text}"))
     return set(map(crc32, words[1:], map(crc32, words)))
 
 
@@ -36,7 +32,7 @@ def similarity(ours: set[int], theirs: set[int]) -> float:
 def wording(text: str) -> str:
     """Equal for two texts that differ only in case, spacing or a full stop. Empty for one that is too short to tell."""
     lowered = text.lower().rstrip().rstrip(".!。")
-    return " ".join(lowered.split()) if len(_UNSPACED.sub(r" \g<0> ", lowered).split()) >= _MIN_WORDS else ""
+    return " ".join(lowered.split()) if len(split_syllables(lowered).split()) >= _MIN_WORDS else ""
 
 
 def near_duplicates(texts: Sequence[str], threshold: float) -> Iterator[tuple[int, int, float]]:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from memvet.probe import git
 from memvet.probe.files import names_in
 from memvet.probe.parallel import in_threads
+from memvet.probe.projects import has_git
 
 EVERYWHERE = -1  # the set of all projects
 
@@ -39,13 +40,13 @@ def checkouts_in(dev_dir: str, *others: str) -> list[Checkout]:
         return []
     top = _listed_by_git(dev_dir)
     children = [os.path.join(dev_dir, name) for name in names_in(dev_dir) if name not in _NOT_WALKED]
-    if top and (top.files or _has_git(dev_dir)):
+    if top and (top.files or has_git(dev_dir)):
         # A repository of repositories often ignores them.
-        top.nested.extend(filter(_has_git, children))
+        top.nested.extend(filter(has_git, children))
     else:
         files = [os.path.basename(path) for path in children if not os.path.isdir(path)]
         top = Checkout(dev_dir, files, list(filter(os.path.isdir, children)), False)
-    top.nested.extend(filter(_has_git, others))
+    top.nested.extend(filter(has_git, others))
 
     found, level, seen = [top], [top], {os.path.realpath(dev_dir)}
     while level:
@@ -58,12 +59,8 @@ def checkouts_in(dev_dir: str, *others: str) -> list[Checkout]:
     return found
 
 
-def _has_git(folder: str) -> bool:
-    return os.path.lexists(os.path.join(folder, ".git"))
-
-
 def _listed(root: str) -> Checkout:
-    return (_has_git(root) and _listed_by_git(root)) or _walked(root)
+    return (has_git(root) and _listed_by_git(root)) or _walked(root)
 
 
 def _listed_by_git(root: str) -> Checkout | None:

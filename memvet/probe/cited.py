@@ -12,7 +12,7 @@ from memvet.probe.parallel import in_threads
 from memvet.probe.sources import Codebase, described
 
 MAX_WILDCARDS = 6  # matching takes exponential time, so a glob with more is taken for a plain path
-_GLOB = {"**/": "(?:[^/]+/)*", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+PATH_WILDCARDS = {"**/": "(?:[^/]+/)*", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 class Match(TypedDict):
@@ -77,13 +77,19 @@ def _files_of(checkout: Checkout, patterns: list[str]) -> dict[str, list[str]]:
 def _compiled(glob: str) -> re.Pattern[str]:
     """Brackets are plain text, as in a route's `[id]`, and so are braces that are not in simple pairs."""
     glob = re.sub(r"(?:\*\*+/)+", "**/", re.sub(r"\*{3,}", "**", glob))
-    return re.compile(_translated(glob) + r"(?:/|\Z)" if glob else "")
+    return re.compile(glob_expression(glob, PATH_WILDCARDS, braces=True) + r"(?:/|\Z)" if glob else "")
 
 
-def _translated(glob: str) -> str:
-    def piece(match: re.Match[str]) -> str:
-        if match[1] is not None:
-            return f"(?:{'|'.join(map(_translated, match[1].split(',')))})"
-        return _GLOB.get(match[0], re.escape(match[0]))
+def glob_expression(glob: str, wildcards: dict[str, str], braces: bool = False) -> str:
+    """Translate a glob into a regular expression. `wildcards` has the expressions for `*`, `**`, `**/` and `?`.
 
-    return re.sub(r"\{([^{}]*)\}|\*\*/?|.", piece, glob)
+    A backslash makes the next character plain text. With `braces`, `{a,b}` matches either a or b.
+    """
+
+    def translated(match: re.Match[str]) -> str:
+        piece = match[0]
+        if piece.startswith("{") and piece != "{":
+            return f"(?:{'|'.join(glob_expression(choice, wildcards) for choice in piece[1:-1].split(','))})"
+        return wildcards.get(piece) or re.escape(piece[-1])
+
+    return re.sub((r"\{[^{}]*\}|" if braces else "") + r"\*\*/?|\\?.", translated, glob)

@@ -11,8 +11,6 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypedDict
 
-from memvet.probe import git
-
 TIMEOUT = 120  # seconds
 
 _SETTINGS = {
@@ -131,6 +129,7 @@ _MARK = os.urandom(8).hex()  # between commits. A patch can hold any fixed bytes
 class Commit(NamedTuple):
     id: str  # abbreviated
     time: int
+    day: str  # YYYY-MM-DD, in the committer's time zone
     change: bytes  # in the form that the options ask for, with paths relative to the folder
 
 
@@ -147,15 +146,15 @@ class Removal(TypedDict):
 
 def commits(folder: str, options: list[str], git_options: Sequence[str] = ()) -> Iterator[Commit]:
     """`options` name the commits too."""
-    for record in git.records(
-        folder, ["log", f"--format=tformat:{_MARK}%h %ct", "--relative", *options], _MARK.encode(), git_options
+    for record in records(
+        folder, ["log", f"--format=tformat:{_MARK}%h %ct %cs", "--relative", *options], _MARK.encode(), git_options
     ):
         header, _, change = record.partition(b"\n")
-        id, seconds = header.rstrip(b"\0").decode().split()
-        yield Commit(id, int(seconds), change)
+        id, seconds, day = header.rstrip(b"\0").decode().split()
+        yield Commit(id, int(seconds), day, change)
 
 
 def work_tree_diff(folder: str, options: list[str]) -> Commit:
     """The work tree, as if it were committed now."""
-    change = b"".join(git.records(folder, ["diff", "--relative", *options, "HEAD", "--", "."], _MARK.encode()))
-    return Commit(UNCOMMITTED, int(time.time()), change)
+    change = b"".join(records(folder, ["diff", "--relative", *options, "HEAD", "--", "."], _MARK.encode()))
+    return Commit(UNCOMMITTED, int(time.time()), time.strftime("%Y-%m-%d"), change)

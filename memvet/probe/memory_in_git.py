@@ -59,10 +59,10 @@ def log_history(memory_dir: str) -> LogHistory | None:
     committed = git.output(memory_dir, "show", f"HEAD:./{LOG}") if checkout_of(memory_dir) else None
     if committed is None:
         return None
-    counting = ("--format=%x00%h", "--numstat", "--ignore-all-space", "--ignore-blank-lines")
-    commits = git.output(memory_dir, "log", f"--max-count={_COMMITS}", *counting, "--", LOG) or ""
-    counts = (commit.split() for commit in commits.split("\0"))  # hash, lines added, lines removed, path
-    return {"committed": committed, "rewrites": [count[0] for count in counts if count[2:3] not in ([], ["0"])]}
+    options = [f"--max-count={_COMMITS}", "--numstat", "--ignore-all-space", "--ignore-blank-lines", "--", LOG]
+    # Each change is the number of lines added, the number removed, and the path.
+    rewrites = [commit.id for commit in commits(memory_dir, options) if commit.change.split()[1:2] not in ([], [b"0"])]
+    return {"committed": committed, "rewrites": rewrites}
 
 
 class Claim(TypedDict):
@@ -88,13 +88,13 @@ def uncommitted(memory_dir: str, state_dir: str) -> Uncommitted | None:
     if not status["status"] and not status["output"] and not git.output(memory_dir, "ls-files"):
         return None
     prefix = (git.output(memory_dir, "rev-parse", "--show-prefix") or "")[:-1]
-    dates = git.output(memory_dir, "log", "--format=%cs", "HEAD", "--not", "--remotes", "--", ".")
+    unpushed = () if status["status"] else commits(memory_dir, ["HEAD", "--not", "--remotes", "--", "."])
     return {
         "problem": status["error"] if status["status"] else "",
         "changes": {line[3 + len(prefix) :]: line[:2] for line in status["output"].split("\0") if line},
         "claims": claims,
         "has_remote": bool(git.output(memory_dir, "remote")),
-        "unpushed": (dates or "").split(),
+        "unpushed": [commit.day for commit in unpushed],
     }
 
 

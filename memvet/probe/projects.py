@@ -44,7 +44,7 @@ def client_slug(path: str) -> str:
 def checkout_of(path: str) -> str | None:
     """The nearest folder at or above `path` that has a .git."""
     folder = os.path.realpath(path)
-    while not _has_git(folder):
+    while not has_git(folder):
         if folder == os.path.dirname(folder):
             return None
         folder = os.path.dirname(folder)
@@ -144,10 +144,10 @@ def repository_name(repository: str) -> str:
 def _repositories_in(dev_dir: str) -> Iterator[str]:
     """One and two levels down, since many people group them by owner. A plain folder with settings counts too."""
     for child in (os.path.join(dev_dir, name) for name in names_in(dev_dir)):
-        for folder in [child, *(os.path.join(child, name) for name in ([] if _has_git(child) else names_in(child)))]:
-            if _has_git(folder) or os.path.isdir(os.path.join(folder, ".claude")):
+        for folder in [child, *(os.path.join(child, name) for name in ([] if has_git(child) else names_in(child)))]:
+            if has_git(folder) or os.path.isdir(os.path.join(folder, ".claude")):
                 yield folder
 
 
-def _has_git(folder: str) -> bool:
+def has_git(folder: str) -> bool:
     return os.path.exists(os.path.join(folder, ".git"))

@@ -8,10 +8,11 @@ from memvet.host import Host
 from memvet.host.places import Places
 from memvet.memory.document import Document, Memory, Spot
 from memvet.probe.cited import Match, cited, fixed_part
+from memvet.probe.files import without_tilde
 from memvet.probe.memory_in_git import last_changed
 from memvet.references.dead import Dead, described, homeless
 from memvet.references.evidence import find_missing, no_dev_folder
-from memvet.references.extract import Mention, Reference, spelt_out, tail_of, without_suffix
+from memvet.references.extract import Mention, Reference, tail_of, without_suffix
 from memvet.references.scope import Codebases, roots_for
 from memvet.references.verdicts import end_of_day, last_written
 
@@ -29,7 +30,7 @@ def citations(memory: Memory) -> list[str]:
 def stale_citations(memories: Iterable[Memory], host: Host, places: Places) -> list[Dead]:
     """The citations that match nothing, and those whose files have changed since the memory was verified."""
     home = str(places.home)
-    cites = {memory: {name: spelt_out(tail_of(name), home) for name in citations(memory)} for memory in memories}
+    cites = {memory: {name: without_tilde(tail_of(name), home) for name in citations(memory)} for memory in memories}
     if not (patterns := {pattern for own in cites.values() for pattern in own.values()}):
         return []
     verified = _verified(list(cites), host, places)

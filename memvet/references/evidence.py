@@ -10,11 +10,12 @@ from memvet.host import Host
 from memvet.host.places import Places
 from memvet.memory.document import Document
 from memvet.probe.checkouts import EVERYWHERE
+from memvet.probe.files import without_tilde
 from memvet.probe.git import Removal
 from memvet.probe.history import History, Question, histories
 from memvet.probe.memory_in_git import first_committed
 from memvet.probe.sources import NO_NEAR_MISS, locate
-from memvet.references.extract import MAX_LINE, Mention, Reference, spelt_out
+from memvet.references.extract import MAX_LINE, Mention, Reference
 from memvet.references.scope import Attribution, Codebases, roots_for
 
 
@@ -99,7 +100,7 @@ class _Inquiry:
         return [each._replace(committed=committed.get(_line(each))) if each.removal else each for each in found]
 
     def _key(self, reference: Reference) -> str:
-        return spelt_out(reference.key, self._home)
+        return without_tilde(reference.key, self._home)
 
     def _key_in_history(self, reference: Reference) -> str:
         """When a member is gone altogether, its removal need not name its owner."""

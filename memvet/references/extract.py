@@ -82,10 +82,6 @@ def tail_of(path: str) -> str:
     return re.sub(r"^(?:.*(?:\.\.|…)/)?(?:\./)*", "", path).replace("/./", "/").rstrip("/")
 
 
-def spelt_out(tail: str, home: str) -> str:
-    return home + tail[1:] if tail.startswith("~/") else tail
-
-
 def read_path(text: str) -> Reference | None:
     subject = without_suffix(text)
     if not _PATH.fullmatch(subject) or re.search("//|/:", text) or _HOST.match(subject) or _PRODUCTS.fullmatch(subject):

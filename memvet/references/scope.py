@@ -11,9 +11,9 @@ from typing import NamedTuple
 from memvet.host.places import Places
 from memvet.memory.document import Document
 from memvet.probe.checkouts import EVERYWHERE
-from memvet.probe.projects import client_slug
+from memvet.probe.files import without_tilde
+from memvet.probe.projects import client_slug, repository_name
 from memvet.probe.sources import Codebase
-from memvet.references.extract import spelt_out
 
 _MAX_RIVALS = 3  # every project has a README.md
 # Names of projects that a text is more likely to use as words.
@@ -37,7 +37,7 @@ class Attribution(NamedTuple):
 
 def roots_for(documents: Iterable[Document], places: Places) -> list[str]:
     """The dev folder, and then the repositories outside it that some documents say they are about."""
-    declared = {spelt_out(document.repository.rstrip("/"), str(places.home)) for document in documents}
+    declared = {without_tilde(document.repository.rstrip("/"), str(places.home)) for document in documents}
     outside = (root for root in declared if root.startswith("/") and not root.startswith(f"{places.dev_dir}/"))
     return [str(places.dev_dir), *sorted(outside)]
 
@@ -104,8 +104,8 @@ class Codebases:
 
     def _find_declared(self, repository: str) -> int:
         """By its path or, as that may be another machine's or a URL, by its name. `adopt` may know only a slug."""
-        path = spelt_out(repository.rstrip("/"), self._home)
-        for tail in (path.lstrip("/"), re.split("[/:]", path)[-1].removesuffix(".git")):
+        path = without_tilde(repository.rstrip("/"), self._home)
+        for tail in (path.lstrip("/"), repository_name(path)):
             ending = client_slug(f"/{tail}").lower()
             fitting = [root for root, slug in self._slugs.items() if slug.endswith(ending)]
             if fitting := [root for root in fitting if root[-len(ending) :].startswith("/")]:

@@ -10,9 +10,8 @@ from memvet.references.extract import MAX_LINE, Mention
 _REACH = 100  # characters on either side, within the sentence
 _LIST_REACH = 600
 _BLOCK_LINES = 10  # on either side
-_SENTENCE_END = re.compile(r"[.!?]\**\s|\n\s*(?:\n|[*+|#]|-(?!>)|\d+\.)|。")
+_SENTENCE_END = re.compile(r"[.!?]\**\s|\n\s*(?:\n|[*|#]|--)|。")
 _ITEMS_AHEAD = re.compile(r"(?:`[^`\s]++`\s*+(?:,|/|\+|and\b|or\b)\s*+(?:and |or )?)++(?=`$)")
-_BLOCK_START = re.compile(r"\s*(?:$|[-*+] |[|#]|\d+\.)")
 
 
 @lru_cache(maxsize=1)  # several questions are asked of each mention in turn
@@ -20,21 +19,28 @@ def sentence(document: Document, mention: Mention) -> tuple[str, str]:
     """The rest of its sentence, which may be wrapped over the neighbouring lines."""
     lines, at = document.lines, mention.line - 1
     before, _, after = lines[at][:MAX_LINE].partition(mention.written)
-    if mention.line > document.body_line and not lines[at - 1].startswith("#"):
+    if marker := document.marker(mention.line):
+        before = f" {before.removeprefix(marker)}"
+    elif mention.line > document.body_line and not lines[at - 1].startswith("#"):
         before = f"{lines[at - 1][-_LIST_REACH:]}\n{before}"
     if before.endswith("`"):  # "removed `a`, `b` and `c`" says of c what it says of a
         before = _ITEMS_AHEAD.sub("", before[-_LIST_REACH:])
-    after = "\n".join([after, *(line[:_REACH] for line in lines[at + 1 : at + 2])])
+    if mention.line < len(lines) and not document.marker(mention.line + 1):
+        after = f"{after}\n{lines[at + 1][:_REACH]}"
     before = _SENTENCE_END.split(before[-_REACH:].replace("e.g.", "e.g"))[-1]
     return before, _SENTENCE_END.split(after[:_REACH])[0]
 
 
 def paragraph(document: Document, line: int) -> list[str]:
-    """The lines of its paragraph or list item, in no useful order."""
-    above = lines_above(document, line)
-    start = next((number for number, text in enumerate(above) if _BLOCK_START.match(text)), len(above))
-    below = takewhile(lambda text: not _BLOCK_START.match(text), document.lines[line : line + _BLOCK_LINES - 1])
-    return [*above[start::-1], *below]
+    """The lines of the paragraph or list item that holds a line, as far as they are near it."""
+    top, bottom = max(document.body_line, line - _BLOCK_LINES), min(len(document.lines), line + _BLOCK_LINES - 1)
+    first = next((number for number in range(line, top, -1) if _starts_block(document, number)), top)
+    last = next((number for number in range(line, bottom) if _starts_block(document, number + 1)), bottom)
+    return document.lines[first - 1 : last]
+
+
+def _starts_block(document: Document, number: int) -> bool:
+    return document.lines[number - 1].lstrip()[:1] in ("", "|", "#") or bool(document.marker(number))
 
 
 def lines_above(document: Document, line: int) -> list[str]:
@@ -60,7 +66,6 @@ _GONE = re.compile(
     r"|\b(?:eliminad|borrad|removid|renombrad|renomead|supprimé|renommé|entfernt|gelöscht|umbenannt|rimoss|verwijderd)",
     re.IGNORECASE,
 )
-_ITEM = re.compile(r"\s*(?:[-*+]|\d+\.) [ *`]*")
 _GONE_BEFORE = re.compile(
     r"\b(?:no|not|old(?: \w+){,2}|was|were|instead of|without|not re-?create|구"
     r"|(?<!n[o']t )(?<!never )(?:remove|delete))\W{0,6}$",
@@ -114,7 +119,8 @@ def is_listed_as_gone(document: Document, mention: Mention) -> bool:
     if rows := list(takewhile(lambda text: text.startswith("|"), above)):
         column = rows[0][:MAX_LINE].partition(mention.written)[0].count("|")
         return any(map(_OLD_COLUMN.match, rows[-1][:MAX_LINE].split("|")[column : column + 1]))
-    opens_an_item = (item := _ITEM.match(above[0])) and above[0].startswith(mention.written, item.end())
+    marker = document.marker(mention.line)
+    opens_an_item = marker and above[0][len(marker) : MAX_LINE].lstrip(" *`").startswith(mention.written)
     return bool(opens_an_item and _GONE.search(_CODE_SPAN.sub(" ", lead(above)[:MAX_LINE])))
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from zlib import crc32
 
 from memvet import __version__
+from memvet.atomic import replacing
 from memvet.display import counted
 from memvet.errors import CannotCheck
 from memvet.probe.memory import is_index
@@ -37,15 +38,12 @@ def _save_cache(index: sqlite3.Connection, file: Path, edition: int) -> None:
         # A killed search leaves its draft. One that is still running loses only its turn to save.
         for abandoned in file.parent.glob(f"{file.stem}.*.draft"):
             abandoned.unlink(missing_ok=True)
-        try:
+        with replacing(file, draft):
             draft.touch(0o600, exist_ok=False)
             with closing(sqlite3.connect(f"{draft.as_uri()}?mode=rw", uri=True)) as copy:
                 copy.execute("PRAGMA journal_mode = OFF")
                 index.backup(copy)
             os.utime(draft, (_seal(edition), _seal(edition)))
-            draft.replace(file)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 def _seal(edition: int) -> int:
@@ -67,7 +65,7 @@ _ADD_WORDS = "INSERT INTO words (rowid, title, description, body) VALUES (?, ?, 
 # FTS5 takes commands as inserts. A table with no text of its own has to be told which words a deleted row had.
 _REMOVE_WORDS = "INSERT INTO words (words, rowid, title, description, body) VALUES ('delete', ?, ?, ?, ?)"
 _TEXTS = "SELECT path, name, description, other_values, body FROM memories JOIN texts USING (id) WHERE id = ?"
-_RECIPE = ("search/entry.py", "search/index.py", "search/words.py", "secrets.py")
+_RECIPE = ("memory/words.py", "search/entry.py", "search/index.py", "search/words.py", "secrets.py")
 
 
 def current_index(file: Path, sources: dict[int, Source], *, rebuild: bool = False) -> sqlite3.Connection:

@@ -4,24 +4,14 @@ The patterns are compiled on first use, because a plain English query needs almo
 """
 
 import re
-import unicodedata
 from itertools import filterfalse, pairwise
+
+from memvet.memory.words import character_pairs, fold, split_unspaced, words
 
 TOKENIZER = "porter unicode61 remove_diacritics 0 categories 'L* N* M*'"
 
 _HUMP = r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
 _CAMEL_CASE = r"[A-Z]?(?<![a-z0-9])[a-z0-9]++[A-Z][A-Za-z0-9]*+|(?<![A-Z])[A-Z]{2,}+(?=[a-z]{2})[A-Za-z0-9]*+"
-# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: no spaces between words, or particles joined onto them.
-_UNSPACED = (
-    "([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
-    "\U00020000-\U000323af]+)"
-)
-_ACCENTS = "[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\ufe00-\ufe0f]"
-_RESPELT = (
-    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}  # letters that Unicode does not take apart
-    | {"c++": "cplusplus ", "c#": "csharp ", "f#": "fsharp "}
-    | {"yment": "y"}  # the stemmer gives "deploy" and "deployment" different stems
-)
 _FILLER = """
 a about after again all also am an and any anything are as at be because been before being but by can could d did didn
 do does doesn doing don for from had has have having he her here him his how i if in into is isn it its just ll m me my
@@ -34,23 +24,22 @@ def indexed(text: str) -> str:
     """`getUserId` is found whole and by its parts; unspaced scripts by each character and each pair."""
     with_capitals = " ".join(filterfalse(str.islower, text.split()))  # spares the slow pattern most of the text
     parts = (re.sub(_HUMP, " ", name) for name in re.findall(_CAMEL_CASE, with_capitals))
-    folded = _fold(" ".join((text, *parts)))
-    return folded if folded.isascii() else re.sub(_UNSPACED, lambda run: _spaced(*run[0], *_pairs(run[0])), folded)
+    return split_unspaced(fold(" ".join((text, *parts))), lambda run: [*run, *character_pairs(run)])
 
 
 def match_query(question: str) -> str:
     """Any of the question's words; empty if it has none. Only quoted letters and digits reach FTS5, never syntax."""
     phrases: list[str] = []
     for written in question.replace("'", " ").replace("’", " ").split():
-        words = _words(written)
-        parts = _words(re.sub(_HUMP, " ", written))
-        phrases += words + parts
+        whole = words(written)
+        parts = words(re.sub(_HUMP, " ", written))
+        phrases += whole + parts
         if len(parts) > 1:  # an identifier or a path counts most where it is whole, however it is spelt there
-            phrases += [" ".join(words), " ".join(parts), "".join(parts)]
+            phrases += [" ".join(whole), " ".join(parts), "".join(parts)]
     filler = set(_FILLER.split())
     telling = [phrase for phrase in phrases if phrase not in filler] or phrases
     # "time zone" may have been written "timezone".
-    compounds = [f'"{"".join(pair)}"' for pair in pairwise(_words(question)) if filler.isdisjoint(pair)]
+    compounds = [f'"{"".join(pair)}"' for pair in pairwise(words(question)) if filler.isdisjoint(pair)]
     return " OR ".join(dict.fromkeys([*map(_term, telling), *compounds]))
 
 
@@ -59,29 +48,3 @@ def _term(phrase: str) -> str:
     if not phrase.isascii() and phrase.isalpha() and len(phrase) >= 5:
         return f'"{phrase[: max(4, len(phrase) - 2)]}"*'
     return f'"{phrase}"*' if len(phrase) >= 4 else f'"{phrase}"'
-
-
-def _words(text: str) -> list[str]:
-    folded = _fold(text)
-    if not folded.isascii():
-        folded = re.sub(_UNSPACED, lambda run: _spaced(*_pairs(run[0]) or run[0]), folded)
-    return "".join(char if unicodedata.category(char)[0] in "LNM" else " " for char in folded).split()
-
-
-def _fold(text: str) -> str:
-    """Without case, accents or differences of width."""
-    if text.isascii():
-        text = text.lower()
-    else:
-        text = unicodedata.normalize("NFC", re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", text).casefold()))
-    for written, plain in _RESPELT.items():
-        text = text.replace(written, plain)
-    return text
-
-
-def _pairs(run: str) -> list[str]:
-    return [run[start : start + 2] for start in range(len(run) - 1)]
-
-
-def _spaced(*words: str) -> str:
-    return f" {' '.join(words)} "

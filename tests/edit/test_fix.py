@@ -157,7 +157,7 @@ def test_what_has_a_repair_does_not_depend_on_the_wording_of_a_finding(cli, fold
         result.findings = [each._replace(message="is wrong", fix="Put it right.") for each in result.findings]
         return result
 
-    monkeypatch.setattr("memvet.edit.repairs.evaluate", reworded)
+    monkeypatch.setattr("memvet.engine.evaluate.evaluate", reworded)
     cli.seed("old", new=memory("new", updates="[old.md, never-was.md]"))
     assert "Applied 1 repair " in cli.ok("fix", "--all")
     assert (folder / "archive/old.md").exists()
