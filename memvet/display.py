@@ -10,6 +10,9 @@ from memvet.secrets import redact
 # Controls, the marks that reorder a line on screen, what XML forbids, and bytes that were not UTF-8.
 _UNSAFE = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
+T = TypeVar("T")
+_STEP = 200  # a job with fewer files is over before anyone could read the line
+
 
 def displayable(text: str, *, multiline: bool = False) -> str:
     text = redact(text)
@@ -37,15 +40,6 @@ def traceback_text() -> str:
     return displayable(traceback.format_exc().rstrip(), multiline=True)
 
 
-def _escaped(character: str) -> str:
-    is_raw_byte = "\udc80" <= character <= "\udcff"
-    return f"\\x{ord(character) - 0xDC00:02x}" if is_raw_byte else ascii(character)[1:-1]
-
-
-T = TypeVar("T")
-_STEP = 200  # a job with fewer files is over before anyone could read the line
-
-
 def show_progress(text: str) -> None:
     """Each call replaces the last, and an empty text clears the line. Pipes and logs get nothing."""
     if sys.stderr.isatty():
@@ -61,3 +55,8 @@ def counted(things: Collection[T], doing: str) -> Iterator[T]:
     finally:
         if len(things) >= _STEP:
             show_progress("")
+
+
+def _escaped(character: str) -> str:
+    is_raw_byte = "\udc80" <= character <= "\udcff"
+    return f"\\x{ord(character) - 0xDC00:02x}" if is_raw_byte else ascii(character)[1:-1]

@@ -27,6 +27,10 @@ CONFIDENCE = re.compile(r"\[confidence:[ *_]*(\d[\d.%]*|[^\W_]*)([^\]\n]{0,300})
 TIERS = ("established", "emerging", "speculative")
 REFERENCE = re.compile(r"\d|\b(?:see|commit)\s+\S|/|``|\w\.\w\w|\[")  # an ADR, a commit, a date, a file or a link
 
+_FILES_AT_ONCE = 32  # of up to 1 MiB each
+# A file past the size limit is not opened, so only its name can say that it is no text.
+_BINARY = ".db .docx .gif .gz .jpeg .jpg .mov .mp3 .mp4 .pdf .png .sqlite .tar .tgz .webp .xlsx .zip"
+
 
 @rule("secret", severity="error", on_write=True)
 def test_no_file_holds_a_secret(store: Store, host: Host, options: Options, flag: Flag) -> None:
@@ -43,17 +47,6 @@ def test_no_file_holds_a_secret(store: Store, host: Host, options: Options, flag
         if document.problem and not document.text:
             message = f"{document.problem}, so it was not searched for secrets"
             flag(document.path, message, fix="Move it out of the memory folder.", severity="note")
-
-
-def _flag_secrets(document: Document, flag: Flag) -> None:
-    seen: Counter[str] = Counter()
-    line, position = 1, 0
-    for secret in document.secrets:
-        seen[secret.kind] += 1
-        line, position = line + document.text.count("\n", position, secret.start), secret.start
-        fix = "Revoke it, and write down where it is kept instead."
-        subject = f"{secret.kind} ({seen[secret.kind]})"
-        flag(Spot(document.path, line), f"holds what looks like {secret.kind}", fix=fix, subject=subject)
 
 
 @rule("duplicate", spec="1", heavy=True)
@@ -117,11 +110,6 @@ def test_confidence_annotations_are_well_formed(store: Store, flag: Flag) -> Non
                     flag(spot, "calls something established, with no reference", fix=fix, subject="established")
 
 
-_FILES_AT_ONCE = 32  # of up to 1 MiB each
-# A file past the size limit is not opened, so only its name can say that it is no text.
-_BINARY = ".db .docx .gif .gz .jpeg .jpg .mov .mp3 .mp4 .pdf .png .sqlite .tar .tgz .webp .xlsx .zip"
-
-
 def attachments(store: Store, host: Host) -> Iterator[Document]:
     """Dot files count. Dot folders such as .git do not, nor does a file that a symlink leads to."""
     paths = _plain_files(store, host)
@@ -129,6 +117,17 @@ def attachments(store: Store, host: Host) -> Iterator[Document]:
         for path, file in host.call(read_many, paths[start : start + _FILES_AT_ONCE]).items():
             if file and "\0" not in file["text"]:
                 yield Document(posixpath.relpath(path, store.folder), file)
+
+
+def _flag_secrets(document: Document, flag: Flag) -> None:
+    seen: Counter[str] = Counter()
+    line, position = 1, 0
+    for secret in document.secrets:
+        seen[secret.kind] += 1
+        line, position = line + document.text.count("\n", position, secret.start), secret.start
+        fix = "Revoke it, and write down where it is kept instead."
+        subject = f"{secret.kind} ({seen[secret.kind]})"
+        flag(Spot(document.path, line), f"holds what looks like {secret.kind}", fix=fix, subject=subject)
 
 
 def _plain_files(store: Store, host: Host) -> list[str]:

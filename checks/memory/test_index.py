@@ -170,6 +170,19 @@ def test_the_index_holds_no_fact_of_its_own(store: Store, flag: Flag) -> None:
                 flag(Spot(index.path, span.line), message, fix=fix, subject=memories[0].path)
 
 
+def in_repository(entries: list[Entry], places: Places, host: Host) -> set[Entry]:
+    """A link has to be right from the repository's root. A name with no link may be that of any tracked file."""
+    if not entries:
+        return set()
+    found = host.call(status_many, [f"{places.dev_dir}/{entry.target}" for entry in entries])
+    names = set() if all(entry.is_link for entry in entries) else _tracked_names(places, host)
+    return {
+        entry
+        for entry in entries
+        if found[f"{places.dev_dir}/{entry.target}"] or (not entry.is_link and entry.target in names)
+    }
+
+
 def _require_readable(indexes: list[Document]) -> None:
     for index in indexes:
         if index.problem and (not index.text or "\0" in index.text):
@@ -185,19 +198,6 @@ def _states_something(block: Block) -> bool:
         return len(text.split()) > 3
     is_caption = text[0] + text[-1] in ("__", "**", "()", "<>") and not text.startswith("**")
     return len(text.split()) > 3 and not is_caption and not ABOUT_THE_INDEX.search(text)
-
-
-def in_repository(entries: list[Entry], places: Places, host: Host) -> set[Entry]:
-    """A link has to be right from the repository's root. A name with no link may be that of any tracked file."""
-    if not entries:
-        return set()
-    found = host.call(status_many, [f"{places.dev_dir}/{entry.target}" for entry in entries])
-    names = set() if all(entry.is_link for entry in entries) else _tracked_names(places, host)
-    return {
-        entry
-        for entry in entries
-        if found[f"{places.dev_dir}/{entry.target}"] or (not entry.is_link and entry.target in names)
-    }
 
 
 def _tracked_names(places: Places, host: Host) -> set[str]:

@@ -61,23 +61,6 @@ def test_supersessions_are_complete(store: Store, today: date, config: Config, f
                     flag(memory.at(key), message, fix="Correct the name, or restore the file.", subject=name)
 
 
-def _undone_steps(pair: Supersession, successor: dict[Memory, Memory], store: Store) -> Iterator[str]:
-    if successor[pair.old] is not pair.new:
-        # In a chain, the newest may list every one before it.
-        if successor[pair.old] not in (store.resolve(name, pair.new.path) for name in pair.new.names("updates")):
-            yield f"also by `{successor[pair.old].path}`"
-        return
-    if not pair.old_says_so:
-        yield "does not say so in `superseded_by`"
-    if not pair.new_says_so:
-        yield "that file does not list it under `updates`"
-    if not pair.old.is_archived:
-        yield "is not in archive/"
-    name = pair.old.path.removeprefix("archive/")
-    if pair.old.path in store.index.listed or (name in store.index.missing and name != pair.new.path):
-        yield "is still in the index"
-
-
 def delete_archives(plan: "Plan", findings: Sequence[Finding]) -> None:
     from memvet.edit.expiring import delete_expired
 
@@ -96,3 +79,20 @@ def test_the_archive_holds_nothing_expired(store: Store, today: date, config: Co
         if superseded and (age := (today - superseded).days) > config.archive_days:
             fix = "Delete it with `memvet fix --delete-expired`, or keep it with `memvet ack`."
             flag(memory.at("superseded_by"), f"was superseded {age} days ago", fix=fix)
+
+
+def _undone_steps(pair: Supersession, successor: dict[Memory, Memory], store: Store) -> Iterator[str]:
+    if successor[pair.old] is not pair.new:
+        # In a chain, the newest may list every one before it.
+        if successor[pair.old] not in (store.resolve(name, pair.new.path) for name in pair.new.names("updates")):
+            yield f"also by `{successor[pair.old].path}`"
+        return
+    if not pair.old_says_so:
+        yield "does not say so in `superseded_by`"
+    if not pair.new_says_so:
+        yield "that file does not list it under `updates`"
+    if not pair.old.is_archived:
+        yield "is not in archive/"
+    name = pair.old.path.removeprefix("archive/")
+    if pair.old.path in store.index.listed or (name in store.index.missing and name != pair.new.path):
+        yield "is still in the index"

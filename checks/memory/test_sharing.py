@@ -12,9 +12,8 @@ from memvet.memory.store import Store
 from memvet.probe.memory import is_memory
 from memvet.probe.memory_in_git import Uncommitted
 
-
-def waiting_notes(store: Store) -> list[Document]:
-    return [note for note in store.inbox if is_note(note.path.rpartition("/")[2])]
+CLAIM_SECONDS = 24 * 60 * 60
+UNPUSHED_DAYS = 7
 
 
 @rule("inbox-note")
@@ -50,10 +49,6 @@ def test_evidence_is_more_than_memory(store: Store, flag: Flag) -> None:
             flag(fault.at, fault.message, fix=fault.fix, subject=fault.subject)
 
 
-CLAIM_SECONDS = 24 * 60 * 60
-UNPUSHED_DAYS = 7
-
-
 @rule("unclaimed-change", severity="note", harness_only=True)
 def test_changes_are_claimed(in_git: Uncommitted, flag: Flag) -> None:
     """Uncommitted memories belong to a session: no session's closeout commits a change that nobody claimed."""
@@ -79,3 +74,7 @@ def test_history_is_pushed(in_git: Uncommitted, today: date, flag: Flag) -> None
     if commits and (age := (today - date.fromisoformat(min(commits))).days) > UNPUSHED_DAYS:
         fix = "Look it over and push it." if in_git["has_remote"] else "Add a private remote, and push to it."
         flag(".", f"has {plural(len(commits), 'commit')} that no remote has, the oldest {age} days old", fix=fix)
+
+
+def waiting_notes(store: Store) -> list[Document]:
+    return [note for note in store.inbox if is_note(note.path.rpartition("/")[2])]

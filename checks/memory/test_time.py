@@ -25,6 +25,40 @@ RELATIVE = re.compile(
     r"|(?:shipped|merged|deployed|released|decided|agreed|due|as of) today)(?![\w/\"”-])"
 )
 
+_MARKER = re.compile(
+    r"\[ \]|[.;:—(|][ *]{0,3}TODO\b|^[\W\d]*(?:(?:Status\W{1,6})?(?:TODO|FIXME|BLOCKED|DEFERRED|OPEN|NEXT|PENDING)\b"
+    r"|(?i:(?:to[ -]?do|next(?: steps?)?|open|pending|blocked|deferred|action(?: item)?)\W{0,3}:|waiting (?:on|for)\b"
+    r"|(?:follow[- ]up|revisit)(?:\W{0,3}:|(?= by\b))))"
+)
+_OPEN_HEADING = re.compile(
+    r"(?i)#+\W+(?:to[ -]?dos?|next steps|open(?: items| tasks| threads)?|action items|follow[- ]ups)\W*"
+)
+# "Delete the rows created before DATE" sets no deadline.
+_DEADLINE = re.compile(
+    r"(?i)\b(?:by|due|(?<!ed )before|until|deadline|(?:moved|pushed|extended|postponed) to)\b(?: on| date| is)?"
+    rf"[ :*(]{{1,5}}(?:{WEEKDAY},? )?(\d{{4}}-\d\d-\d\d)"
+)
+_DUE_LABEL = re.compile(r"(?i)(?:- +)?\**(?:(?:deadline|due(?: date| by| on)?)\**:|(?:the )?deadline is\b)")
+_STAMP = re.compile(r"^\W{1,5}(\d{4}-\d\d-\d\d)|\((\d{4}-\d\d-\d\d)\)\W*$")
+_CLOSED = re.compile(
+    r"\[[xX]\]|~~|✅|\b(?:DONE|RESOLVED|FIXED|CLOSED)\b|[(—–→:-] ?(?i:done|resolved|fixed|closed)(?: on)?(?! ?[a-z-])"
+)
+_OVER = r"(?:done|resolved|fixed|closed|met|missed|completed?|shipped|delivered|submitted|cancell?ed|dropped)"
+_SAYS_OVER = re.compile(rf"(?i)(?<!not )(?<!be )\b{_OVER}\b|\[x\]|~~|✅")
+_STATUS_IS_OVER = re.compile(rf"(?i)\W*(?:(?:status|state|outcome)\W+{_OVER}\b|{_OVER}(?: on)?\W+\d{{4}}-)")
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = "(?:jan|febr?)(?:uary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|(?:sept?|oct|nov|dec)(?:[eo]m?ber)?"
+_DAY = r"(\d\d?)(?:st|nd|rd|th)?"
+_IN_WORDS = re.compile(rf"(?ai)\b(?:{_DAY} ({_MONTH})|({_MONTH})\.? {_DAY}),? (20\d\d)\b")
+_LONE_YEAR = re.compile(r" 20\d\d\b(?!-)")  # a quick sign that there may be a date in words
+
+
+class OpenItem(NamedTuple):
+    line: int
+    day: date
+    is_deadline: bool  # otherwise the day may only say when the item was written
+
 
 @rule("stale-project", spec="6.5")
 def test_project_memories_are_recent(store: Store, today: date, config: Config, profile: str, flag: Flag) -> None:
@@ -79,41 +113,6 @@ def test_open_items_are_not_past_their_date(store: Store, today: date, flag: Fla
                 severity: Severity = "warning" if is_deadline else "note"
                 spot, fix = Spot(memory.path, line), "Close it, or give it a new date."
                 flag(spot, f"has an open item {when}", fix=fix, subject=str(day), severity=severity)
-
-
-_MARKER = re.compile(
-    r"\[ \]|[.;:—(|][ *]{0,3}TODO\b|^[\W\d]*(?:(?:Status\W{1,6})?(?:TODO|FIXME|BLOCKED|DEFERRED|OPEN|NEXT|PENDING)\b"
-    r"|(?i:(?:to[ -]?do|next(?: steps?)?|open|pending|blocked|deferred|action(?: item)?)\W{0,3}:|waiting (?:on|for)\b"
-    r"|(?:follow[- ]up|revisit)(?:\W{0,3}:|(?= by\b))))"
-)
-_OPEN_HEADING = re.compile(
-    r"(?i)#+\W+(?:to[ -]?dos?|next steps|open(?: items| tasks| threads)?|action items|follow[- ]ups)\W*"
-)
-# "Delete the rows created before DATE" sets no deadline.
-_DEADLINE = re.compile(
-    r"(?i)\b(?:by|due|(?<!ed )before|until|deadline|(?:moved|pushed|extended|postponed) to)\b(?: on| date| is)?"
-    rf"[ :*(]{{1,5}}(?:{WEEKDAY},? )?(\d{{4}}-\d\d-\d\d)"
-)
-_DUE_LABEL = re.compile(r"(?i)(?:- +)?\**(?:(?:deadline|due(?: date| by| on)?)\**:|(?:the )?deadline is\b)")
-_STAMP = re.compile(r"^\W{1,5}(\d{4}-\d\d-\d\d)|\((\d{4}-\d\d-\d\d)\)\W*$")
-_CLOSED = re.compile(
-    r"\[[xX]\]|~~|✅|\b(?:DONE|RESOLVED|FIXED|CLOSED)\b|[(—–→:-] ?(?i:done|resolved|fixed|closed)(?: on)?(?! ?[a-z-])"
-)
-_OVER = r"(?:done|resolved|fixed|closed|met|missed|completed?|shipped|delivered|submitted|cancell?ed|dropped)"
-_SAYS_OVER = re.compile(rf"(?i)(?<!not )(?<!be )\b{_OVER}\b|\[x\]|~~|✅")
-_STATUS_IS_OVER = re.compile(rf"(?i)\W*(?:(?:status|state|outcome)\W+{_OVER}\b|{_OVER}(?: on)?\W+\d{{4}}-)")
-
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = "(?:jan|febr?)(?:uary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|(?:sept?|oct|nov|dec)(?:[eo]m?ber)?"
-_DAY = r"(\d\d?)(?:st|nd|rd|th)?"
-_IN_WORDS = re.compile(rf"(?ai)\b(?:{_DAY} ({_MONTH})|({_MONTH})\.? {_DAY}),? (20\d\d)\b")
-_LONE_YEAR = re.compile(r" 20\d\d\b(?!-)")  # a quick sign that there may be a date in words
-
-
-class OpenItem(NamedTuple):
-    line: int
-    day: date
-    is_deadline: bool  # otherwise the day may only say when the item was written
 
 
 def open_items(document: Document) -> Iterator[OpenItem]:

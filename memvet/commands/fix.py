@@ -36,6 +36,14 @@ from memvet.probe.memory import LOG
 Accepted = dict[Finding, Sequence[Change]]  # each with the changes that were shown for it
 
 
+class FolderRepairs(NamedTuple):
+    """The repairs in one folder."""
+
+    places: Places
+    untouched: Plan
+    findings: list[Finding]
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     accepting = parser.add_mutually_exclusive_group()
     accepting.add_argument(
@@ -46,14 +54,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_review_arguments(parser)
     add_options(parser, "what to repair", {name: LINT[name] for name in ("--project", "--all-projects")})
     add_where_options(parser)
-
-
-class FolderRepairs(NamedTuple):
-    """The repairs in one folder."""
-
-    places: Places
-    untouched: Plan
-    findings: list[Finding]
 
 
 def run(args: argparse.Namespace) -> int:

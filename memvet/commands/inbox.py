@@ -94,18 +94,6 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _with_inboxes(scopes: Scopes) -> list[Places]:
-    """With no project, that takes in the projects whose first memory is still only a note."""
-    in_view = scopes.in_view()
-    if scopes.project is None and not scopes.is_alone:
-        willing = (project for project in find_account(scopes.shared)["projects"] if not project.opted_out_by)
-        in_view += map(scopes.shared.of, willing)
-    folders = {os.path.realpath(places.memory_dir): places for places in in_view if places.project}
-    folders.pop(os.path.realpath(scopes.shared.memory_dir), None)
-    waiting = [places for places in folders.values() if count(places.memory_dir, [os.getcwd(), places.dev_dir])]
-    return waiting + [scopes.shared] * (scopes.shared.memory_dir.is_dir() or not (waiting or scopes.project))
-
-
 def propose(args: argparse.Namespace, scopes: Scopes, today: date | None = None) -> int:
     """Only a note that could be applied is filed: its author can still put it right."""
     if not args.anchor and args.change != "new-file":
@@ -131,6 +119,18 @@ def propose(args: argparse.Namespace, scopes: Scopes, today: date | None = None)
     else:
         say_lines(f"proposed {filed}\n{_from_outbox(filed)}")
     return 0
+
+
+def _with_inboxes(scopes: Scopes) -> list[Places]:
+    """With no project, that takes in the projects whose first memory is still only a note."""
+    in_view = scopes.in_view()
+    if scopes.project is None and not scopes.is_alone:
+        willing = (project for project in find_account(scopes.shared)["projects"] if not project.opted_out_by)
+        in_view += map(scopes.shared.of, willing)
+    folders = {os.path.realpath(places.memory_dir): places for places in in_view if places.project}
+    folders.pop(os.path.realpath(scopes.shared.memory_dir), None)
+    waiting = [places for places in folders.values() if count(places.memory_dir, [os.getcwd(), places.dev_dir])]
+    return waiting + [scopes.shared] * (scopes.shared.memory_dir.is_dir() or not (waiting or scopes.project))
 
 
 def _scope_of(args: argparse.Namespace, proposed: str, scopes: Scopes) -> str:

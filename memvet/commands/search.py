@@ -26,6 +26,12 @@ from memvet.search.sources import list_sources
 Owner = Callable[[str, str], Project | None]  # from a memory's folder and its `repository` key; None means shared
 
 
+class Searched(NamedTuple):
+    folders: dict[str, Project | None]  # each with its project
+    projects: list[Project]  # those that a `repository` key may mean
+    files: dict[str, list[str]]  # of a folder that was left behind, only those that have not been adopted
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_query_arguments(parser)
     add_project_option(parser)
@@ -76,12 +82,6 @@ def answer(args: argparse.Namespace, scopes: Scopes, today: date | None = None, 
     for (folder, path), problem in problems:
         print(displayable(f"Not fully searched: {folder}/{path} {problem}."), file=sys.stderr)
     return 0
-
-
-class Searched(NamedTuple):
-    folders: dict[str, Project | None]  # each with its project
-    projects: list[Project]  # those that a `repository` key may mean
-    files: dict[str, list[str]]  # of a folder that was left behind, only those that have not been adopted
 
 
 def _searched(scopes: Scopes, here: Project | None) -> Searched:

@@ -20,6 +20,11 @@ from memvet.probe.memory import ARCHIVE, LOG
 from memvet.secrets import find_secrets
 
 
+class Added(NamedTuple):
+    path: str
+    is_new: bool  # false when that file already holds the fact
+
+
 def supersede(plan: Plan, old_path: str, new_path: str) -> str:
     """Plan whatever is still to do, and return the old memory's path in the archive."""
     store, earlier = plan.store, plan.changes
@@ -44,35 +49,6 @@ def supersede(plan: Plan, old_path: str, new_path: str) -> str:
     if plan.changes != earlier and not (old.is_archived and entry in (plan.read(LOG) or "")):
         plan.log(entry)
     return archived
-
-
-def _mentioning(store: Store, memory: Memory) -> set[str]:
-    """The other memories that could refer to this one by its file name."""
-    spellings = {memory.stem, destination(memory.stem), quote(memory.stem, errors="surrogateescape")}
-    found = {other.path for spelling in spellings for other in store.memories if spelling in other.text}
-    return found - {memory.path}
-
-
-def _end_of_chain(store: Store, old: str, new: str) -> Memory:
-    """The memory that holds once `new` has replaced `old`. Refuses what would fork the chain or close it."""
-    successor = {earlier.path: later.path for earlier, later in successors(supersessions(store)).items()}
-    if old == new:
-        raise Refused(f"{old} cannot supersede itself.")
-    if successor.get(old, new) != new:
-        raise Refused(f"{old} is already superseded by {successor[old]}. Supersede that one instead.")
-    if old not in successor and (new in successor or new.startswith(f"{ARCHIVE}/")):
-        raise Refused(f"{new} is itself superseded or archived, so it cannot take the place of another memory.")
-    chain = [old, new]
-    while chain[-1] in successor:
-        if successor[chain[-1]] in chain:
-            raise Refused(f"{old} and {new} supersede each other in a cycle. Decide by hand which is current.")
-        chain.append(successor[chain[-1]])
-    return cast(Memory, store.by_path[chain[-1]])
-
-
-class Added(NamedTuple):
-    path: str
-    is_new: bool  # false when that file already holds the fact
 
 
 def composed(keys: Mapping[str, str | list[str]], body: str) -> str:
@@ -122,6 +98,30 @@ def same_fact(memory: Memory, others: Iterable[Memory]) -> Memory | None:
             if words and (is_telling or shares_label):
                 return other
     return None
+
+
+def _mentioning(store: Store, memory: Memory) -> set[str]:
+    """The other memories that could refer to this one by its file name."""
+    spellings = {memory.stem, destination(memory.stem), quote(memory.stem, errors="surrogateescape")}
+    found = {other.path for spelling in spellings for other in store.memories if spelling in other.text}
+    return found - {memory.path}
+
+
+def _end_of_chain(store: Store, old: str, new: str) -> Memory:
+    """The memory that holds once `new` has replaced `old`. Refuses what would fork the chain or close it."""
+    successor = {earlier.path: later.path for earlier, later in successors(supersessions(store)).items()}
+    if old == new:
+        raise Refused(f"{old} cannot supersede itself.")
+    if successor.get(old, new) != new:
+        raise Refused(f"{old} is already superseded by {successor[old]}. Supersede that one instead.")
+    if old not in successor and (new in successor or new.startswith(f"{ARCHIVE}/")):
+        raise Refused(f"{new} is itself superseded or archived, so it cannot take the place of another memory.")
+    chain = [old, new]
+    while chain[-1] in successor:
+        if successor[chain[-1]] in chain:
+            raise Refused(f"{old} and {new} supersede each other in a cycle. Decide by hand which is current.")
+        chain.append(successor[chain[-1]])
+    return cast(Memory, store.by_path[chain[-1]])
 
 
 def _names_in_use(store: Store, stem: str) -> set[str]:

@@ -26,6 +26,8 @@ from memvet.probe.files import without_tilde
 from memvet.probe.memory import ARCHIVE, INBOX, INDEX, LOG, REPORTS, TEMPLATES, is_index, is_memory, walk
 from memvet.probe.projects import client_slug
 
+_UTF_16 = re.compile(r"\udcff\udcfe|\udcfe\udcff|\x00?(?:[\t-~]\x00){4}")
+
 
 class Page(NamedTuple):
     """One source's part of the ledger. Changing these changes the ledger."""
@@ -35,35 +37,29 @@ class Page(NamedTuple):
     lines: list[int]
 
 
-def _parsed_ledger(text: str | None) -> dict[str, Any]:
-    """Taking a damaged ledger for empty would bring back every memory that has been edited or retired since."""
-    ledger = read_ledger(text)
-    lines = ledger.setdefault("lines", {}) if ledger else None
-    if ledger is None or not isinstance(lines, dict) or not all(isinstance(page, list) for page in lines.values()):
-        raise Refused(f"{ADOPTED}, the record of what has been adopted, is damaged. Repair or restore it.")
-    return ledger
-
-
-def _page_of_ledger(ledger: dict[str, Any], name: str) -> Page:
-    copies, states = (ledger[key].setdefault(name, {}) for key in ("folders", "states"))
-    return Page(copies, states, ledger["lines"].setdefault(name, []))
-
-
-def _untouched_copies(ledger: dict[str, Any], page: Page, plan: Plan) -> set[str]:
-    """A source's files whose copies are as `adopt` left them, and stand for no other file as well."""
-    uses = Counter(copy for copies in ledger["folders"].values() for copy in copies.values())
-    texts = {path: plan.read(copy) for path, copy in page.copies.items() if path in page.states and uses[copy] == 1}
-    return {path for path, text in texts.items() if text is not None and digest(text) == page.states[path][2]}
-
-
-_UTF_16 = re.compile(r"\udcff\udcfe|\udcfe\udcff|\x00?(?:[\t-~]\x00){4}")
-
-
 class Originals(NamedTuple):
     store: Store
     files: dict[str, Document]  # attachments too
     unreadable: dict[str, str]  # why, worded to follow the name
     staying: dict[str, str]  # why, likewise
+
+
+class Source(NamedTuple):
+    folder: Path
+    is_foreign: bool  # it is not one that this account's client has kept
+    into: Places
+
+
+@dataclass
+class Adoption:
+    """What becomes of one folder's files, by their paths in it."""
+
+    source: Source
+    cargo: Cargo
+    staying: dict[str, str]  # why each is not for copying
+    held: dict[str, str] = field(default_factory=dict)  # why each is not copied, though it should be
+    earlier: dict[str, str] = field(default_factory=dict)  # the copies of those that have changed since their adoption
+    indexes: dict[str, Document] = field(default_factory=dict)  # those that are new or have changed
 
 
 def read_originals(root: Path, is_foreign: bool) -> Originals:
@@ -95,24 +91,6 @@ def secret_in(document: Document) -> str:
     if document.secrets:
         return f"holds what looks like {document.secrets[0].kind}; take that out, or pass --force"
     return ""
-
-
-class Source(NamedTuple):
-    folder: Path
-    is_foreign: bool  # it is not one that this account's client has kept
-    into: Places
-
-
-@dataclass
-class Adoption:
-    """What becomes of one folder's files, by their paths in it."""
-
-    source: Source
-    cargo: Cargo
-    staying: dict[str, str]  # why each is not for copying
-    held: dict[str, str] = field(default_factory=dict)  # why each is not copied, though it should be
-    earlier: dict[str, str] = field(default_factory=dict)  # the copies of those that have changed since their adoption
-    indexes: dict[str, Document] = field(default_factory=dict)  # those that are new or have changed
 
 
 def adopt(plan: Plan, source: Source, with_secrets: bool = False) -> Adoption:
@@ -147,6 +125,27 @@ def adopt(plan: Plan, source: Source, with_secrets: bool = False) -> Adoption:
         plan.write(ADOPTED, json.dumps(record, indent=2, sort_keys=True) + "\n")
         plan.receipt = ADOPTED
     return adoption
+
+
+def _parsed_ledger(text: str | None) -> dict[str, Any]:
+    """Taking a damaged ledger for empty would bring back every memory that has been edited or retired since."""
+    ledger = read_ledger(text)
+    lines = ledger.setdefault("lines", {}) if ledger else None
+    if ledger is None or not isinstance(lines, dict) or not all(isinstance(page, list) for page in lines.values()):
+        raise Refused(f"{ADOPTED}, the record of what has been adopted, is damaged. Repair or restore it.")
+    return ledger
+
+
+def _page_of_ledger(ledger: dict[str, Any], name: str) -> Page:
+    copies, states = (ledger[key].setdefault(name, {}) for key in ("folders", "states"))
+    return Page(copies, states, ledger["lines"].setdefault(name, []))
+
+
+def _untouched_copies(ledger: dict[str, Any], page: Page, plan: Plan) -> set[str]:
+    """A source's files whose copies are as `adopt` left them, and stand for no other file as well."""
+    uses = Counter(copy for copies in ledger["folders"].values() for copy in copies.values())
+    texts = {path: plan.read(copy) for path, copy in page.copies.items() if path in page.states and uses[copy] == 1}
+    return {path for path, text in texts.items() if text is not None and digest(text) == page.states[path][2]}
 
 
 def _take(adoption: Adoption, document: Document, page: Page, is_pristine: bool) -> None:

@@ -16,6 +16,9 @@ from memvet.probe.memory import ARCHIVE, INDEX, LOG, MAX_LOG_BYTES
 from memvet.probe.memory_in_git import Uncommitted
 from memvet.secrets import find_secrets
 
+# A git hook or alias that runs memvet passes these on, and they describe its repository, not the memory's.
+_OTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+
 
 def changes_of(session: str, state: Uncommitted) -> dict[str, str]:
     """The session's changes. The index and the log, which all sessions share, go along with them."""
@@ -51,10 +54,6 @@ def stored_text(file: Path) -> str:
     if found and found["problem"]:
         raise Refused(f"{file} {found['problem']}, so it cannot be checked for secrets. Nothing was committed.")
     return found["text"] if found else ""
-
-
-# A git hook or alias that runs memvet passes these on, and they describe its repository, not the memory's.
-_OTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 
 
 def really_changed(folder: Path, changes: dict[str, str]) -> dict[str, str]:

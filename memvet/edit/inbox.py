@@ -67,25 +67,6 @@ def empty_outboxes(memory_dir: Path, dev_dir: Path, today: date) -> None:
                     os.unlink(link_to(str(outbox), memory_dir))
 
 
-def _put(box: Path, name: str, text: str, today: date) -> Path:
-    """Only the box itself is written, which is all that a sandbox may have been given."""
-    box.mkdir(0o700, parents=True, exist_ok=True)
-    with locked(folder := Folder(box)):
-        plan = Plan(folder, today)
-        plan.create(name := unused(name, identities(os.listdir(box))), text)
-        commit(plan)
-    return box / name
-
-
-def _put_unless_denied(box: Path, name: str, text: str, today: date) -> Path | None:
-    try:
-        return _put(box, name, text, today)
-    except (OSError, Refused) as error:
-        if getattr(error.__cause__ or error, "errno", None) in _DENIED:
-            return None
-        raise
-
-
 def plan_change(plan: Plan, document: Document) -> None:
     """What the note proposes, or a refusal that says why it cannot be done as written."""
     store, note = plan.store, read_note(document)
@@ -111,6 +92,25 @@ def plan_move(plan: Plan, document: Document, decision: str, reason: str) -> str
     plan.write(path, text + (record if text.endswith("\n") else f"\n{record}").replace("\n", newline_of(text)))
     plan.log(f"{decision} {displayable(path)} — {reason}")
     return path
+
+
+def _put(box: Path, name: str, text: str, today: date) -> Path:
+    """Only the box itself is written, which is all that a sandbox may have been given."""
+    box.mkdir(0o700, parents=True, exist_ok=True)
+    with locked(folder := Folder(box)):
+        plan = Plan(folder, today)
+        plan.create(name := unused(name, identities(os.listdir(box))), text)
+        commit(plan)
+    return box / name
+
+
+def _put_unless_denied(box: Path, name: str, text: str, today: date) -> Path | None:
+    try:
+        return _put(box, name, text, today)
+    except (OSError, Refused) as error:
+        if getattr(error.__cause__ or error, "errno", None) in _DENIED:
+            return None
+        raise
 
 
 def _plan_new_file(plan: Plan, memory: Memory) -> None:

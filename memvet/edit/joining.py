@@ -14,6 +14,8 @@ from memvet.memory.markup import Heading, starts_item
 from memvet.memory.words import exact_words
 from memvet.probe.memory import INDEX
 
+Section = tuple[str, ...]
+
 
 class Item(NamedTuple):
     headings: tuple[str, ...]  # the lines of those above it, outermost first
@@ -77,23 +79,6 @@ def words_of(item: Item) -> set[str]:
     return exact_words("\n".join(item.lines))
 
 
-def _continues(item: Item, line: str, is_item: bool, follows_blank: bool, files: list[str]) -> bool:
-    """A nested list item belongs to the one above it, unless it is about a file of its own."""
-    if is_item:
-        return not files and _indent(line) > _indent(item.lines[0])
-    if _indent(line) > _indent(item.lines[0]):
-        return True
-    is_paragraph = not item.files and not files and not starts_item(item.lines[0])
-    return is_paragraph and not follows_blank and not line.lstrip().startswith("|")
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
-Section = tuple[str, ...]
-
-
 def join(plan: Plan, path: str, items: Sequence[Item]) -> None:
     """Add those that are not there yet. What would take MEMORY.md past the load limit goes to MEMORY-more.md."""
     items = not_yet_there(plan, path, items)
@@ -137,6 +122,20 @@ def not_yet_there(plan: Plan, path: str, items: Sequence[Item]) -> list[Item]:
         return is_each_line_there or (section, "\n".join(item.lines)) in placed
 
     return [item for item in items if not is_there(item)]
+
+
+def _continues(item: Item, line: str, is_item: bool, follows_blank: bool, files: list[str]) -> bool:
+    """A nested list item belongs to the one above it, unless it is about a file of its own."""
+    if is_item:
+        return not files and _indent(line) > _indent(item.lines[0])
+    if _indent(line) > _indent(item.lines[0]):
+        return True
+    is_paragraph = not item.files and not files and not starts_item(item.lines[0])
+    return is_paragraph and not follows_blank and not line.lstrip().startswith("|")
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _section(headings: Sequence[str]) -> Section:

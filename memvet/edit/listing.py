@@ -25,6 +25,10 @@ CLUSTERS = {
 }
 _MARKUP = re.compile(r"[\\`\[\]<]")
 
+OVERFLOW = "MEMORY-more.md"
+_OVERFLOW_LINE = f"- [More memories]({OVERFLOW}) — the rest of this index, which does not fit here"
+_FULL = 0.98  # of the load limit; what is left is room for that line
+
 
 def link(title: str, path: str) -> str:
     return f"[{_as_text(title)}]({destination(path)})"
@@ -49,56 +53,6 @@ def inserted(index: Document, type: str, lines: Sequence[str], add_cluster: bool
     stop = last.line - 1 if last and last.text.casefold() == "archive lifecycle" else len(index.lines)
     start = max((heading.line for heading in headings if heading.line <= stop), default=0)
     return _appended(index, start, stop, lines)
-
-
-def _appended(index: Document, start: int, stop: int, lines: Sequence[str]) -> str:
-    """Put lines after the last list among index.lines[start:stop], or else after the last text there."""
-    numbers = range(stop, start, -1)
-    bullet = next((number for number in numbers if index.marker(number)), 0)
-    if bullet and starts_item(lines[0]):
-        at = bullet
-        for number in range(bullet + 1, stop + 1):
-            line = index.lines[number - 1]
-            if line.strip() and (number > at + 1 and not line[0].isspace()):
-                break
-            at = number if line.strip() else at
-    else:
-        at = next((number for number in numbers if index.lines[number - 1].strip()), start)
-        lines = ["", *lines] if at else lines
-    return splice(index.raw, at, at, list(lines))
-
-
-def _cluster_for(headings: list[Heading], type: str, line: str) -> Heading | None:
-    """Of several headings for one type, such as one for each project, the one whose words the entry has."""
-    fitting: list[Heading] = []
-    level = None
-    for heading in headings:
-        if cluster_type(heading) or (level and heading.level <= level):
-            level = heading.level if cluster_type(heading) == type and type else None
-        if level:
-            fitting.append(heading)
-    named = (heading for heading in fitting if set() < set(words(heading.text)) - {type} <= set(words(line)))
-    return next(named, fitting[0] if fitting else None)
-
-
-def _as_text(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", text)
-
-
-def _shortened(text: str, room: int) -> str:
-    """Short enough to fit in `room` characters once its markup is escaped."""
-    text = displayable(" ".join(text.split()))
-    if len(_as_text(text)) <= room:
-        return text
-    text = text[: max(room, 0)]
-    while text and len(_as_text(text)) >= room:
-        text = text[:-1]
-    return f"{text.rsplit(' ', 1)[0]}…" if text else ""
-
-
-OVERFLOW = "MEMORY-more.md"
-_OVERFLOW_LINE = f"- [More memories]({OVERFLOW}) — the rest of this index, which does not fit here"
-_FULL = 0.98  # of the load limit; what is left is room for that line
 
 
 def entries_by_type(plan: Plan, memories: Iterable[Memory], index_path: str = INDEX) -> dict[str, list[str]]:
@@ -167,23 +121,9 @@ def hand_over(plan: Plan, index: Index, old: str, new: Memory) -> None:
         add_entries(plan, [new])
 
 
-def _entry_for(plan: Plan, memory: Memory, index_path: str) -> str:
-    return entry(memory.name, seen_from(index_path, memory.path), memory.description, plan.config.index_line_characters)
-
-
-@lru_cache(maxsize=8)
-def _parsed(path: str, raw: str) -> Document:
-    return Document.from_text(path, raw)
-
-
 def fits(path: str, raw: str, already: float = 0.0) -> bool:
     """`already` is the share of the load limit that the file has now, which an edit may keep."""
     return _share(_parsed(path, raw)) <= max(_FULL, already)
-
-
-def _share(index: Document) -> float:
-    """Sub-indexes are read on demand, and have no limit."""
-    return measure_load(index).share if index.path == INDEX else 0.0
 
 
 def link_overflow(plan: Plan) -> None:
@@ -204,6 +144,65 @@ def link_overflow(plan: Plan) -> None:
         moved = [root.lines[first - 1].lstrip(), *root.lines[first:last]]
         plan.write(OVERFLOW, inserted(index_at(plan, OVERFLOW), movable[-1].cluster, moved, add_cluster=True))
         plan.write(INDEX, splice(root.raw, first - 1, last, []))
+
+
+def _appended(index: Document, start: int, stop: int, lines: Sequence[str]) -> str:
+    """Put lines after the last list among index.lines[start:stop], or else after the last text there."""
+    numbers = range(stop, start, -1)
+    bullet = next((number for number in numbers if index.marker(number)), 0)
+    if bullet and starts_item(lines[0]):
+        at = bullet
+        for number in range(bullet + 1, stop + 1):
+            line = index.lines[number - 1]
+            if line.strip() and (number > at + 1 and not line[0].isspace()):
+                break
+            at = number if line.strip() else at
+    else:
+        at = next((number for number in numbers if index.lines[number - 1].strip()), start)
+        lines = ["", *lines] if at else lines
+    return splice(index.raw, at, at, list(lines))
+
+
+def _cluster_for(headings: list[Heading], type: str, line: str) -> Heading | None:
+    """Of several headings for one type, such as one for each project, the one whose words the entry has."""
+    fitting: list[Heading] = []
+    level = None
+    for heading in headings:
+        if cluster_type(heading) or (level and heading.level <= level):
+            level = heading.level if cluster_type(heading) == type and type else None
+        if level:
+            fitting.append(heading)
+    named = (heading for heading in fitting if set() < set(words(heading.text)) - {type} <= set(words(line)))
+    return next(named, fitting[0] if fitting else None)
+
+
+def _as_text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def _shortened(text: str, room: int) -> str:
+    """Short enough to fit in `room` characters once its markup is escaped."""
+    text = displayable(" ".join(text.split()))
+    if len(_as_text(text)) <= room:
+        return text
+    text = text[: max(room, 0)]
+    while text and len(_as_text(text)) >= room:
+        text = text[:-1]
+    return f"{text.rsplit(' ', 1)[0]}…" if text else ""
+
+
+def _entry_for(plan: Plan, memory: Memory, index_path: str) -> str:
+    return entry(memory.name, seen_from(index_path, memory.path), memory.description, plan.config.index_line_characters)
+
+
+@lru_cache(maxsize=8)
+def _parsed(path: str, raw: str) -> Document:
+    return Document.from_text(path, raw)
+
+
+def _share(index: Document) -> float:
+    """Sub-indexes are read on demand, and have no limit."""
+    return measure_load(index).share if index.path == INDEX else 0.0
 
 
 def _owns_line(mention: Entry, index: Index, heads: set[str | None]) -> bool:

@@ -87,22 +87,6 @@ def drop_acks(plan: Plan, paths: Collection[str]) -> None:
         plan.write(ACKS, "".join(line for line in split((text or "").removeprefix(BOM)) if line not in gone) or None)
 
 
-def _parsed(acks: str | None) -> Iterator[tuple[str, dict[str, Any], dict[str, str]]]:
-    """Each line, its ack, and what is known of the finding: a renewal has only the id that an earlier line explains."""
-    findings: dict[str, dict[str, str]] = {}
-    for line in split((acks or "").removeprefix(BOM)):
-        with suppress(ValueError, KeyError, TypeError, RecursionError):  # lint reports a damaged line
-            ack = json.loads(line)
-            finding = findings.setdefault(ack["id"], {})
-            if all(isinstance(ack.get(key), str) for key in ("rule", "path")):
-                finding |= {"rule": ack["rule"], "path": ack["path"], "subject": str(ack.get("subject", ""))}
-            yield line, ack, finding
-
-
-def _is_about(finding: Mapping[str, str], paths: Collection[str]) -> bool:
-    return bool(finding) and (finding["path"] in paths or (is_index(finding["path"]) and finding["subject"] in paths))
-
-
 def leave(plan: Plan, gone: Mapping[str, str], home: Path) -> None:
     """`gone` has the full path at which each file now is."""
     store = plan.store
@@ -170,3 +154,19 @@ def move(source: Plan, destination: Plan, memories: list[Memory], labels: tuple[
     for path, new in cargo.paths.items():
         source.log(f"moved {path} — to {labels[1]}" + (f", as {new}" if new != path else ""))
     return cargo
+
+
+def _parsed(acks: str | None) -> Iterator[tuple[str, dict[str, Any], dict[str, str]]]:
+    """Each line, its ack, and what is known of the finding: a renewal has only the id that an earlier line explains."""
+    findings: dict[str, dict[str, str]] = {}
+    for line in split((acks or "").removeprefix(BOM)):
+        with suppress(ValueError, KeyError, TypeError, RecursionError):  # lint reports a damaged line
+            ack = json.loads(line)
+            finding = findings.setdefault(ack["id"], {})
+            if all(isinstance(ack.get(key), str) for key in ("rule", "path")):
+                finding |= {"rule": ack["rule"], "path": ack["path"], "subject": str(ack.get("subject", ""))}
+            yield line, ack, finding
+
+
+def _is_about(finding: Mapping[str, str], paths: Collection[str]) -> bool:
+    return bool(finding) and (finding["path"] in paths or (is_index(finding["path"]) and finding["subject"] in paths))

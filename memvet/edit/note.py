@@ -16,6 +16,17 @@ SECTIONS = ("anchor_text", "proposed", "evidence", "uncertainty")
 
 _WRAPPED = re.compile(r"(`{3,})markdown\n(.*)\n\1", re.DOTALL)
 
+# A wikilink, a Markdown file, or a stem of several words, such as project_database.
+_FILE_NAME = re.compile(
+    r"\[\[[^\]\n]+\]\]|[^\s`'\"*()\[\]<>,;]+\.md\b(?::\d+)?|(?<![\w/.-])\w+[_-][\w-]+(?![\w/-]|\.\w)"
+)
+# Signs of a source of its own: a URL, a path, a file, a command, a date, or somebody who looked or spoke.
+_OTHER_SOURCE = re.compile(
+    r"\w/\w|://|\w\w\.[a-z]{1,5}\b|`[^`]*\w[^`]*`|\d{4}-\d\d-\d\d"
+    r"|\b(?:ran|saw|observed|tested|measured|printed|prints|output|commit|told|asked|user)\b",
+    re.IGNORECASE,
+)
+
 
 class Note(NamedTuple):
     target: str
@@ -25,6 +36,13 @@ class Note(NamedTuple):
     proposed: str
     evidence: str
     uncertainty: str
+
+
+class NoteFault(NamedTuple):
+    at: Spot
+    subject: str
+    message: str  # follows the note's name
+    fix: str
 
 
 def read_note(document: Document) -> Note:
@@ -70,38 +88,6 @@ def trimmed(text: str) -> str:
     return re.sub(r"\A\s*\n", "", text.rstrip())
 
 
-def _wrapped(text: str) -> str:
-    """Text that could start a section, or swallow the next one, goes inside a code fence."""
-    if not re.search(r"(?m)^\s*(?:##|<)|```|~~~", text):
-        return text
-    fence = max(["``", *re.findall("`+", text)], key=len) + "`"
-    return f"{fence}markdown\n{text}\n{fence}"
-
-
-def _unwrapped(text: str) -> str:
-    wrapped = _WRAPPED.fullmatch(text := trimmed(text))
-    return wrapped[2] if wrapped and wrapped[1] not in wrapped[2] else text
-
-
-# A wikilink, a Markdown file, or a stem of several words, such as project_database.
-_FILE_NAME = re.compile(
-    r"\[\[[^\]\n]+\]\]|[^\s`'\"*()\[\]<>,;]+\.md\b(?::\d+)?|(?<![\w/.-])\w+[_-][\w-]+(?![\w/-]|\.\w)"
-)
-# Signs of a source of its own: a URL, a path, a file, a command, a date, or somebody who looked or spoke.
-_OTHER_SOURCE = re.compile(
-    r"\w/\w|://|\w\w\.[a-z]{1,5}\b|`[^`]*\w[^`]*`|\d{4}-\d\d-\d\d"
-    r"|\b(?:ran|saw|observed|tested|measured|printed|prints|output|commit|told|asked|user)\b",
-    re.IGNORECASE,
-)
-
-
-class NoteFault(NamedTuple):
-    at: Spot
-    subject: str
-    message: str  # follows the note's name
-    fix: str
-
-
 def all_faults(document: Document, store: Store) -> list[NoteFault]:
     return [*form_faults(document), *anchor_faults(document, store), *evidence_faults(document, store)]
 
@@ -130,18 +116,6 @@ def form_faults(document: Document) -> Iterator[NoteFault]:
             yield NoteFault(_section(document, name), name, f"has more than one `## {name}`", "Keep one of them.")
         elif not text and (name != "anchor_text" or note.change != "new-file"):
             yield NoteFault(_section(document, name), name, f"has no text under `## {name}`", "Fill in that section.")
-
-
-def _wrong_values(document: Document) -> Iterator[tuple[str, str, str]]:
-    note = read_note(document)
-    if not may_be_target(note.target):
-        yield "target_file", "is not a live memory's path", "Name a .md file inside the memory folder, as in `db.md`."
-    if note.change not in CHANGES:
-        yield "change_type", "is unknown", f"Use one of: {', '.join(CHANGES)}."
-    elif document.value("target_missing").lower() != str(note.change == "new-file").lower():
-        yield "target_missing", "contradicts `change_type`", "It is true for `new-file`, and false otherwise."
-    if not read_date(document.value("verified")):
-        yield "verified", why_not_a_date(document.value("verified")), "Give the day on which the claim was checked."
 
 
 def anchor_faults(document: Document, store: Store) -> Iterator[NoteFault]:
@@ -179,16 +153,41 @@ def evidence_faults(document: Document, store: Store) -> Iterator[NoteFault]:
         yield NoteFault(_section(document, "evidence"), "evidence", f"has only memory for evidence: {cited[0]}", fix)
 
 
+def may_be_target(path: str) -> bool:
+    is_plain = path.isprintable() and all(part and part[0] not in ".~" for part in path.split("/"))
+    return is_plain and (is_memory(path) or (is_index(path) and "/" not in path)) and not path.startswith(f"{ARCHIVE}/")
+
+
+def _wrapped(text: str) -> str:
+    """Text that could start a section, or swallow the next one, goes inside a code fence."""
+    if not re.search(r"(?m)^\s*(?:##|<)|```|~~~", text):
+        return text
+    fence = max(["``", *re.findall("`+", text)], key=len) + "`"
+    return f"{fence}markdown\n{text}\n{fence}"
+
+
+def _unwrapped(text: str) -> str:
+    wrapped = _WRAPPED.fullmatch(text := trimmed(text))
+    return wrapped[2] if wrapped and wrapped[1] not in wrapped[2] else text
+
+
+def _wrong_values(document: Document) -> Iterator[tuple[str, str, str]]:
+    note = read_note(document)
+    if not may_be_target(note.target):
+        yield "target_file", "is not a live memory's path", "Name a .md file inside the memory folder, as in `db.md`."
+    if note.change not in CHANGES:
+        yield "change_type", "is unknown", f"Use one of: {', '.join(CHANGES)}."
+    elif document.value("target_missing").lower() != str(note.change == "new-file").lower():
+        yield "target_missing", "contradicts `change_type`", "It is true for `new-file`, and false otherwise."
+    if not read_date(document.value("verified")):
+        yield "verified", why_not_a_date(document.value("verified")), "Give the day on which the claim was checked."
+
+
 def _is_in_memory(name: str, store: Store) -> bool:
     """docs/deploy.md is a repository's file even when a memory is called deploy.md."""
     path = re.sub(r"^(?:\./|(?:.*/)?memory/)|:\d+$", "", name.removeprefix(f"{store.folder}/"))
     path = path.removesuffix(".md") + ".md"
     return name.startswith("[[") or any(map(store.resolver.file, (path, f"{ARCHIVE}/{path}")))
-
-
-def may_be_target(path: str) -> bool:
-    is_plain = path.isprintable() and all(part and part[0] not in ".~" for part in path.split("/"))
-    return is_plain and (is_memory(path) or (is_index(path) and "/" not in path)) and not path.startswith(f"{ARCHIVE}/")
 
 
 def _section(document: Document, name: str) -> Spot:

@@ -22,20 +22,6 @@ from memvet.probe.memory import LOG, MAX_LOG_BYTES, PROJECT_LOG_TITLE, TEMPLATES
 TITLE = "# Memory log\n"
 
 
-def appended(log: str | None, entries: Sequence[str], day: date) -> str:
-    """The log with one more bullet for each entry, under the day's heading. What was there stays a prefix of it."""
-    log = log or TITLE
-    newline = newline_of(log)
-    if not log.endswith("\n"):
-        log += newline
-    lines = split(log)
-    last_heading = next((line for line in reversed(lines) if line.startswith(("# ", "## "))), "")
-    # Headings only go forward: a machine in a later time zone may already have opened tomorrow's.
-    if (read_date(last_heading[3:].strip()) or date.min) < day:
-        log += (newline if lines[-1].strip() else "") + f"## {day}{newline}{newline}"
-    return log + "".join(f"- {entry}{newline}" for entry in entries)
-
-
 class Folder(NamedTuple):
     """A memory folder. In a `confined` one, no symlink is followed to the outside."""
 
@@ -192,6 +178,20 @@ class Plan:
         """A line of UTF-8 would ruin a file that was saved as UTF-16."""
         if "\0" in (self._files[path].before or ""):
             raise Refused(f"{path} holds NUL bytes. Save it as UTF-8 first.")
+
+
+def appended(log: str | None, entries: Sequence[str], day: date) -> str:
+    """The log with one more bullet for each entry, under the day's heading. What was there stays a prefix of it."""
+    log = log or TITLE
+    newline = newline_of(log)
+    if not log.endswith("\n"):
+        log += newline
+    lines = split(log)
+    last_heading = next((line for line in reversed(lines) if line.startswith(("# ", "## "))), "")
+    # Headings only go forward: a machine in a later time zone may already have opened tomorrow's.
+    if (read_date(last_heading[3:].strip()) or date.min) < day:
+        log += (newline if lines[-1].strip() else "") + f"## {day}{newline}{newline}"
+    return log + "".join(f"- {entry}{newline}" for entry in entries)
 
 
 def diff(plan: Plan) -> str:

@@ -32,6 +32,10 @@ from memvet.edit.plan import Change, Folder, Plan, appended
 from memvet.errors import Refused
 from memvet.probe.memory import LOG, is_index
 
+DRAFT = ".memvet-draft"
+JOURNAL = ".memvet-journal"
+_PATIENCE_SECONDS = 120
+
 
 class Journal(NamedTuple):
     token: int  # tells these staged files from those of another memory folder that links to the same place
@@ -84,15 +88,6 @@ def opened(path: Path, flags: int = os.O_RDONLY, mode: int = 0) -> Iterator[int]
         os.close(descriptor)
 
 
-@contextmanager
-def _created(path: Path, text: str, mode: int) -> Iterator[int]:
-    with opened(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode) as descriptor:
-        with open(descriptor, "wb", closefd=False) as file:
-            file.write(text.encode("utf-8", "surrogateescape"))
-        yield descriptor
-        os.fsync(descriptor)
-
-
 def reapplied(before: str, after: str, current: str) -> str:
     """Drop the lines that the edit dropped, and add those that it added. Doing so twice changes nothing more."""
     old, new = _lines(before), _lines(after)
@@ -109,15 +104,6 @@ def reapplied(before: str, after: str, current: str) -> str:
             at = len(lines) if above is None else lines.index(above) + 1
             current = splice(current, at, at, missing)
     return current
-
-
-def _lines(text: str) -> list[str]:
-    return [bare(line) for line in split(text)]
-
-
-DRAFT = ".memvet-draft"
-JOURNAL = ".memvet-journal"
-_PATIENCE_SECONDS = 120
 
 
 @contextmanager
@@ -159,6 +145,34 @@ def locked_together(folders: Iterable[Folder]) -> Iterator[Callable[[Plan], list
         yield save
 
 
+def commit(plan: Plan) -> list[str]:
+    """Make the planned changes under the lock, or none if a file is not as the plan read it. Returns their paths."""
+    folder = plan.folder
+    journal = Journal(int.from_bytes(os.urandom(6)), str(plan.today), plan.entries, plan.changes)
+    if journal.changes:
+        try:
+            _prepare(folder, journal)
+        except OSError as error:
+            raise Refused(f"Cannot write to {folder.root} ({error.strerror}). Nothing was changed.") from error
+        finally:
+            _undo(folder)
+        _finish(folder, journal)
+    return [change.path for change in journal.changes]
+
+
+@contextmanager
+def _created(path: Path, text: str, mode: int) -> Iterator[int]:
+    with opened(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode) as descriptor:
+        with open(descriptor, "wb", closefd=False) as file:
+            file.write(text.encode("utf-8", "surrogateescape"))
+        yield descriptor
+        os.fsync(descriptor)
+
+
+def _lines(text: str) -> list[str]:
+    return [bare(line) for line in split(text)]
+
+
 def _wait_for_lock(descriptor: int) -> None:
     """Not for ever: the holder may be a closeout whose git hook is waiting for this very command."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
@@ -173,21 +187,6 @@ def _wait_for_lock(descriptor: int) -> None:
     raise Refused(
         f"Another memvet command has held the memory folder for {_PATIENCE_SECONDS} seconds. Nothing was changed."
     )
-
-
-def commit(plan: Plan) -> list[str]:
-    """Make the planned changes under the lock, or none if a file is not as the plan read it. Returns their paths."""
-    folder = plan.folder
-    journal = Journal(int.from_bytes(os.urandom(6)), str(plan.today), plan.entries, plan.changes)
-    if journal.changes:
-        try:
-            _prepare(folder, journal)
-        except OSError as error:
-            raise Refused(f"Cannot write to {folder.root} ({error.strerror}). Nothing was changed.") from error
-        finally:
-            _undo(folder)
-        _finish(folder, journal)
-    return [change.path for change in journal.changes]
 
 
 def _prepare(folder: Folder, journal: Journal) -> None:

@@ -29,6 +29,24 @@ from memvet.probe.memory import ARCHIVE, INDEX, LOG, is_index
 
 _STAMPS = {"name", "description", "type", "created", "repository", "adopted_from"}
 
+_READOPTED = re.compile(r"updated .* — from [^ ]+")
+
+
+@dataclass
+class Homecoming:
+    """What one project gets back. Every key is a path in the pool."""
+
+    name: str
+    plan: Plan
+    cargo: Cargo
+    copies: dict[str, Copy]
+    rivals: dict[str, str] = field(default_factory=dict)  # the originals that have changed as well as their copies
+
+    @property
+    def changed(self) -> list[str]:
+        paths = {change.path for change in self.plan.changes}
+        return [path for path in self.cargo.written if self.cargo.paths[path] in paths]
+
 
 def unstamped(memory: Memory, copy: Copy | None, original: Document | None) -> Memory:
     """Without the keys that were added to it. A twin also takes back the labels of the original that it stood for."""
@@ -72,18 +90,6 @@ def as_first_spelt(relinked: Document, copied: Document, original: Document, res
     return raw
 
 
-def _linking(document: Document) -> set[int]:
-    return set() if document.problem else {link.line for link in document.markup.links}
-
-
-def _sense(document: Document, number: int, resolver: Resolver) -> tuple[str, ...]:
-    links = (link for link in document.markup.links if link.line == number)
-    targets = (
-        f"{meaning(link, document.path, resolver) or link.target}#{link.target.partition('#')[2]}" for link in links
-    )
-    return LOCAL_TARGET.sub("", document.lines[number - 1]), *targets
-
-
 def back_up(plan: Plan, backup_dir: Path, home: Path) -> None:
     """Each goes to its path from the home. An earlier backup with other bytes stays, and the new one gets a number."""
     root = plan.folder.root
@@ -100,25 +106,6 @@ def back_up(plan: Plan, backup_dir: Path, home: Path) -> None:
             target.parent.mkdir(parents=True, exist_ok=True)
             with replacing(target, backup_dir / ".memvet-backup") as draft:
                 stage(Path(draft), before, target, like=str(root / path))
-
-
-_READOPTED = re.compile(r"updated .* — from [^ ]+")
-
-
-@dataclass
-class Homecoming:
-    """What one project gets back. Every key is a path in the pool."""
-
-    name: str
-    plan: Plan
-    cargo: Cargo
-    copies: dict[str, Copy]
-    rivals: dict[str, str] = field(default_factory=dict)  # the originals that have changed as well as their copies
-
-    @property
-    def changed(self) -> list[str]:
-        paths = {change.path for change in self.plan.changes}
-        return [path for path in self.cargo.written if self.cargo.paths[path] in paths]
 
 
 def unpool(shared: Plan, pool: Pool, plans: Mapping[str, Plan], home: Path) -> list[Homecoming]:
@@ -141,6 +128,18 @@ def unpool(shared: Plan, pool: Pool, plans: Mapping[str, Plan], home: Path) -> l
     if shared.read(ADOPTED) is not None:
         shared.delete(ADOPTED)
     return homecomings
+
+
+def _linking(document: Document) -> set[int]:
+    return set() if document.problem else {link.line for link in document.markup.links}
+
+
+def _sense(document: Document, number: int, resolver: Resolver) -> tuple[str, ...]:
+    links = (link for link in document.markup.links if link.line == number)
+    targets = (
+        f"{meaning(link, document.path, resolver) or link.target}#{link.target.partition('#')[2]}" for link in links
+    )
+    return LOCAL_TARGET.sub("", document.lines[number - 1]), *targets
 
 
 def _loaded(pool: Pool, folder: str, plan: Plan, home: Path) -> Homecoming:

@@ -15,11 +15,6 @@ def every_finding(findings: Sequence[Finding], store: Store) -> Iterable[Finding
     return findings
 
 
-def with_replacement(findings: Sequence[Finding], store: Store) -> Iterable[Finding]:
-    """The findings that give the exact text to write."""
-    return (finding for finding in findings if finding.replacement)
-
-
 class Repair(NamedTuple):
     """`make(plan, findings)` adds the edits to a `memvet.edit.plan.Plan`, or raises `Refused` with the reason.
 
@@ -31,3 +26,8 @@ class Repair(NamedTuple):
     stage: Stage
     select: Callable[[Sequence[Finding], Store], Iterable[Finding]] = every_finding  # those that it can repair
     is_batched: bool = False  # it reads the whole folder, so it is given all the findings at once and not one by one
+
+
+def with_replacement(findings: Sequence[Finding], store: Store) -> Iterable[Finding]:
+    """The findings that give the exact text to write."""
+    return (finding for finding in findings if finding.replacement)

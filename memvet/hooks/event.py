@@ -13,6 +13,9 @@ from types import SimpleNamespace
 _LOG_LINES = 100
 _LOG_LINE_LENGTH = 500
 
+MAX_CONTEXT = 10_000  # of a longer answer, the model gets only a preview
+_PATIENCE = 2  # seconds; run by hand, a hook may inherit a pipe that nobody will ever write to or close
+
 
 class Harness:
     def __init__(self, home: str, claude_dir: str, memory_dir: str, state_dir: str, hook: str) -> None:
@@ -57,10 +60,6 @@ class Harness:
             lines = [*log.read().splitlines(), line.encode()]
             log.truncate(0)
             log.write(b"\n".join(lines[-_LOG_LINES:]) + b"\n")
-
-
-MAX_CONTEXT = 10_000  # of a longer answer, the model gets only a preview
-_PATIENCE = 2  # seconds; run by hand, a hook may inherit a pipe that nobody will ever write to or close
 
 
 class Event(SimpleNamespace):

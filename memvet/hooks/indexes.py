@@ -43,6 +43,11 @@ def for_codex(harness: Harness, event: Event) -> str:
     return "\n\n".join(f"{title}, {paths[title]}:\n{text}" for title, text in texts.items() if text)
 
 
+def units(text: str) -> int:
+    """Its length as the client counts it."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
 def _indexes(harness: Harness, project: Project) -> list[tuple[str, str]]:
     """The title and the folder of each. The project has none of its own when the two folders are one."""
     own = "" if is_same(project.folder, harness.memory_dir) else project.folder
@@ -87,8 +92,3 @@ def _parts(title: str, path: str) -> list[str]:
         text = text[len(piece) :]
     labels = [""] if len(pieces) == 1 else [f" (part {n} of {len(pieces)})" for n in range(1, len(pieces) + 1)]
     return [f"{title}, {path}{label}:\n{piece}" for label, piece in zip(labels, pieces, strict=True)]
-
-
-def units(text: str) -> int:
-    """Its length as the client counts it."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2

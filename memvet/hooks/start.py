@@ -48,14 +48,6 @@ def start_if_overdue(harness: Harness) -> None:
     _start_detached(os.path.join(harness.claude_dir, "skills/memory-lint/run.sh"))
 
 
-def _start_detached(program: str) -> None:
-    from subprocess import DEVNULL, Popen
-
-    # The client waits until a hook's output is closed, and ends the hook's process group when it exits.
-    lint = Popen([program], stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, cwd="/", start_new_session=True)
-    os.setpriority(os.PRIO_PROCESS, lint.pid, max(10, os.nice(0)))
-
-
 def at_start(harness: Harness, event: Event) -> str:
     flush, notices = "", []
     with harness.errors_logged():
@@ -71,6 +63,14 @@ def at_start(harness: Harness, event: Event) -> str:
         with harness.errors_logged():
             start_if_overdue(harness)
     return reply("SessionStart", "\n\n".join(filter(None, (flush, *notices))), "\n".join(notices))
+
+
+def _start_detached(program: str) -> None:
+    from subprocess import DEVNULL, Popen
+
+    # The client waits until a hook's output is closed, and ends the hook's process group when it exits.
+    lint = Popen([program], stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, cwd="/", start_new_session=True)
+    os.setpriority(os.PRIO_PROCESS, lint.pid, max(10, os.nice(0)))
 
 
 def _left_behind(harness: Harness, project: Project) -> list[str]:

@@ -15,6 +15,10 @@ from memvet.secrets import Secret, find_secrets
 _CODE_SPAN = re.compile(r"``[^\n]{1,500}?``|`[^`\n]+`")
 _FIRST_WORD = re.compile(r"\s*[^\s>]+\s*")
 
+DATE_KEYS = ("created", "event_date", "verified_at")
+_BETWEEN_NAMES = re.compile(r"(?<=\.md) ?, *|(?<=\]\]),? *(?=\[\[)")
+_BARE_LIST = re.compile(r"[^\s,]+(?:, [^\s,]+)+")  # not every comma separates: a `name` may be a phrase
+
 
 class Spot(NamedTuple):
     """A place in a file: relative to the memory folder for memories, absolute for everything else."""
@@ -118,19 +122,6 @@ class Document:
         return Spot(self.path, field.line if field else 1)
 
 
-def _is_utf8(text: str) -> bool:
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        return False
-    return True
-
-
-DATE_KEYS = ("created", "event_date", "verified_at")
-_BETWEEN_NAMES = re.compile(r"(?<=\.md) ?, *|(?<=\]\]),? *(?=\[\[)")
-_BARE_LIST = re.compile(r"[^\s,]+(?:, [^\s,]+)+")  # not every comma separates: a `name` may be a phrase
-
-
 class Memory(Document):
     @property
     def stem(self) -> str:
@@ -171,6 +162,14 @@ class Memory(Document):
             names = text.split(", ") if _BARE_LIST.fullmatch(text) else _BETWEEN_NAMES.split(text)
             return [name for name in names if name.lower() not in ("", "none", "n/a")]
         return _strings_in(field.value)
+
+
+def _is_utf8(text: str) -> bool:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
 
 
 def _strings_in(value: Value) -> list[str]:

@@ -12,6 +12,16 @@ MAX_DEPTH = 6
 
 Value = str | list["Value"] | dict[str, "Field"]
 
+MAX_CHARACTERS = 64 * 1024
+_MAX_REPAIRS = 10
+
+_OPENING = re.compile(r"(?:[ \t]*\n)*---[ \t]*\n")
+_CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
+_KEY_LINE = re.compile(r"( *)([\w-]+):[ \t]+(\S.{0,4000})")  # a longer value is not prose that lacks its quotes
+_NOT_IN_YAML = r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"  # JSON leaves these bare; YAML refuses or folds them
+_NO_BREAK = re.compile(r"(?m)^ *(?:[\w-]+:)?\xa0")
+_CUT_SHORT = re.compile(r"(?:^|[ \t])#\S|\S #")  # two spaces, a # and a space is how people write a real comment
+
 
 class Field(NamedTuple):
     key: str
@@ -31,6 +41,23 @@ class Invalid(Exception):
 
 class PastLimit(Invalid):
     """Valid YAML that is refused, because a few bytes of it can take gigabytes to check."""
+
+
+class FrontmatterFault(NamedTuple):
+    line: int
+    key: str
+    message: str
+    fix: str
+    quoted_line: str = ""  # the whole line as it should be, when quotes are all that it needs
+    cuts_value: bool = False  # the YAML is valid, but a # makes the end of the value a comment
+
+
+class Frontmatter(NamedTuple):
+    fields: dict[str, Field]  # those under `metadata:` too, and they win, as they do in the client
+    faults: list[FrontmatterFault]
+    whole: bool = False  # every line was understood, so a key that is not in `fields` is really missing
+    opening_line: int = 0  # of the first ---; 0 when there is no frontmatter
+    closing_line: int = 0
 
 
 def read_fields(source: str, first_line: int) -> dict[str, Field]:
@@ -78,34 +105,6 @@ def read_fields(source: str, first_line: int) -> dict[str, Field]:
     if not isinstance(root, dict):
         raise Invalid("it is not a list of `key: value` lines", first_line)
     return root
-
-
-MAX_CHARACTERS = 64 * 1024
-_MAX_REPAIRS = 10
-
-_OPENING = re.compile(r"(?:[ \t]*\n)*---[ \t]*\n")
-_CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
-_KEY_LINE = re.compile(r"( *)([\w-]+):[ \t]+(\S.{0,4000})")  # a longer value is not prose that lacks its quotes
-_NOT_IN_YAML = r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"  # JSON leaves these bare; YAML refuses or folds them
-_NO_BREAK = re.compile(r"(?m)^ *(?:[\w-]+:)?\xa0")
-_CUT_SHORT = re.compile(r"(?:^|[ \t])#\S|\S #")  # two spaces, a # and a space is how people write a real comment
-
-
-class FrontmatterFault(NamedTuple):
-    line: int
-    key: str
-    message: str
-    fix: str
-    quoted_line: str = ""  # the whole line as it should be, when quotes are all that it needs
-    cuts_value: bool = False  # the YAML is valid, but a # makes the end of the value a comment
-
-
-class Frontmatter(NamedTuple):
-    fields: dict[str, Field]  # those under `metadata:` too, and they win, as they do in the client
-    faults: list[FrontmatterFault]
-    whole: bool = False  # every line was understood, so a key that is not in `fields` is really missing
-    opening_line: int = 0  # of the first ---; 0 when there is no frontmatter
-    closing_line: int = 0
 
 
 def read_frontmatter(text: str) -> Frontmatter:

@@ -15,6 +15,10 @@ from memvet.probe.memory import INDEX, TYPES, is_index
 MAX_LINES = 200
 MAX_UNITS = 25_000  # UTF-16 units, which is what JavaScript calls characters
 
+_CLUSTER_TYPE = re.compile(rf"\(({'|'.join(TYPES)})\)|^({'|'.join(TYPES)})s?(?: memories)?$", re.IGNORECASE)
+_SPACED_LINK = re.compile(r"\]\(([^()<>\n]{1,255}\.md)\)")  # no link to CommonMark, but plain to any reader
+_BARE_NAME = re.compile(r"(?<![\w./%~-])[\w./%~-]+\.md\b")
+
 
 class Load(NamedTuple):
     lines: int
@@ -25,38 +29,6 @@ class Load(NamedTuple):
     def share(self) -> float:
         """Of the nearer limit; more than 1 when something is lost."""
         return max(self.lines / MAX_LINES, self.units / MAX_UNITS)
-
-
-def loaded_lines(index: Document) -> list[tuple[int, str]]:
-    """The numbered lines that count: no frontmatter, no block comments, no blank lines at either end."""
-    hidden = {number for block in index.markup.comments for number in block}
-    lines = [pair for pair in enumerate(index.body.split("\n"), index.body_line) if pair[0] not in hidden]
-    filled = [position for position, (_, line) in enumerate(lines) if line.strip()]
-    return lines[filled[0] : filled[-1] + 1] if filled else []
-
-
-def measure_load(index: Document) -> Load:
-    lines = loaded_lines(index)
-    units, first_lost_line = -1, None
-    for count, (number, line) in enumerate(lines, 1):
-        units += len(line.encode("utf-16-le")) // 2 + 1
-        if first_lost_line is None and (count > MAX_LINES or units > MAX_UNITS):
-            first_lost_line = number
-    return Load(len(lines), max(units, 0), first_lost_line)
-
-
-def loaded_text(index: Document) -> tuple[str, bool]:
-    """The text that the client loads, and whether it has cut any off."""
-    lines, cut = loaded_lines(index), measure_load(index).first_lost_line
-    kept = [line for number, line in lines if cut is None or number < cut]
-    if lines and not kept:  # one endless line is cut inside
-        kept = [lines[0][1].encode("utf-16-le")[: 2 * MAX_UNITS].decode("utf-16-le", "ignore")]
-    return "\n".join(kept), cut is not None
-
-
-_CLUSTER_TYPE = re.compile(rf"\(({'|'.join(TYPES)})\)|^({'|'.join(TYPES)})s?(?: memories)?$", re.IGNORECASE)
-_SPACED_LINK = re.compile(r"\]\(([^()<>\n]{1,255}\.md)\)")  # no link to CommonMark, but plain to any reader
-_BARE_NAME = re.compile(r"(?<![\w./%~-])[\w./%~-]+\.md\b")
 
 
 class Entry(NamedTuple):
@@ -99,6 +71,33 @@ class Index:
     @cached_property
     def load(self) -> Load:
         return measure_load(self.root) if self.root else Load(0, 0, None)
+
+
+def loaded_lines(index: Document) -> list[tuple[int, str]]:
+    """The numbered lines that count: no frontmatter, no block comments, no blank lines at either end."""
+    hidden = {number for block in index.markup.comments for number in block}
+    lines = [pair for pair in enumerate(index.body.split("\n"), index.body_line) if pair[0] not in hidden]
+    filled = [position for position, (_, line) in enumerate(lines) if line.strip()]
+    return lines[filled[0] : filled[-1] + 1] if filled else []
+
+
+def measure_load(index: Document) -> Load:
+    lines = loaded_lines(index)
+    units, first_lost_line = -1, None
+    for count, (number, line) in enumerate(lines, 1):
+        units += len(line.encode("utf-16-le")) // 2 + 1
+        if first_lost_line is None and (count > MAX_LINES or units > MAX_UNITS):
+            first_lost_line = number
+    return Load(len(lines), max(units, 0), first_lost_line)
+
+
+def loaded_text(index: Document) -> tuple[str, bool]:
+    """The text that the client loads, and whether it has cut any off."""
+    lines, cut = loaded_lines(index), measure_load(index).first_lost_line
+    kept = [line for number, line in lines if cut is None or number < cut]
+    if lines and not kept:  # one endless line is cut inside
+        kept = [lines[0][1].encode("utf-16-le")[: 2 * MAX_UNITS].decode("utf-16-le", "ignore")]
+    return "\n".join(kept), cut is not None
 
 
 def cluster_type(heading: Heading) -> str:

@@ -15,23 +15,6 @@ _SEPARATORS = re.compile(r"[\W_]+")
 _TYPE_PREFIXES = tuple(f"{type}-" for type in TYPES)
 
 
-def linked_path(target: str, source: str) -> str | None:
-    """The path in the memory folder that a Markdown link in `source` spells; None for a URL or a place outside."""
-    if _ELSEWHERE.match(target):
-        return None
-    path = posixpath.normpath(posixpath.join(posixpath.dirname(source), unquote(target.partition("#")[0])))
-    return None if path.startswith("../") or path == ".." else path
-
-
-def full_path(target: str, is_name: bool = True) -> str | None:
-    """The file that a reference from / or from ~/ spells. A name, unlike a Markdown link, may leave out `.md`."""
-    target = target.strip().removeprefix("[[").removesuffix("]]")
-    if not target.startswith(("/", "~/")):
-        return None
-    path = target.partition("#")[0]
-    return f"{path.removesuffix('.md')}.md" if is_name else unquote(path, errors="surrogateescape")
-
-
 class Resolver:
     def __init__(self, paths: Iterable[str], memories: list[Memory]) -> None:
         # macOS spells accented names in another normal form than editors do.
@@ -77,6 +60,23 @@ class Resolver:
         spellings = [*self._by_stem.items(), *((_loose(memory.name), memory.path) for memory in self._memories)]
         spellings += [(_without_type(spelling), path) for spelling, path in spellings]
         return {spelling: path for spelling, path in reversed(spellings) if spelling}
+
+
+def linked_path(target: str, source: str) -> str | None:
+    """The path in the memory folder that a Markdown link in `source` spells; None for a URL or a place outside."""
+    if _ELSEWHERE.match(target):
+        return None
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(source), unquote(target.partition("#")[0])))
+    return None if path.startswith("../") or path == ".." else path
+
+
+def full_path(target: str, is_name: bool = True) -> str | None:
+    """The file that a reference from / or from ~/ spells. A name, unlike a Markdown link, may leave out `.md`."""
+    target = target.strip().removeprefix("[[").removesuffix("]]")
+    if not target.startswith(("/", "~/")):
+        return None
+    path = target.partition("#")[0]
+    return f"{path.removesuffix('.md')}.md" if is_name else unquote(path, errors="surrogateescape")
 
 
 def _loose(name: str) -> str:

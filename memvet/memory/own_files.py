@@ -17,6 +17,10 @@ from memvet.probe.memory import MAX_LOG_BYTES, REPORTS
 
 CONFIG = "memvet.toml"
 
+ACKS = "memvet-acks.jsonl"
+
+LAST_RUN = f"{REPORTS}/.last-run.json"
+
 
 class Config(NamedTuple):
     """Defaults and limits are in schemas/config.schema.json."""
@@ -33,26 +37,18 @@ class Config(NamedTuple):
     flush_every_turns: int
 
 
+class Ack(NamedTuple):
+    id: str
+    reason: str
+    until: date | None  # the last day on which it holds
+
+
 def load_config(folders: Iterable[Path], host: Host = LOCAL) -> Config:
     """The defaults, overridden key by key by the file of each folder in turn."""
     values = {key: details["default"] for key, details in schema("config")["properties"].items()}
     for folder in folders:
         values |= _chosen(folder / CONFIG, host)
     return Config(**values)
-
-
-def _chosen(path: Path, host: Host) -> dict[str, Any]:
-    if not (text := read_text(path, host)):
-        return {}
-    try:
-        chosen = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise CannotCheck(f"{path} is not valid TOML: {error}") from None
-    for key in chosen.keys() - Config._fields:
-        raise CannotCheck(f"{path} has the unknown key `{key}`. {did_you_mean(key, Config._fields)}")
-    for violation in validator("config").iter_errors(chosen):
-        raise CannotCheck(f"{path} has a wrong value for `{violation.path[0]}`: {violation.message}")
-    return chosen
 
 
 def read_text(path: Path, host: Host, limit: int = 16 * 1024 * 1024) -> str:
@@ -66,15 +62,6 @@ def read_text(path: Path, host: Host, limit: int = 16 * 1024 * 1024) -> str:
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     close = get_close_matches(word, list(known), n=1)
     return f"Did you mean `{close[0]}`?" if close else f"There are: {', '.join(sorted(known))}."
-
-
-ACKS = "memvet-acks.jsonl"
-
-
-class Ack(NamedTuple):
-    id: str
-    reason: str
-    until: date | None  # the last day on which it holds
 
 
 def load_acks(folder: Path, host: Host = LOCAL) -> dict[str, Ack]:
@@ -92,9 +79,6 @@ def load_acks(folder: Path, host: Host = LOCAL) -> dict[str, Ack]:
     return acks
 
 
-LAST_RUN = f"{REPORTS}/.last-run.json"
-
-
 def load_last_run(folder: Path, host: Host = LOCAL) -> dict[str, Any]:
     """Empty before the first run. It is derived data, so a damaged file counts as none and the next run replaces it."""
     seen: dict[str, Any] = host.call(json_object, str(folder / LAST_RUN), MAX_LOG_BYTES)
@@ -103,11 +87,25 @@ def load_last_run(folder: Path, host: Host = LOCAL) -> dict[str, Any]:
     return seen if _is_list_of(str, seen.get("findings", [])) and all(_is_list_of(int, log) for log in logs) else {}
 
 
-def _is_list_of(kind: type, value: object) -> bool:
-    return isinstance(value, list) and set(map(type, value)) <= {kind}
-
-
 def fingerprints(log: str) -> dict[int, int]:
     """A checksum for each line of the log that says something, by line number. Blank lines and line ends are free."""
     lines = enumerate(log.removeprefix("\ufeff").split("\n"), 1)
     return {number: crc32(line.rstrip().encode("utf-8", "surrogateescape")) for number, line in lines if line.strip()}
+
+
+def _chosen(path: Path, host: Host) -> dict[str, Any]:
+    if not (text := read_text(path, host)):
+        return {}
+    try:
+        chosen = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise CannotCheck(f"{path} is not valid TOML: {error}") from None
+    for key in chosen.keys() - Config._fields:
+        raise CannotCheck(f"{path} has the unknown key `{key}`. {did_you_mean(key, Config._fields)}")
+    for violation in validator("config").iter_errors(chosen):
+        raise CannotCheck(f"{path} has a wrong value for `{violation.path[0]}`: {violation.message}")
+    return chosen
+
+
+def _is_list_of(kind: type, value: object) -> bool:
+    return isinstance(value, list) and set(map(type, value)) <= {kind}

@@ -63,19 +63,19 @@ class Store:
         return self.memory_at(self.resolver.resolve(name, source))
 
 
+class Supersession(NamedTuple):
+    old: Memory
+    new: Memory
+    new_says_so: bool
+    old_says_so: bool
+
+
 def load_store(folder: Path, host: Host = LOCAL, only: frozenset[str] | None = None) -> Store:
     found = host.call(snapshot, str(folder))
     if found is None:
         advice = "run `memvet install`, or pass --memory-dir=DIR"
         raise CannotCheck(f"there is no memory folder to read at {folder}: {advice}")
     return Store(folder, found, only)
-
-
-class Supersession(NamedTuple):
-    old: Memory
-    new: Memory
-    new_says_so: bool
-    old_says_so: bool
 
 
 def supersessions(store: Store) -> list[Supersession]:

@@ -46,6 +46,33 @@ class LeftBehind(NamedTuple):
     files: list[str]  # those that have not been adopted
 
 
+def left_behind(projects: list[Project], claude_dir: str, state_dir: str, shared_dir: str) -> list[LeftBehind]:
+    """Every such folder of the account. One that several repositories may own is listed for each of them."""
+    by_root = {project.root: project for project in projects}
+    loaded = [shared_dir, *(project.folder for project in projects)]
+    in_use = set(map(os.path.realpath, loaded))
+    willing = [project for project in projects if not project.opted_out_by]
+    found = [each for project in willing for each in earlier_folders(project, claude_dir, state_dir)]
+    found = [each for each in found if each.cause == "cloned" or unadopted(each.folder, loaded, claude_dir)]
+    for slug in names_in(os.path.join(claude_dir, "projects")):
+        folder = os.path.join(claude_dir, "projects", slug, "memory")
+        if not has_markdown(folder) or os.path.realpath(folder) in in_use or any(folder == one.folder for one in found):
+            continue
+        owner = by_root.get(next(map(project_root, folders_with_slug(slug)), ""))
+        if not (owner and owner.opted_out_by) and (files := unadopted(folder, loaded, claude_dir)):
+            cause = "moved" if owner is None else "pooled" if owner.is_pooled else "split"
+            found.append(LeftBehind(folder, cause, owner.root if owner else "", files))
+    return found
+
+
+class Account(TypedDict):
+    """All the memory of one CLAUDE_CONFIG_DIR but the shared folder. Between hosts, its tuples travel as lists."""
+
+    projects: list[Project]
+    left_behind: list[LeftBehind]
+    folders: list[Project]  # each folder that has memories, once: projects', those left behind, and sub-agents'
+
+
 def read_ledger(text: str | None) -> dict[str, Any] | None:
     """An empty ledger when there is no text, and None when it is damaged."""
     if text is None:
@@ -113,37 +140,6 @@ def earlier_folders(project: Project, claude_dir: str, state_dir: str) -> list[L
     return found
 
 
-def _is_clone(earlier: Identity, earlier_root: str, clone: str, remotes: list[str]) -> bool:
-    return earlier["clone"] == clone or not {*earlier["remotes"], address_digest(earlier_root)}.isdisjoint(remotes)
-
-
-def left_behind(projects: list[Project], claude_dir: str, state_dir: str, shared_dir: str) -> list[LeftBehind]:
-    """Every such folder of the account. One that several repositories may own is listed for each of them."""
-    by_root = {project.root: project for project in projects}
-    loaded = [shared_dir, *(project.folder for project in projects)]
-    in_use = set(map(os.path.realpath, loaded))
-    willing = [project for project in projects if not project.opted_out_by]
-    found = [each for project in willing for each in earlier_folders(project, claude_dir, state_dir)]
-    found = [each for each in found if each.cause == "cloned" or unadopted(each.folder, loaded, claude_dir)]
-    for slug in names_in(os.path.join(claude_dir, "projects")):
-        folder = os.path.join(claude_dir, "projects", slug, "memory")
-        if not has_markdown(folder) or os.path.realpath(folder) in in_use or any(folder == one.folder for one in found):
-            continue
-        owner = by_root.get(next(map(project_root, folders_with_slug(slug)), ""))
-        if not (owner and owner.opted_out_by) and (files := unadopted(folder, loaded, claude_dir)):
-            cause = "moved" if owner is None else "pooled" if owner.is_pooled else "split"
-            found.append(LeftBehind(folder, cause, owner.root if owner else "", files))
-    return found
-
-
-class Account(TypedDict):
-    """All the memory of one CLAUDE_CONFIG_DIR but the shared folder. Between hosts, its tuples travel as lists."""
-
-    projects: list[Project]
-    left_behind: list[LeftBehind]
-    folders: list[Project]  # each folder that has memories, once: projects', those left behind, and sub-agents'
-
-
 def account(home: str, claude_dir: str, dev_dir: str, state_dir: str, shared_dir: str, *others: str) -> Account:
     """`others` are folders of further projects, such as the one in which a command runs."""
     projects = known_projects(home, claude_dir, dev_dir, *others)
@@ -160,6 +156,10 @@ def account(home: str, claude_dir: str, dev_dir: str, state_dir: str, shared_dir
     folders.pop(os.path.realpath(shared_dir), None)
     with_memories = sorted(one for one in folders.values() if has_markdown(one.folder))
     return {"projects": projects, "left_behind": behind, "folders": with_memories}
+
+
+def _is_clone(earlier: Identity, earlier_root: str, clone: str, remotes: list[str]) -> bool:
+    return earlier["clone"] == clone or not {*earlier["remotes"], address_digest(earlier_root)}.isdisjoint(remotes)
 
 
 def _name_in_slug(folder: str, dev_dir: str, home: str) -> str:

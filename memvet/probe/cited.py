@@ -43,6 +43,21 @@ def fixed_part(pattern: str) -> str:
     return pattern[: wildcards[0]].rpartition("/")[0] if 0 < len(wildcards) <= MAX_WILDCARDS else pattern
 
 
+def glob_expression(glob: str, wildcards: dict[str, str], braces: bool = False) -> str:
+    """Translate a glob into a regular expression. `wildcards` has the expressions for `*`, `**`, `**/` and `?`.
+
+    A backslash makes the next character plain text. With `braces`, `{a,b}` matches either a or b.
+    """
+
+    def translated(match: re.Match[str]) -> str:
+        piece = match[0]
+        if piece.startswith("{") and piece != "{":
+            return f"(?:{'|'.join(glob_expression(choice, wildcards) for choice in piece[1:-1].split(','))})"
+        return wildcards.get(piece) or re.escape(piece[-1])
+
+    return re.sub((r"\{[^{}]*\}|" if braces else "") + r"\*\*/?|\\?.", translated, glob)
+
+
 def _last_changes(checkout: Checkout, patterns: list[str], since: float) -> dict[str, tuple[float, str]]:
     files = _files_of(checkout, patterns)
     times = last_changed(checkout.root, list(set().union(*files.values())), since)
@@ -78,18 +93,3 @@ def _compiled(glob: str) -> re.Pattern[str]:
     """Brackets are plain text, as in a route's `[id]`, and so are braces that are not in simple pairs."""
     glob = re.sub(r"(?:\*\*+/)+", "**/", re.sub(r"\*{3,}", "**", glob))
     return re.compile(glob_expression(glob, PATH_WILDCARDS, braces=True) + r"(?:/|\Z)" if glob else "")
-
-
-def glob_expression(glob: str, wildcards: dict[str, str], braces: bool = False) -> str:
-    """Translate a glob into a regular expression. `wildcards` has the expressions for `*`, `**`, `**/` and `?`.
-
-    A backslash makes the next character plain text. With `braces`, `{a,b}` matches either a or b.
-    """
-
-    def translated(match: re.Match[str]) -> str:
-        piece = match[0]
-        if piece.startswith("{") and piece != "{":
-            return f"(?:{'|'.join(glob_expression(choice, wildcards) for choice in piece[1:-1].split(','))})"
-        return wildcards.get(piece) or re.escape(piece[-1])
-
-    return re.sub((r"\{[^{}]*\}|" if braces else "") + r"\*\*/?|\\?.", translated, glob)

@@ -43,11 +43,33 @@ _OPTIONS = {
 }
 _NEVER_FILTERS = {"cat-file", "check-ignore", "config", "log", "ls-tree", "rev-list", "rev-parse", "show"}
 
+UNCOMMITTED = ""
+
+_MARK = os.urandom(8).hex()  # between commits. A patch can hold any fixed bytes, as git takes many a PDF for text.
+
 
 class Done(TypedDict):
     status: int  # 127 when git cannot be started, 124 when it takes too long
     output: str
     error: str
+
+
+class Commit(NamedTuple):
+    id: str  # abbreviated
+    time: int
+    day: str  # YYYY-MM-DD, in the committer's time zone
+    change: bytes  # in the form that the options ask for, with paths relative to the folder
+
+
+class Removal(TypedDict):
+    path: str  # the path that went, or the file that the symbol went from, relative to the project
+    commit: str
+    time: int
+    renamed_to: str  # its last name, after every later rename
+    deleted_in: str | None  # the commit that deleted it under that name; None when it still exists
+    gone_folder: str  # the highest folder that went with it
+    is_certain: bool  # no other path ended in the same tail; for a symbol, what went was its definition
+    is_string: bool  # the symbol went only as a quoted string or an environment variable
 
 
 def run(folder: str, arguments: list[str], stdin: str = "") -> Done:
@@ -91,6 +113,22 @@ def records(folder: str, arguments: list[str], separator: bytes, git_options: Se
             process.kill()
 
 
+def commits(folder: str, options: list[str], git_options: Sequence[str] = ()) -> Iterator[Commit]:
+    """`options` name the commits too."""
+    for record in records(
+        folder, ["log", f"--format=tformat:{_MARK}%h %ct %cs", "--relative", *options], _MARK.encode(), git_options
+    ):
+        header, _, change = record.partition(b"\n")
+        id, seconds, day = header.rstrip(b"\0").decode().split()
+        yield Commit(id, int(seconds), day, change)
+
+
+def work_tree_diff(folder: str, options: list[str]) -> Commit:
+    """The work tree, as if it were committed now."""
+    change = b"".join(records(folder, ["diff", "--relative", *options, "HEAD", "--", "."], _MARK.encode()))
+    return Commit(UNCOMMITTED, int(time.time()), time.strftime("%Y-%m-%d"), change)
+
+
 def _start(
     folder: str, arguments: list[str], stdin_and_stderr: int, git_options: Sequence[str] = ()
 ) -> subprocess.Popen[bytes]:
@@ -119,42 +157,3 @@ def _blank_filters(folder: str) -> dict[str, str]:
     keys = output(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.") or ""
     drivers = {key.rpartition(".")[0] for key in keys.split("\0") if key}
     return {f"{driver}.{key}": "" for driver in drivers for key in ("clean", "smudge", "process", "required")}
-
-
-UNCOMMITTED = ""
-
-_MARK = os.urandom(8).hex()  # between commits. A patch can hold any fixed bytes, as git takes many a PDF for text.
-
-
-class Commit(NamedTuple):
-    id: str  # abbreviated
-    time: int
-    day: str  # YYYY-MM-DD, in the committer's time zone
-    change: bytes  # in the form that the options ask for, with paths relative to the folder
-
-
-class Removal(TypedDict):
-    path: str  # the path that went, or the file that the symbol went from, relative to the project
-    commit: str
-    time: int
-    renamed_to: str  # its last name, after every later rename
-    deleted_in: str | None  # the commit that deleted it under that name; None when it still exists
-    gone_folder: str  # the highest folder that went with it
-    is_certain: bool  # no other path ended in the same tail; for a symbol, what went was its definition
-    is_string: bool  # the symbol went only as a quoted string or an environment variable
-
-
-def commits(folder: str, options: list[str], git_options: Sequence[str] = ()) -> Iterator[Commit]:
-    """`options` name the commits too."""
-    for record in records(
-        folder, ["log", f"--format=tformat:{_MARK}%h %ct %cs", "--relative", *options], _MARK.encode(), git_options
-    ):
-        header, _, change = record.partition(b"\n")
-        id, seconds, day = header.rstrip(b"\0").decode().split()
-        yield Commit(id, int(seconds), day, change)
-
-
-def work_tree_diff(folder: str, options: list[str]) -> Commit:
-    """The work tree, as if it were committed now."""
-    change = b"".join(records(folder, ["diff", "--relative", *options, "HEAD", "--", "."], _MARK.encode()))
-    return Commit(UNCOMMITTED, int(time.time()), time.strftime("%Y-%m-%d"), change)

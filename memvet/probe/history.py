@@ -22,6 +22,45 @@ _DELETIONS = ["--no-renames", "--diff-filter=D", "--name-only", "-z"]
 _RENAMES = ["--diff-filter=DR", "--name-status", "-z", "-l5000"]
 _COMMITS_A_CALL = 2000  # their ids have to fit on a command line
 
+MAX_BYTES = 128 * 1024 * 1024  # of patches, in one repository
+
+_PATCHES = ["--no-renames", "--diff-filter=DM", "--patch", "--unified=0", "--no-prefix"]
+# Git unpacks a picture before it sees that there is no patch to show.
+_NOT_CODE = [*DOCUMENTS, ".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".ttf", ".woff2", ".mp3", ".mp4", ".zip"]
+_CODE = ["--full-history", "--sparse", "HEAD", "--", ".", *(f":(exclude)*{ending}" for ending in _NOT_CODE)]
+# A file over 2 MiB is data, and its patches would take most of the time.
+_GIT_OPTIONS = ["--no-literal-pathspecs", "-c", "core.bigFileThreshold=2m"]
+_REMOVED_LINE = re.compile(rb"\n-(.{1,500})")
+# A project that stops calling setInterval has not removed it. These are the ways in which languages introduce a name.
+_DECLARING = re.compile(
+    rb"\b(?:def\w*|fn|func(?: \(.*\))?|fun|function|class|struct|enum|interface|trait|type|module|mod|object|record"
+    rb"|const|let|var|val|static|mut|get|signal|(?i:table|exists|column))\s+[\w.*]*\Z"
+    rb"|\b(?:const|let|var|val) [\[(][\w, ]*\Z"
+    rb"|\b(?:public|private|protected|internal|static|void|int|bool|async|override)\s[^=(]*\Z"
+    rb"|(?:\s:|\bas |\bfrom \.+)\Z"
+)
+_QUOTING = re.compile(rb"(?:[\"']|env\.)\Z")
+_USE, _STRING, _DEFINITION = range(3)  # ever better signs that a name was the project's own
+_LEADING = re.compile(rb"\s*(?:pub |export |readonly |self\.|this\.|@)?")
+_CSS_CLASS = re.compile(rb"\.[\w-]+\s*[{,]\s*")
+_DEFINING = re.compile(rb"\??\s*(?::(?!:)|=(?!=)|,?\s*$|\{|\(.*\)[^;]*[{,]\s*(?:#.*|//.*)?$)")
+
+# A symbol's end shows only in patches, which cost far more than lists of names. So they have a budget, in commits.
+PATCHES_IN_ALL = 2000
+PATCHES_AT_LEAST = 200
+
+
+class Question(TypedDict):
+    paths: list[str]
+    symbols: list[str]
+    has_deleted: bool  # as the listing found
+
+
+class History(TypedDict):
+    is_whole: bool  # neither shallow nor without commits
+    paths: dict[str, Removal]
+    symbols: dict[str, Removal]
+
 
 def removed_paths(root: str, tails: list[str], has_deleted: bool) -> dict[str, Removal]:
     if not tails:
@@ -49,6 +88,56 @@ def removed_paths(root: str, tails: list[str], has_deleted: bool) -> dict[str, R
             "is_string": False,
         }
     return found
+
+
+def removed_symbols(root: str, symbols: list[str], patches: int) -> dict[str, Removal]:
+    """Where each lost its definition or, failing that, its last use."""
+    if not symbols:
+        return {}
+    found: dict[str, Removal] = {}
+    signs: dict[str, int] = {}
+    wanted, budget = Symbols(symbols), MAX_BYTES
+    for commit in commits(root, [*_PATCHES, "--min-parents=1", f"--max-count={patches}", *_CODE], _GIT_OPTIONS):
+        for path, lines in _removed_lines(commit):
+            for symbol in wanted.found_in(lines, path):
+                sign = max(_signs(lines, symbol.rpartition(" ")[2].encode()), default=_USE)
+                if sign > signs.get(symbol, -1):
+                    signs[symbol] = sign
+                    found[symbol] = {
+                        "path": path,
+                        "commit": commit.id,
+                        "time": commit.time,
+                        "renamed_to": "",
+                        "deleted_in": commit.id,
+                        "gone_folder": "",
+                        "is_certain": sign == _DEFINITION,
+                        "is_string": sign == _STRING,
+                    }
+                if sign == _DEFINITION:
+                    wanted.settle(symbol)
+        budget -= len(commit.change)
+        if not wanted or budget < 0:
+            break
+    return found
+
+
+def histories(questions: dict[str, Question]) -> dict[str, History]:
+    """By the root of each repository."""
+    patches = max(
+        PATCHES_AT_LEAST, PATCHES_IN_ALL // max(1, sum(1 for asked in questions.values() if asked["symbols"]))
+    )
+    jobs = []
+    for root, asked in questions.items():
+        jobs += [
+            partial(removed_paths, root, asked["paths"], asked["has_deleted"]),
+            partial(removed_symbols, root, asked["symbols"], patches),
+        ]
+    answers = in_threads(lambda job: job(), jobs)
+    whole = in_threads(_is_whole, list(questions))
+    return {
+        root: {"is_whole": is_whole, "paths": paths, "symbols": symbols}
+        for root, is_whole, paths, symbols in zip(questions, whole, answers[::2], answers[1::2])
+    }
 
 
 def _exists(root: str, path: str) -> bool:
@@ -122,61 +211,6 @@ def _moves(change: str) -> dict[str, str]:
     return moves
 
 
-MAX_BYTES = 128 * 1024 * 1024  # of patches, in one repository
-
-_PATCHES = ["--no-renames", "--diff-filter=DM", "--patch", "--unified=0", "--no-prefix"]
-# Git unpacks a picture before it sees that there is no patch to show.
-_NOT_CODE = [*DOCUMENTS, ".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".ttf", ".woff2", ".mp3", ".mp4", ".zip"]
-_CODE = ["--full-history", "--sparse", "HEAD", "--", ".", *(f":(exclude)*{ending}" for ending in _NOT_CODE)]
-# A file over 2 MiB is data, and its patches would take most of the time.
-_GIT_OPTIONS = ["--no-literal-pathspecs", "-c", "core.bigFileThreshold=2m"]
-_REMOVED_LINE = re.compile(rb"\n-(.{1,500})")
-# A project that stops calling setInterval has not removed it. These are the ways in which languages introduce a name.
-_DECLARING = re.compile(
-    rb"\b(?:def\w*|fn|func(?: \(.*\))?|fun|function|class|struct|enum|interface|trait|type|module|mod|object|record"
-    rb"|const|let|var|val|static|mut|get|signal|(?i:table|exists|column))\s+[\w.*]*\Z"
-    rb"|\b(?:const|let|var|val) [\[(][\w, ]*\Z"
-    rb"|\b(?:public|private|protected|internal|static|void|int|bool|async|override)\s[^=(]*\Z"
-    rb"|(?:\s:|\bas |\bfrom \.+)\Z"
-)
-_QUOTING = re.compile(rb"(?:[\"']|env\.)\Z")
-_USE, _STRING, _DEFINITION = range(3)  # ever better signs that a name was the project's own
-_LEADING = re.compile(rb"\s*(?:pub |export |readonly |self\.|this\.|@)?")
-_CSS_CLASS = re.compile(rb"\.[\w-]+\s*[{,]\s*")
-_DEFINING = re.compile(rb"\??\s*(?::(?!:)|=(?!=)|,?\s*$|\{|\(.*\)[^;]*[{,]\s*(?:#.*|//.*)?$)")
-
-
-def removed_symbols(root: str, symbols: list[str], patches: int) -> dict[str, Removal]:
-    """Where each lost its definition or, failing that, its last use."""
-    if not symbols:
-        return {}
-    found: dict[str, Removal] = {}
-    signs: dict[str, int] = {}
-    wanted, budget = Symbols(symbols), MAX_BYTES
-    for commit in commits(root, [*_PATCHES, "--min-parents=1", f"--max-count={patches}", *_CODE], _GIT_OPTIONS):
-        for path, lines in _removed_lines(commit):
-            for symbol in wanted.found_in(lines, path):
-                sign = max(_signs(lines, symbol.rpartition(" ")[2].encode()), default=_USE)
-                if sign > signs.get(symbol, -1):
-                    signs[symbol] = sign
-                    found[symbol] = {
-                        "path": path,
-                        "commit": commit.id,
-                        "time": commit.time,
-                        "renamed_to": "",
-                        "deleted_in": commit.id,
-                        "gone_folder": "",
-                        "is_certain": sign == _DEFINITION,
-                        "is_string": sign == _STRING,
-                    }
-                if sign == _DEFINITION:
-                    wanted.settle(symbol)
-        budget -= len(commit.change)
-        if not wanted or budget < 0:
-            break
-    return found
-
-
 def _removed_lines(commit: Commit) -> Iterator[tuple[str, bytes]]:
     for patch in (b"\n" + commit.change).split(b"\ndiff --git ")[1:]:
         name, _, hunks = patch.partition(b"\n--- ")[2].partition(b"\n")
@@ -194,42 +228,6 @@ def _signs(lines: bytes, name: bytes) -> Iterator[int]:
             yield _DEFINITION
         elif _QUOTING.search(before):
             yield _STRING
-
-
-# A symbol's end shows only in patches, which cost far more than lists of names. So they have a budget, in commits.
-PATCHES_IN_ALL = 2000
-PATCHES_AT_LEAST = 200
-
-
-class Question(TypedDict):
-    paths: list[str]
-    symbols: list[str]
-    has_deleted: bool  # as the listing found
-
-
-class History(TypedDict):
-    is_whole: bool  # neither shallow nor without commits
-    paths: dict[str, Removal]
-    symbols: dict[str, Removal]
-
-
-def histories(questions: dict[str, Question]) -> dict[str, History]:
-    """By the root of each repository."""
-    patches = max(
-        PATCHES_AT_LEAST, PATCHES_IN_ALL // max(1, sum(1 for asked in questions.values() if asked["symbols"]))
-    )
-    jobs = []
-    for root, asked in questions.items():
-        jobs += [
-            partial(removed_paths, root, asked["paths"], asked["has_deleted"]),
-            partial(removed_symbols, root, asked["symbols"], patches),
-        ]
-    answers = in_threads(lambda job: job(), jobs)
-    whole = in_threads(_is_whole, list(questions))
-    return {
-        root: {"is_whole": is_whole, "paths": paths, "symbols": symbols}
-        for root, is_whole, paths, symbols in zip(questions, whole, answers[::2], answers[1::2])
-    }
 
 
 def _is_whole(root: str) -> bool:

@@ -15,6 +15,26 @@ from memvet.probe.git import commits, work_tree_diff
 from memvet.probe.memory import LOG
 from memvet.probe.projects import checkout_of
 
+_COMMITS = 50
+
+
+class LogHistory(TypedDict):
+    committed: str
+    rewrites: list[str]  # recent commits that changed or removed a line
+
+
+class Claim(TypedDict):
+    session: str
+    age: float  # seconds
+
+
+class Uncommitted(TypedDict):
+    problem: str  # why git could not say
+    changes: dict[str, str]  # git's two status letters, by path relative to the memory folder
+    claims: dict[str, Claim]  # also of files that have been committed since
+    has_remote: bool
+    unpushed: list[str]  # the date of each commit to the folder that no remote has
+
 
 def last_changed(folder: str, paths: list[str], since: float = 0) -> dict[str, float]:
     """For those of some relative paths that changed after `since`, when they last did."""
@@ -39,21 +59,6 @@ def first_committed(folder: str, lines: list[str]) -> dict[str, int]:
     return times
 
 
-def _as_committed(folder: str) -> set[str]:
-    tracked = git.output(folder, "ls-tree", "-r", "-z", "--name-only", "HEAD") or ""
-    # --numstat compares contents, where --name-only would list a file that was only touched.
-    edited = os.fsdecode(work_tree_diff(folder, ["--numstat", "--no-renames", "-z"]).change) if tracked else ""
-    return set(tracked.split("\0")) - {line.split("\t", 2)[-1] for line in edited.split("\0")}
-
-
-_COMMITS = 50
-
-
-class LogHistory(TypedDict):
-    committed: str
-    rewrites: list[str]  # recent commits that changed or removed a line
-
-
 def log_history(memory_dir: str) -> LogHistory | None:
     """None when the log is not in git."""
     committed = git.output(memory_dir, "show", f"HEAD:./{LOG}") if checkout_of(memory_dir) else None
@@ -63,19 +68,6 @@ def log_history(memory_dir: str) -> LogHistory | None:
     # Each change is the number of lines added, the number removed, and the path.
     rewrites = [commit.id for commit in commits(memory_dir, options) if commit.change.split()[1:2] not in ([], [b"0"])]
     return {"committed": committed, "rewrites": rewrites}
-
-
-class Claim(TypedDict):
-    session: str
-    age: float  # seconds
-
-
-class Uncommitted(TypedDict):
-    problem: str  # why git could not say
-    changes: dict[str, str]  # git's two status letters, by path relative to the memory folder
-    claims: dict[str, Claim]  # also of files that have been committed since
-    has_remote: bool
-    unpushed: list[str]  # the date of each commit to the folder that no remote has
 
 
 def uncommitted(memory_dir: str, state_dir: str) -> Uncommitted | None:
@@ -96,6 +88,13 @@ def uncommitted(memory_dir: str, state_dir: str) -> Uncommitted | None:
         "has_remote": bool(git.output(memory_dir, "remote")),
         "unpushed": [commit.day for commit in unpushed],
     }
+
+
+def _as_committed(folder: str) -> set[str]:
+    tracked = git.output(folder, "ls-tree", "-r", "-z", "--name-only", "HEAD") or ""
+    # --numstat compares contents, where --name-only would list a file that was only touched.
+    edited = os.fsdecode(work_tree_diff(folder, ["--numstat", "--no-renames", "-z"]).change) if tracked else ""
+    return set(tracked.split("\0")) - {line.split("\t", 2)[-1] for line in edited.split("\0")}
 
 
 def _claims(memory_dir: str, state_dir: str) -> dict[str, Claim]:

@@ -141,13 +141,13 @@ def repository_name(repository: str) -> str:
     return re.sub(r"\.git$", "", re.split("[/:]", repository.rstrip("/"))[-1])
 
 
+def has_git(folder: str) -> bool:
+    return os.path.exists(os.path.join(folder, ".git"))
+
+
 def _repositories_in(dev_dir: str) -> Iterator[str]:
     """One and two levels down, since many people group them by owner. A plain folder with settings counts too."""
     for child in (os.path.join(dev_dir, name) for name in names_in(dev_dir)):
         for folder in [child, *(os.path.join(child, name) for name in ([] if has_git(child) else names_in(child)))]:
             if has_git(folder) or os.path.isdir(os.path.join(folder, ".claude")):
                 yield folder
-
-
-def has_git(folder: str) -> bool:
-    return os.path.exists(os.path.join(folder, ".git"))

@@ -31,6 +31,20 @@ class NearMiss(TypedDict):
 NO_NEAR_MISS: NearMiss = {"folder": 0, "rooted": 0, "ignored": 0, "is_shortened": False, "namesakes": []}
 
 
+class Codebase(TypedDict):
+    root: str
+    is_git: bool
+    is_copy: bool  # a linked worktree of another project in the list
+    has_deleted: bool
+
+
+class Located(TypedDict):
+    projects: list[Codebase]
+    paths: dict[str, int]  # of those that were found
+    symbols: dict[str, int]  # of those that were found in code
+    gaps: dict[str, NearMiss]  # for the paths that were found nowhere
+
+
 def near_misses(paths: list[str], checkouts: list[Checkout], folders: list[set[str]]) -> dict[str, NearMiss]:
     """Leaves out a path that turns out to be there, as an ignored file of a sub-package is."""
     if not paths:
@@ -56,6 +70,39 @@ def near_misses(paths: list[str], checkouts: list[Checkout], folders: list[set[s
             gaps[path]["folder"] = gaps[path]["rooted"] = EVERYWHERE
     _add_namesakes(gaps, checkouts)
     return {path: gap for path, gap in gaps.items() if path not in present}
+
+
+def locate(roots: list[str], memory_dir: str, bases: list[str], paths: list[str], symbols: list[str]) -> Located | None:
+    """None when the first root, the dev folder, is missing. A relative path may also start from one of `bases`."""
+    if not (checkouts := checkouts_in(*roots)):
+        return None
+    groups = [(checkout.root, _code(checkout, memory_dir)) for checkout in checkouts] if symbols else []
+    wait_for_symbols = start_search(symbols, groups)
+
+    folders = [folders_of(checkout.files) for checkout in checkouts]
+    found = _listed(paths, checkouts, folders)
+    found.update(_on_disk([path for path in paths if path not in found], checkouts, [memory_dir, *bases]))
+    gaps = near_misses(missing := [path for path in paths if path not in found], checkouts, folders)
+    found.update({path: EVERYWHERE for path in missing if path not in gaps})
+
+    in_code: dict[str, int] = defaultdict(int)
+    for number, symbols_there in enumerate(wait_for_symbols()):
+        for symbol in symbols_there:
+            in_code[symbol] |= 1 << number
+    return {"projects": described(checkouts), "paths": found, "symbols": dict(in_code), "gaps": gaps}
+
+
+def described(checkouts: list[Checkout]) -> list[Codebase]:
+    real = [os.path.realpath(checkout.root) for checkout in checkouts]
+    return [
+        {
+            "root": checkout.root,
+            "is_git": checkout.is_git,
+            "is_copy": checkout.is_git and project_root(checkout.root) in set(real) - {own},
+            "has_deleted": checkout.has_deleted,
+        }
+        for checkout, own in zip(checkouts, real)
+    ]
 
 
 def _places(paths: list[str], parents: PathEndings, root: str, folders: set[str]) -> dict[str, str]:
@@ -96,53 +143,6 @@ def _add_namesakes(gaps: dict[str, NearMiss], checkouts: list[Checkout]) -> None
 def _has_in_order(parts: list[str], wanted: list[str]) -> bool:
     remaining = iter(parts)
     return all(part in remaining for part in wanted)
-
-
-class Codebase(TypedDict):
-    root: str
-    is_git: bool
-    is_copy: bool  # a linked worktree of another project in the list
-    has_deleted: bool
-
-
-class Located(TypedDict):
-    projects: list[Codebase]
-    paths: dict[str, int]  # of those that were found
-    symbols: dict[str, int]  # of those that were found in code
-    gaps: dict[str, NearMiss]  # for the paths that were found nowhere
-
-
-def locate(roots: list[str], memory_dir: str, bases: list[str], paths: list[str], symbols: list[str]) -> Located | None:
-    """None when the first root, the dev folder, is missing. A relative path may also start from one of `bases`."""
-    if not (checkouts := checkouts_in(*roots)):
-        return None
-    groups = [(checkout.root, _code(checkout, memory_dir)) for checkout in checkouts] if symbols else []
-    wait_for_symbols = start_search(symbols, groups)
-
-    folders = [folders_of(checkout.files) for checkout in checkouts]
-    found = _listed(paths, checkouts, folders)
-    found.update(_on_disk([path for path in paths if path not in found], checkouts, [memory_dir, *bases]))
-    gaps = near_misses(missing := [path for path in paths if path not in found], checkouts, folders)
-    found.update({path: EVERYWHERE for path in missing if path not in gaps})
-
-    in_code: dict[str, int] = defaultdict(int)
-    for number, symbols_there in enumerate(wait_for_symbols()):
-        for symbol in symbols_there:
-            in_code[symbol] |= 1 << number
-    return {"projects": described(checkouts), "paths": found, "symbols": dict(in_code), "gaps": gaps}
-
-
-def described(checkouts: list[Checkout]) -> list[Codebase]:
-    real = [os.path.realpath(checkout.root) for checkout in checkouts]
-    return [
-        {
-            "root": checkout.root,
-            "is_git": checkout.is_git,
-            "is_copy": checkout.is_git and project_root(checkout.root) in set(real) - {own},
-            "has_deleted": checkout.has_deleted,
-        }
-        for checkout, own in zip(checkouts, real)
-    ]
 
 
 def _code(checkout: Checkout, memory_dir: str) -> list[str]:

@@ -41,12 +41,6 @@ class Missing(NamedTuple):
     homeless: list[Document]  # their `repository` is not in the dev folder, so nothing can be said of them
 
 
-class _Doubt(NamedTuple):
-    document: Document
-    mention: Mention
-    scope: Attribution
-
-
 def find_missing(
     references: Mapping[Document, Collection[Reference]],
     mentions: Callable[[Document], Iterable[Mention]],
@@ -75,6 +69,12 @@ def no_dev_folder(places: Places) -> Exception:
     if places.project:  # it is about no one repository, as is the memory of the user's own sub-agents
         return NotVerified(f"{places.memory_dir} has no repository, and there is no dev folder at {places.dev_dir}")
     return CannotCheck(f"there is no dev folder to read at {places.dev_dir}: pass --dev-dir=DIR, or set AILI_DEV_DIR")
+
+
+class _Doubt(NamedTuple):
+    document: Document
+    mention: Mention
+    scope: Attribution
 
 
 class _Inquiry:

@@ -8,31 +8,7 @@ from typing import NamedTuple
 from memvet.memory.document import Document
 from memvet.secrets import find_secrets
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-# What makes a name with no slash a file, where `user.name` is not one.
-EXTENSIONS = _words(
-    """astro bash bat c cc cfg cjs clj cmake conf cpp cs cshtml csproj css csv cxx dart docx eex ejs erb erl ex exs gd
-    glsl go gradle graphql groovy h hbs hcl heex hpp hs htm html ini ino ipynb j2 java jl jpg js json jsonc jsonl jsx kt
-    kts lock lua md mdc mdx mjs mk mts nix pdf php pl plist png prisma proto ps1 py pyi razor rb ron rs rst sass scala
-    scss sh sln sol sql svelte svg swift tex tf tfvars toml tres ts tscn tsv tsx txt vue wgsl xaml xlsx xml yaml yml
-    zig zsh"""
-)
 _PRODUCTS = re.compile(r"(?:Node|Next|Nuxt|Vue|React|Three|Chart|D3|Express|Nest|Alpine|Ember|Solid|Pixi|Auth)\.js")
-_ELIXIR = _words(
-    """Access Agent Application Atom Base Code Date DateTime DynamicSupervisor Enum File Float GenServer IO Integer
-    Kernel Keyword List Logger Macro Map MapSet Module NaiveDateTime Path Process Regex Registry Stream String
-    Supervisor System Task Time Tuple URI"""
-)
-# The words of the client and of memory itself, which are in no project's code.
-_AGENT = _words(
-    """AskUserQuestion EnterPlanMode ExitPlanMode MultiEdit NotebookEdit PostToolUse PreCompact PreToolUse SendMessage
-    SessionEnd SessionStart SubagentStop TaskCreate TaskUpdate TodoWrite ToolSearch UserPromptSubmit WebFetch WebSearch
-    autoMemoryDirectory event_date run_in_background subagent_type superseded_by verified_at"""
-)
 
 _PATH = re.compile(r"[\w.~/\[(*{<$…][\w.~@+/\[\]()*{},<>$…\u2600-\u27bf\ufe0f\U0001f300-\U0001faff -]*")  # emoji too
 _SUFFIX = re.compile(r"(?::\d[\d:,+–-]*|#[\w-]+|::?[A-Za-z_][\w:.]*(?:\(\))?)\Z")
@@ -52,6 +28,17 @@ _SYMBOL = re.compile(
 )
 _COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]|[A-Z]{2}[a-z]{2}|^_[a-z]{2}")
 
+MAX_LINE = 10_000  # characters that are read for context, so that one huge line does not take quadratic time
+_MAX_LENGTH = 300
+_TIGHT_SPAN = re.compile(r"`([^`\s]{1,300}+)`")
+# After a span that is wrapped over two lines, a pattern cannot tell which backticks open, so it takes each in turn.
+_BETWEEN_BACKTICKS = re.compile(r"`([^`\n]{1,300}+)(?=`)")
+_NAMING = re.compile(r"\.[a-z]++::?[A-Za-z_]")  # as in a.py::test_b
+_SIBLING = re.compile(r"(?:\./|\.\./|archive/)?[^/]+\.md")
+# Starting from the dot is what makes this quick.
+_FILE_ENDING = re.compile(r"\.[a-z][a-z0-9]{0,9}+(?![A-Za-z0-9_/(-]|\.\w)")
+_NOT_OF_A_PATH = re.compile(r"[^A-Za-z0-9À-ɏЀ-ӿ_.~@+/\[\]()*{}<>$…:\\-]|\]\(|\*\*(?!/)|(?<!\w):(?!/)")
+
 
 class Reference(NamedTuple):
     subject: str  # as written, without a line or an anchor
@@ -69,6 +56,14 @@ class Reference(NamedTuple):
     def member(self) -> str:
         """A symbol's last word."""
         return self.key.rpartition(" ")[2]
+
+
+class Mention(NamedTuple):
+    reference: Reference
+    line: int
+    in_code: bool
+    written: str  # the text that stands for it on its line
+    in_command: bool = False  # it is only a part of its code span
 
 
 def without_suffix(path: str) -> str:
@@ -103,13 +98,6 @@ def read_path(text: str) -> Reference | None:
     return Reference(subject, key, True, is_file)
 
 
-def _has_spaced_name(key: str) -> bool:
-    """`docs/Getting Started.md` is one path. `bin/run data/a.csv` is a command, and so is `./build a.c`."""
-    first, _, rest = key.partition("/")
-    is_command = " " in first or re.search(r"\.\w+ | [-./~<$]", rest)
-    return bool(not is_command and _EXTENSION.search(rest) and re.search(r"(?:^|/)[A-Z][^/]* | [A-Z]", rest))
-
-
 def read_symbol(text: str) -> Reference | None:
     """Only what cannot be an ordinary word: `a_b`, `aB`, `a()`, `a/2`, `A.b` or `a::b`."""
     if not (match := _SYMBOL.fullmatch(text)):
@@ -130,17 +118,6 @@ def read_symbol(text: str) -> Reference | None:
     return Reference(subject, f"{owner} {member}".lstrip(), False)
 
 
-def _looks_like_a_credential(name: str) -> bool:
-    """A name is made of words. A key has a long run that keeps changing between digits, capitals and small letters."""
-    for run in re.findall(r"[A-Za-z0-9]{8,}", name):
-        pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", run)
-        numbers, is_long = sum(piece.isdigit() for piece in pieces), len(run) >= 16
-        is_choppy = len(pieces) >= 4 and len(run) < (3.6 if is_long else 3) * len(pieces)
-        if (is_choppy and (numbers or is_long)) or (is_long and numbers > 1):
-            return True
-    return len(name) >= 20 and bool(re.search(r"[A-Z0-9]{20}|\d{8}|(?i:[a-f\d]{20})", name) or find_secrets(name))
-
-
 def read_named(text: str) -> Reference | None:
     """The symbol at the end of `tests/a.py::test_b` or `a.py:do_thing()`."""
     match = _NAMED.fullmatch(text)
@@ -155,26 +132,6 @@ def read_span(text: str) -> Reference | None:
         if plain["name"] and plain["name"] not in _AGENT:
             return Reference(text, plain["name"], False)
     return (read_path(text) if "/" in text or "." in text or text.endswith("file") else None) or read_symbol(text)
-
-
-MAX_LINE = 10_000  # characters that are read for context, so that one huge line does not take quadratic time
-_MAX_LENGTH = 300
-_TIGHT_SPAN = re.compile(r"`([^`\s]{1,300}+)`")
-# After a span that is wrapped over two lines, a pattern cannot tell which backticks open, so it takes each in turn.
-_BETWEEN_BACKTICKS = re.compile(r"`([^`\n]{1,300}+)(?=`)")
-_NAMING = re.compile(r"\.[a-z]++::?[A-Za-z_]")  # as in a.py::test_b
-_SIBLING = re.compile(r"(?:\./|\.\./|archive/)?[^/]+\.md")
-# Starting from the dot is what makes this quick.
-_FILE_ENDING = re.compile(r"\.[a-z][a-z0-9]{0,9}+(?![A-Za-z0-9_/(-]|\.\w)")
-_NOT_OF_A_PATH = re.compile(r"[^A-Za-z0-9À-ɏЀ-ӿ_.~@+/\[\]()*{}<>$…:\\-]|\]\(|\*\*(?!/)|(?<!\w):(?!/)")
-
-
-class Mention(NamedTuple):
-    reference: Reference
-    line: int
-    in_code: bool
-    written: str  # the text that stands for it on its line
-    in_command: bool = False  # it is only a part of its code span
 
 
 def candidates(text: str) -> set[Reference]:
@@ -208,14 +165,58 @@ def mentions(document: Document) -> Iterator[Mention]:
                 yield Mention(reference, line, bool(spans), reference.subject, bool(spans))
 
 
+_span = cache(read_span)
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# What makes a name with no slash a file, where `user.name` is not one.
+EXTENSIONS = _words(
+    """astro bash bat c cc cfg cjs clj cmake conf cpp cs cshtml csproj css csv cxx dart docx eex ejs erb erl ex exs gd
+    glsl go gradle graphql groovy h hbs hcl heex hpp hs htm html ini ino ipynb j2 java jl jpg js json jsonc jsonl jsx kt
+    kts lock lua md mdc mdx mjs mk mts nix pdf php pl plist png prisma proto ps1 py pyi razor rb ron rs rst sass scala
+    scss sh sln sol sql svelte svg swift tex tf tfvars toml tres ts tscn tsv tsx txt vue wgsl xaml xlsx xml yaml yml
+    zig zsh"""
+)
+
+_ELIXIR = _words(
+    """Access Agent Application Atom Base Code Date DateTime DynamicSupervisor Enum File Float GenServer IO Integer
+    Kernel Keyword List Logger Macro Map MapSet Module NaiveDateTime Path Process Regex Registry Stream String
+    Supervisor System Task Time Tuple URI"""
+)
+# The words of the client and of memory itself, which are in no project's code.
+_AGENT = _words(
+    """AskUserQuestion EnterPlanMode ExitPlanMode MultiEdit NotebookEdit PostToolUse PreCompact PreToolUse SendMessage
+    SessionEnd SessionStart SubagentStop TaskCreate TaskUpdate TodoWrite ToolSearch UserPromptSubmit WebFetch WebSearch
+    autoMemoryDirectory event_date run_in_background subagent_type superseded_by verified_at"""
+)
+
+
+def _has_spaced_name(key: str) -> bool:
+    """`docs/Getting Started.md` is one path. `bin/run data/a.csv` is a command, and so is `./build a.c`."""
+    first, _, rest = key.partition("/")
+    is_command = " " in first or re.search(r"\.\w+ | [-./~<$]", rest)
+    return bool(not is_command and _EXTENSION.search(rest) and re.search(r"(?:^|/)[A-Z][^/]* | [A-Z]", rest))
+
+
+def _looks_like_a_credential(name: str) -> bool:
+    """A name is made of words. A key has a long run that keeps changing between digits, capitals and small letters."""
+    for run in re.findall(r"[A-Za-z0-9]{8,}", name):
+        pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", run)
+        numbers, is_long = sum(piece.isdigit() for piece in pieces), len(run) >= 16
+        is_choppy = len(pieces) >= 4 and len(run) < (3.6 if is_long else 3) * len(pieces)
+        if (is_choppy and (numbers or is_long)) or (is_long and numbers > 1):
+            return True
+    return len(name) >= 20 and bool(re.search(r"[A-Z0-9]{20}|\d{8}|(?i:[a-f\d]{20})", name) or find_secrets(name))
+
+
 def _file_words(text: str) -> Iterator[tuple[int, str]]:
     """Whatever stands between a space and the end of an extension."""
     for match in _FILE_ENDING.finditer(text):
         end = match.end()
         yield end, text[max(0, end - _MAX_LENGTH) : end].rpartition(" ")[2]
-
-
-_span = cache(read_span)
 
 
 @cache

@@ -35,18 +35,6 @@ class Attribution(NamedTuple):
         return not holders & self.projects or bool(self.rivals & ~holders)
 
 
-def roots_for(documents: Iterable[Document], places: Places) -> list[str]:
-    """The dev folder, and then the repositories outside it that some documents say they are about."""
-    declared = {without_tilde(document.repository.rstrip("/"), str(places.home)) for document in documents}
-    outside = (root for root in declared if root.startswith("/") and not root.startswith(f"{places.dev_dir}/"))
-    return [str(places.dev_dir), *sorted(outside)]
-
-
-def _is_marked_as_a_name(text: str, word: re.Match[str]) -> bool:
-    before = text[max(0, word.start() - 20) : word.start()]
-    return bool(_BEFORE_A_NAME.search(before) or _AFTER_A_NAME.match(text, word.end()))
-
-
 class Codebases:
     def __init__(self, projects: list[Codebase], home: str) -> None:
         self.all = projects
@@ -132,3 +120,15 @@ class Codebases:
         )
         most = max(votes.values(), default=0)
         return most, [number for number, count in votes.items() if count == most]
+
+
+def roots_for(documents: Iterable[Document], places: Places) -> list[str]:
+    """The dev folder, and then the repositories outside it that some documents say they are about."""
+    declared = {without_tilde(document.repository.rstrip("/"), str(places.home)) for document in documents}
+    outside = (root for root in declared if root.startswith("/") and not root.startswith(f"{places.dev_dir}/"))
+    return [str(places.dev_dir), *sorted(outside)]
+
+
+def _is_marked_as_a_name(text: str, word: re.Match[str]) -> bool:
+    before = text[max(0, word.start() - 20) : word.start()]
+    return bool(_BEFORE_A_NAME.search(before) or _AFTER_A_NAME.match(text, word.end()))

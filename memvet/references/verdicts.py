@@ -24,6 +24,14 @@ from memvet.references.wording import (
 
 DAY = 24 * 60 * 60
 
+_OUTPUT = {*DEPENDENCIES, ".git", "dist", "target", "coverage", ".next"}
+_PLACEHOLDER = re.compile(r"[a-z_-][NX]\b|[/_-][NX]_|\[|/(?:[XYZ]|FILE|FILENAME|NAME)\.|\d\.x$")
+_IMPORT = re.compile(r"\.\.?/.*\.[cm]?js")  # TypeScript imports client.ts as ./client.js
+_SYSTEM = ("/etc/", "/var/", "/usr/", "/opt/", "/srv/", "/run/", "/proc/", "/sys/", "/dev/")  # likely a server's
+# The client's optional files, which memories name as a kind of file.
+_CLIENT = (".claude.json", ".claude/settings.json", ".claude/settings.local.json", ".claude/CLAUDE.md")
+_MANY_STRANGERS = 6  # so many paths into folders that are not here make it a text about some other code
+
 
 def last_written(document: Document) -> float:
     """The client's own stamp outlives a copy or a checkout, which the mtime does not."""
@@ -49,6 +57,25 @@ def weigh_removed(removed: list[tuple[Evidence, Removal]]) -> Iterator[tuple[Evi
             yield evidence, "warning" if _is_the_same_thing(evidence, removal) and not is_known else "note"
         elif removal["time"] >= _written_by(evidence):
             yield evidence, "note"
+
+
+def weigh_never_had(absent: list[Evidence]) -> Iterator[tuple[Evidence, Severity]]:
+    """All are from one document."""
+    paths = [each for each in absent if each.mention.reference.is_specific]
+    excused = {each.key for each in paths if _is_excused(each)}
+    is_about_other_code = len({each.key for each in paths if _is_a_stranger(each)}) >= _MANY_STRANGERS
+    for evidence in filter(_is_worth_a_note, absent):
+        belongs_here = evidence.has_folder and not (evidence.is_loose or is_about_other_code)
+        is_wrong = (belongs_here or not evidence.has_history) and evidence.key not in excused
+        yield evidence, "warning" if is_wrong and _is_clearly_written(evidence) else "note"
+
+
+def verdicts(missing: list[Evidence]) -> Iterator[tuple[Evidence, Severity]]:
+    """Leaves out what is not wrong, and what was probably never meant as a reference."""
+    for _, group in groupby(missing, lambda each: each.document):
+        own = list(group)
+        yield from weigh_removed([(each, each.removal) for each in own if each.removal])
+        yield from weigh_never_had([each for each in own if not each.removal])
 
 
 def _tells_of_it(evidence: Evidence, removal: Removal) -> bool:
@@ -97,26 +124,6 @@ def _written_by(evidence: Evidence) -> float:
     return min(last_written(evidence.document), evidence.committed or math.inf)
 
 
-_OUTPUT = {*DEPENDENCIES, ".git", "dist", "target", "coverage", ".next"}
-_PLACEHOLDER = re.compile(r"[a-z_-][NX]\b|[/_-][NX]_|\[|/(?:[XYZ]|FILE|FILENAME|NAME)\.|\d\.x$")
-_IMPORT = re.compile(r"\.\.?/.*\.[cm]?js")  # TypeScript imports client.ts as ./client.js
-_SYSTEM = ("/etc/", "/var/", "/usr/", "/opt/", "/srv/", "/run/", "/proc/", "/sys/", "/dev/")  # likely a server's
-# The client's optional files, which memories name as a kind of file.
-_CLIENT = (".claude.json", ".claude/settings.json", ".claude/settings.local.json", ".claude/CLAUDE.md")
-_MANY_STRANGERS = 6  # so many paths into folders that are not here make it a text about some other code
-
-
-def weigh_never_had(absent: list[Evidence]) -> Iterator[tuple[Evidence, Severity]]:
-    """All are from one document."""
-    paths = [each for each in absent if each.mention.reference.is_specific]
-    excused = {each.key for each in paths if _is_excused(each)}
-    is_about_other_code = len({each.key for each in paths if _is_a_stranger(each)}) >= _MANY_STRANGERS
-    for evidence in filter(_is_worth_a_note, absent):
-        belongs_here = evidence.has_folder and not (evidence.is_loose or is_about_other_code)
-        is_wrong = (belongs_here or not evidence.has_history) and evidence.key not in excused
-        yield evidence, "warning" if is_wrong and _is_clearly_written(evidence) else "note"
-
-
 def _is_worth_a_note(evidence: Evidence) -> bool:
     reference, key = evidence.mention.reference, evidence.key
     if evidence.is_elsewhere or evidence.is_ignored or not reference.is_whole:
@@ -155,11 +162,3 @@ def _is_a_stranger(evidence: Evidence) -> bool:
     """Neither it nor its folder is here."""
     is_known = evidence.has_folder or evidence.is_ignored or evidence.is_elsewhere
     return evidence.has_history and not (is_known or evidence.key.startswith("/"))
-
-
-def verdicts(missing: list[Evidence]) -> Iterator[tuple[Evidence, Severity]]:
-    """Leaves out what is not wrong, and what was probably never meant as a reference."""
-    for _, group in groupby(missing, lambda each: each.document):
-        own = list(group)
-        yield from weigh_removed([(each, each.removal) for each in own if each.removal])
-        yield from weigh_never_had([each for each in own if not each.removal])

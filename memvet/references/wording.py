@@ -13,46 +13,6 @@ _BLOCK_LINES = 10  # on either side
 _SENTENCE_END = re.compile(r"[.!?]\**\s|\n\s*(?:\n|[*|#]|--)|。")
 _ITEMS_AHEAD = re.compile(r"(?:`[^`\s]++`\s*+(?:,|/|\+|and\b|or\b)\s*+(?:and |or )?)++(?=`$)")
 
-
-@lru_cache(maxsize=1)  # several questions are asked of each mention in turn
-def sentence(document: Document, mention: Mention) -> tuple[str, str]:
-    """The rest of its sentence, which may be wrapped over the neighbouring lines."""
-    lines, at = document.lines, mention.line - 1
-    before, _, after = lines[at][:MAX_LINE].partition(mention.written)
-    if marker := document.marker(mention.line):
-        before = f" {before.removeprefix(marker)}"
-    elif mention.line > document.body_line and not lines[at - 1].startswith("#"):
-        before = f"{lines[at - 1][-_LIST_REACH:]}\n{before}"
-    if before.endswith("`"):  # "removed `a`, `b` and `c`" says of c what it says of a
-        before = _ITEMS_AHEAD.sub("", before[-_LIST_REACH:])
-    if mention.line < len(lines) and not document.marker(mention.line + 1):
-        after = f"{after}\n{lines[at + 1][:_REACH]}"
-    before = _SENTENCE_END.split(before[-_REACH:].replace("e.g.", "e.g"))[-1]
-    return before, _SENTENCE_END.split(after[:_REACH])[0]
-
-
-def paragraph(document: Document, line: int) -> list[str]:
-    """The lines of the paragraph or list item that holds a line, as far as they are near it."""
-    top, bottom = max(document.body_line, line - _BLOCK_LINES), min(len(document.lines), line + _BLOCK_LINES - 1)
-    first = next((number for number in range(line, top, -1) if _starts_block(document, number)), top)
-    last = next((number for number in range(line, bottom) if _starts_block(document, number + 1)), bottom)
-    return document.lines[first - 1 : last]
-
-
-def _starts_block(document: Document, number: int) -> bool:
-    return document.lines[number - 1].lstrip()[:1] in ("", "|", "#") or bool(document.marker(number))
-
-
-def lines_above(document: Document, line: int) -> list[str]:
-    """From that line upwards."""
-    return document.lines[max(document.body_line, line - _BLOCK_LINES) - 1 : line][::-1]
-
-
-def lead(above: list[str]) -> str:
-    """The nearest heading, or line that ends in a colon."""
-    return next((line for line in above[1:] if line.startswith("#") or line.rstrip("* ").endswith(":")), "")
-
-
 _CODE_SPAN = re.compile(r"`[^`]*`")
 _OTHER_CODE = re.compile(r"`[^`]*`|\S*[/_]\S*")
 _GONE = re.compile(
@@ -100,6 +60,41 @@ _TO_MAKE = re.compile(
 )
 
 
+@lru_cache(maxsize=1)  # several questions are asked of each mention in turn
+def sentence(document: Document, mention: Mention) -> tuple[str, str]:
+    """The rest of its sentence, which may be wrapped over the neighbouring lines."""
+    lines, at = document.lines, mention.line - 1
+    before, _, after = lines[at][:MAX_LINE].partition(mention.written)
+    if marker := document.marker(mention.line):
+        before = f" {before.removeprefix(marker)}"
+    elif mention.line > document.body_line and not lines[at - 1].startswith("#"):
+        before = f"{lines[at - 1][-_LIST_REACH:]}\n{before}"
+    if before.endswith("`"):  # "removed `a`, `b` and `c`" says of c what it says of a
+        before = _ITEMS_AHEAD.sub("", before[-_LIST_REACH:])
+    if mention.line < len(lines) and not document.marker(mention.line + 1):
+        after = f"{after}\n{lines[at + 1][:_REACH]}"
+    before = _SENTENCE_END.split(before[-_REACH:].replace("e.g.", "e.g"))[-1]
+    return before, _SENTENCE_END.split(after[:_REACH])[0]
+
+
+def paragraph(document: Document, line: int) -> list[str]:
+    """The lines of the paragraph or list item that holds a line, as far as they are near it."""
+    top, bottom = max(document.body_line, line - _BLOCK_LINES), min(len(document.lines), line + _BLOCK_LINES - 1)
+    first = next((number for number in range(line, top, -1) if _starts_block(document, number)), top)
+    last = next((number for number in range(line, bottom) if _starts_block(document, number + 1)), bottom)
+    return document.lines[first - 1 : last]
+
+
+def lines_above(document: Document, line: int) -> list[str]:
+    """From that line upwards."""
+    return document.lines[max(document.body_line, line - _BLOCK_LINES) - 1 : line][::-1]
+
+
+def lead(above: list[str]) -> str:
+    """The nearest heading, or line that ends in a colon."""
+    return next((line for line in above[1:] if line.startswith("#") or line.rstrip("* ").endswith(":")), "")
+
+
 def says_it_is_gone(document: Document, mention: Mention) -> bool:
     before, after = sentence(document, mention)
     if _GONE_BEFORE.search(before) or _GONE_AFTER.match(after):
@@ -137,6 +132,10 @@ def says_it_may_not_exist(document: Document, mention: Mention) -> bool:
     words, heading = _words(before, after), lead(lines_above(document, mention.line))[:MAX_LINE]
     is_planned = _PLAN.search(f"{words} {heading}") or _TO_MAKE.search(before)
     return bool(is_planned or _HYPOTHETICAL.search(words) or _NEW_OR_FOREIGN.match(after))
+
+
+def _starts_block(document: Document, number: int) -> bool:
+    return document.lines[number - 1].lstrip()[:1] in ("", "|", "#") or bool(document.marker(number))
 
 
 def _words(before: str, after: str) -> str:

@@ -20,37 +20,6 @@ from memvet.probe.memory import is_index
 from memvet.search.sources import Source
 from memvet.search.words import TOKENIZER, indexed
 
-
-def _load_cache(file: Path, edition: int) -> sqlite3.Connection | None:
-    """The cache, read-only, or None when there is none that can be trusted."""
-    with suppress(OSError, sqlite3.Error):
-        info = file.lstat()
-        if info.st_mtime == _seal(edition) and info.st_uid == os.getuid():
-            return sqlite3.connect(f"{file.as_uri()}?mode=ro&immutable=1", uri=True)
-    return None
-
-
-def _save_cache(index: sqlite3.Connection, file: Path, edition: int) -> None:
-    """Store the index where only its owner can read it, if it can be stored at all."""
-    draft = file.with_suffix(f".{os.urandom(6).hex()}.draft")
-    with suppress(OSError, sqlite3.Error):
-        file.parent.mkdir(0o700, parents=True, exist_ok=True)
-        # A killed search leaves its draft. One that is still running loses only its turn to save.
-        for abandoned in file.parent.glob(f"{file.stem}.*.draft"):
-            abandoned.unlink(missing_ok=True)
-        with replacing(file, draft):
-            draft.touch(0o600, exist_ok=False)
-            with closing(sqlite3.connect(f"{draft.as_uri()}?mode=rw", uri=True)) as copy:
-                copy.execute("PRAGMA journal_mode = OFF")
-                index.backup(copy)
-            os.utime(draft, (_seal(edition), _seal(edition)))
-
-
-def _seal(edition: int) -> int:
-    """The mtime that a finished cache is given. Any later write resets it, exposing damage that SQLite would miss."""
-    return 10**9 + edition % 10**8 * 2  # in the past, and an even second, which every file system can store
-
-
 # `memories` is joined to every match, so the bulky text is kept apart from it. `words` keeps no text of its own.
 _SCHEMA = f"""
 CREATE TABLE memories (id INTEGER PRIMARY KEY, stamp INTEGER, path, type, day, archived, problem, repository, about);
@@ -85,6 +54,36 @@ def current_index(file: Path, sources: dict[int, Source], *, rebuild: bool = Fal
         _add(index, {stamp: source for stamp, source in sources.items() if stamp not in known})
     _save_cache(index, file, _edition())
     return index
+
+
+def _load_cache(file: Path, edition: int) -> sqlite3.Connection | None:
+    """The cache, read-only, or None when there is none that can be trusted."""
+    with suppress(OSError, sqlite3.Error):
+        info = file.lstat()
+        if info.st_mtime == _seal(edition) and info.st_uid == os.getuid():
+            return sqlite3.connect(f"{file.as_uri()}?mode=ro&immutable=1", uri=True)
+    return None
+
+
+def _save_cache(index: sqlite3.Connection, file: Path, edition: int) -> None:
+    """Store the index where only its owner can read it, if it can be stored at all."""
+    draft = file.with_suffix(f".{os.urandom(6).hex()}.draft")
+    with suppress(OSError, sqlite3.Error):
+        file.parent.mkdir(0o700, parents=True, exist_ok=True)
+        # A killed search leaves its draft. One that is still running loses only its turn to save.
+        for abandoned in file.parent.glob(f"{file.stem}.*.draft"):
+            abandoned.unlink(missing_ok=True)
+        with replacing(file, draft):
+            draft.touch(0o600, exist_ok=False)
+            with closing(sqlite3.connect(f"{draft.as_uri()}?mode=rw", uri=True)) as copy:
+                copy.execute("PRAGMA journal_mode = OFF")
+                index.backup(copy)
+            os.utime(draft, (_seal(edition), _seal(edition)))
+
+
+def _seal(edition: int) -> int:
+    """The mtime that a finished cache is given. Any later write resets it, exposing damage that SQLite would miss."""
+    return 10**9 + edition % 10**8 * 2  # in the past, and an even second, which every file system can store
 
 
 def _edition() -> int:

@@ -19,31 +19,6 @@ WIDTH = 200
 
 Passage = tuple[int, str]  # a line number, and that line or a part of it
 
-
-def best_passage(body: str, first_line: int, match: str, literal: str) -> Passage | None:
-    """Passages are ranked as memories are, so that they agree on what matches. With no `match`, `literal` is sought."""
-    passages = list(_passages(body, first_line))
-    if not match:
-        return next((passage for passage in passages if literal in passage[1]), None)
-    with closing(sqlite3.connect(":memory:")) as scratch:
-        scratch.execute(f'CREATE VIRTUAL TABLE passages USING fts5 (text, tokenize = "{TOKENIZER}")')
-        rows = ((number, indexed(text)) for number, (_, text) in enumerate(passages))
-        scratch.executemany("INSERT INTO passages (rowid, text) VALUES (?, ?)", rows)
-        best = scratch.execute("SELECT rowid FROM passages (?) ORDER BY rank, rowid LIMIT 1", [match]).fetchone()
-    return passages[best[0]] if best else None
-
-
-def _passages(body: str, first_line: int) -> Iterator[Passage]:
-    for number, line in enumerate(body.split("\n"), first_line):
-        text, start = " ".join(line.split()), 0
-        while start < len(text):
-            end = start + WIDTH
-            if end < len(text):  # break at a space, unless the script has none
-                end = text.rfind(" ", start + WIDTH // 2, end) + 1 or end
-            yield number, ("…" if start else "") + text[start:end].rstrip() + ("…" if end < len(text) else "")
-            start = end
-
-
 _WANTED = "(:archive OR NOT archived) AND (:type IS NULL OR type = :type)"
 _COLUMNS = "id, stamp, type, day, archived, repository, about"
 # BM25, in which a word of the file name, the name or the description counts as several of the body.
@@ -87,6 +62,19 @@ class Answer(NamedTuple):
     problems: list[tuple[Source, str]]  # files that could not be read in full, and why
 
 
+def best_passage(body: str, first_line: int, match: str, literal: str) -> Passage | None:
+    """Passages are ranked as memories are, so that they agree on what matches. With no `match`, `literal` is sought."""
+    passages = list(_passages(body, first_line))
+    if not match:
+        return next((passage for passage in passages if literal in passage[1]), None)
+    with closing(sqlite3.connect(":memory:")) as scratch:
+        scratch.execute(f'CREATE VIRTUAL TABLE passages USING fts5 (text, tokenize = "{TOKENIZER}")')
+        rows = ((number, indexed(text)) for number, (_, text) in enumerate(passages))
+        scratch.executemany("INSERT INTO passages (rowid, text) VALUES (?, ?)", rows)
+        best = scratch.execute("SELECT rowid FROM passages (?) ORDER BY rank, rowid LIMIT 1", [match]).fetchone()
+    return passages[best[0]] if best else None
+
+
 def search(query: Query, sources: dict[int, Source], is_wanted: Filter, view: str, cache_dir: Path) -> Answer:
     """`view` names the set of folders. Each has a cache of its own, so a word's weight depends on them alone."""
     file = cache_dir / f"search-{crc32(os.fsencode(view)):08x}.sqlite"
@@ -96,6 +84,17 @@ def search(query: Query, sources: dict[int, Source], is_wanted: Filter, view: st
     except sqlite3.DatabaseError:
         with closing(current_index(file, sources, rebuild=True)) as index:
             return _answer(index, query, sources, is_wanted)
+
+
+def _passages(body: str, first_line: int) -> Iterator[Passage]:
+    for number, line in enumerate(body.split("\n"), first_line):
+        text, start = " ".join(line.split()), 0
+        while start < len(text):
+            end = start + WIDTH
+            if end < len(text):  # break at a space, unless the script has none
+                end = text.rfind(" ", start + WIDTH // 2, end) + 1 or end
+            yield number, ("…" if start else "") + text[start:end].rstrip() + ("…" if end < len(text) else "")
+            start = end
 
 
 def _answer(index: sqlite3.Connection, query: Query, sources: dict[int, Source], is_wanted: Filter) -> Answer:
