@@ -1,4 +1,4 @@
-"""Make text fit to show: no secrets, no control characters, and one line of progress."""
+"""Make text safe to show, with no secrets and no control characters, and show one line of progress."""
 
 import re
 import sys
@@ -34,7 +34,7 @@ def plural(count: int, one: str, many: str = "") -> str:
 
 
 def traceback_text() -> str:
-    """The exception that is being handled."""
+    """The traceback of the exception that is being handled, made safe to show."""
     import traceback
 
     return displayable(traceback.format_exc().rstrip(), multiline=True)
@@ -47,6 +47,7 @@ def show_progress(text: str) -> None:
 
 
 def counted(things: Collection[T], doing: str) -> Iterator[T]:
+    """Yield each thing, and show how many are done if there are enough to be worth it."""
     try:
         for done, thing in enumerate(things, 1):
             if done % _STEP == 0:

@@ -28,7 +28,7 @@ TIERS = ("established", "emerging", "speculative")
 REFERENCE = re.compile(r"\d|\b(?:see|commit)\s+\S|/|``|\w\.\w\w|\[")  # an ADR, a commit, a date, a file or a link
 
 _FILES_AT_ONCE = 32  # of up to 1 MiB each
-# A file past the size limit is not opened, so only its name can say that it is no text.
+# A file past the size limit is not opened, so only its name can show that it is binary.
 _BINARY = ".db .docx .gif .gz .jpeg .jpg .mov .mp3 .mp4 .pdf .png .sqlite .tar .tgz .webp .xlsx .zip"
 
 
@@ -79,7 +79,7 @@ def test_memories_are_short(store: Store, config: Config, flag: Flag) -> None:
             message = f"has {lines:,} lines, over {config.compaction_lines}: compaction is due"
             flag(memory.path, message, fix=fix, subject="compaction")
         elif lines > config.long_memory_lines:
-            fix = "Keep the decisions and the traps, and move the story to a document that it points to."
+            fix = "Keep the decisions and the pitfalls, and move the background to a linked document."
             flag(memory.path, f"has {lines:,} lines, over {config.long_memory_lines}", fix=fix)
 
 
@@ -88,7 +88,8 @@ def test_feedback_says_why_and_how(store: Store, flag: Flag) -> None:
     """Feedback says why, and how to apply it: a rule with no reason is followed to the letter where it does not fit."""
     for memory in flag.each(store.live_of_type("feedback")):
         if missing := [f"`**{part}:**`" for part, pattern in FEEDBACK_PARTS.items() if not pattern.search(memory.body)]:
-            flag(Spot(memory.path, memory.body_line), f"has no {' and no '.join(missing)}", fix="Add what is missing.")
+            fix = "Add a line that says why the rule exists, and one that says when and how to apply it."
+            flag(Spot(memory.path, memory.body_line), f"has no {' and no '.join(missing)}", fix=fix)
 
 
 @rule("confidence", severity="note")
@@ -111,7 +112,7 @@ def test_confidence_annotations_are_well_formed(store: Store, flag: Flag) -> Non
 
 
 def attachments(store: Store, host: Host) -> Iterator[Document]:
-    """Dot files count. Dot folders such as .git do not, nor does a file that a symlink leads to."""
+    """The folder's other text files, dot files included. Dot folders such as .git are skipped, and so are symlinks."""
     paths = _plain_files(store, host)
     for start in range(0, len(paths), _FILES_AT_ONCE):
         for path, file in host.call(read_many, paths[start : start + _FILES_AT_ONCE]).items():

@@ -110,7 +110,7 @@ def violations(memory: Memory) -> Iterator[FrontmatterFault]:
 
 @cache
 def meant_key(key: str) -> str | None:
-    """The key of the schema that an unknown key is a slip of the pen for, if any."""
+    """The key of the schema that an unknown key is probably a misspelling of, if any."""
     if key in _known_keys():
         return None
     close = get_close_matches(key.lower().replace("-", "_"), _known_keys(), n=1, cutoff=0.88)
@@ -129,7 +129,7 @@ def _expected(key: str) -> str:
 
 
 def _shape(value: Value) -> str:
-    """A value as JSON, with its words left out. Ten thousand memories have a handful of shapes between them."""
+    """A value as JSON with its text replaced, so that validation can be cached: a folder has only a few shapes."""
     if isinstance(value, str):
         return '"text"' if value.strip() else '""'
     return f"[{','.join(map(_shape, value))}]" if isinstance(value, list) else "{}"

@@ -56,7 +56,7 @@ def test_the_index_and_the_files_agree(store: Store, places: Places, host: Host,
     """The index and the files agree: the agent does not know of an unlisted memory, and looks in vain for a lost one.
 
     Any mention counts: a link, a wikilink, or a bare or backticked file name, in MEMORY.md or in a sub-index
-    (`MEMORY-<topic>.md`) that it links to. A name that is one of the repository's files is no lost memory.
+    (`MEMORY-<topic>.md`) that it links to. A name that is one of the repository's files is not taken for a lost memory.
     Superseded files are left to `supersession-chain`.
     """
     index, live = store.index, flag.each(store.live)
@@ -105,12 +105,12 @@ def test_the_whole_index_is_loaded(store: Store, flag: Flag) -> None:
 
 @rule("index-line-length", spec="6.7", severity="note")
 def test_index_lines_are_short(store: Store, config: Config, flag: Flag) -> None:
-    """Index lines are short: each is paid for in every session, and brings the load limit nearer."""
+    """Index lines are short: each takes up context in every session, and counts towards the load limit."""
     about = {entry.spot: entry.target for entry in store.index.entries if entry.is_first}
     for index in store.index.documents:
         for number, line in enumerate(flag.each(index.lines), 1):
             if (length := len(line.rstrip())) > config.index_line_characters and number >= index.body_line:
-                spot, fix = Spot(index.path, number), "Keep the hook, and move the detail to the memory."
+                spot, fix = Spot(index.path, number), "Shorten this index line, and move the detail to the memory."
                 message = f"has a line of {length:,} characters, over {config.index_line_characters}"
                 flag(spot, message, fix=fix, subject=about.get(spot, ""))
 
@@ -143,12 +143,12 @@ def test_the_index_holds_no_fact_of_its_own(store: Store, flag: Flag) -> None:
     """The index holds no fact of its own: search does not find it there, and the next tidying deletes it.
 
     It reports list items and sentences that point to no file, and code spans in an entry that its memory does not
-    have. What the index says about itself, and a caption in italics, are no facts.
+    have. What the index says about itself, and a caption in italics, do not count as facts.
     """
     listed: dict[Spot, list[Document]] = {}
     for entry in store.index.entries:
         listed.setdefault(entry.spot, []).extend(filter(None, [store.memory_at(entry.path)]))
-    fix = "Write it in a memory, and leave only a pointer here."
+    fix = "Write it in a memory, and leave only a link to that memory here."
     for index in store.index.documents:
         unlisted = [
             block
@@ -171,7 +171,7 @@ def test_the_index_holds_no_fact_of_its_own(store: Store, flag: Flag) -> None:
 
 
 def in_repository(entries: list[Entry], places: Places, host: Host) -> set[Entry]:
-    """A link has to be right from the repository's root. A name with no link may be that of any tracked file."""
+    """The entries that name a repository's file. A link must lead there from the root; a bare name need not."""
     if not entries:
         return set()
     found = host.call(status_many, [f"{places.dev_dir}/{entry.target}" for entry in entries])
@@ -190,7 +190,7 @@ def _require_readable(indexes: list[Document]) -> None:
 
 
 def _states_something(block: Block) -> bool:
-    """Some words, unless they are a link to elsewhere, a label for the items below, or the index's own explanation."""
+    """Whether a block states a fact, and is not a link, a label for the items below, or the index explaining itself."""
     text = block.text
     if "](" in text or text.rstrip("* ").endswith(":"):
         return False
@@ -201,7 +201,7 @@ def _states_something(block: Block) -> bool:
 
 
 def _tracked_names(places: Places, host: Host) -> set[str]:
-    """Memory folders are often tracked too, and a sub-agent's holds namesakes of another's memories."""
+    """The names of the tracked files, except those in memory folders, which may be other agents' memories."""
     paths = (host.call(git.output, str(places.dev_dir), "ls-files", "-z") or "").split("\0")
     ours = f"{places.memory_dir.name}/"
     return {posixpath.basename(path) for path in paths if "memory/" not in path and ours not in path}

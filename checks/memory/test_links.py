@@ -14,7 +14,8 @@ from memvet.memory.store import Store, load_store
 from memvet.probe.files import status_many, without_tilde
 from memvet.probe.memory import ARCHIVE
 
-# Double brackets are also shell tests, matrices, TOML and placeholders, and README.md means the repository's.
+# These leave out what only looks like a link to a memory: double brackets in shell tests, matrices, TOML and
+# placeholders, and names in capitals such as README.md, which mean the repository's files.
 WIKI_NAME = re.compile(r"(?![\d\s.]+$|tool\.|(?:bin|bench|example|package|test)$)\w(?:[\w ./#'’:-]*[\w)])?")
 WIKI_PATH = re.compile(r"~?/\S.*/[^/]*\w")
 SIBLING = re.compile(r"(?:archive/)?[^/A-Z<{*]+\.md")
@@ -55,7 +56,7 @@ def test_links_between_memories_resolve(store: Store, places: Places, host: Host
 
 
 def _exists(path: str, places: Places, host: Host) -> bool:
-    """The other folder may have archived it since."""
+    """Whether a file of another memory folder exists, there or in that folder's archive."""
     folder, name = posixpath.split(without_tilde(path, str(places.home)))
     spellings = [f"{folder}/{name}", f"{folder}/{name.removesuffix('.md')}", f"{folder}/{ARCHIVE}/{name}"]
     return any(host.call(status_many, spellings).values())

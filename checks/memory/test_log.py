@@ -16,7 +16,7 @@ from memvet.probe.memory import LOG
 from memvet.probe.memory_in_git import log_history
 
 VERBS = ("added", "updated", "superseded", "archived", "deleted", "adopted", "moved", "applied", "declined")
-FIRST_VERBS = ("initialized", "seeded")  # the install's
+FIRST_VERBS = ("initialized", "seeded")  # written by the install
 SUPERSEDED = re.compile(r"superseded\S* \S.* (?:→|->) \S")
 
 
@@ -24,7 +24,7 @@ SUPERSEDED = re.compile(r"superseded\S* \S.* (?:→|->) \S")
 def test_the_log_is_dated_entries(store: Store, profile: str, flag: Flag) -> None:
     """The log is entries under date headings, oldest first: otherwise it cannot say when a fact changed."""
     _require_our_log(store, profile)
-    fix = "Leave what is written, and accept it with `memvet ack`; write new entries as `- added FILE — why`."
+    fix = "The log must not be edited, so accept this with `memvet ack`. Write new entries as `- added FILE — why`."
     day: date | None = None
     is_dated = False
     log = _readable_log(store)

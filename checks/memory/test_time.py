@@ -51,7 +51,7 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _MONTH = "(?:jan|febr?)(?:uary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|(?:sept?|oct|nov|dec)(?:[eo]m?ber)?"
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?"
 _IN_WORDS = re.compile(rf"(?ai)\b(?:{_DAY} ({_MONTH})|({_MONTH})\.? {_DAY}),? (20\d\d)\b")
-_LONE_YEAR = re.compile(r" 20\d\d\b(?!-)")  # a quick sign that there may be a date in words
+_LONE_YEAR = re.compile(r" 20\d\d\b(?!-)")  # a quick test for whether a text may have a date in words
 
 
 class OpenItem(NamedTuple):
@@ -116,7 +116,7 @@ def test_open_items_are_not_past_their_date(store: Store, today: date, flag: Fla
 
 
 def open_items(document: Document) -> Iterator[OpenItem]:
-    """Those that have a date."""
+    """The open items of a document that have a date."""
     for section in _sections(document) if DATE.search(document.body) or _LONE_YEAR.search(document.body) else ():
         for line, text in _open_in(section):
             deadlines = _DEADLINE.findall(text)
@@ -134,7 +134,7 @@ def _sections(document: Document) -> list[list[Block]]:
 
 
 def _open_in(section: list[Block]) -> Iterator[tuple[int, str]]:
-    """Each item from its marker on. A line such as "Due: DATE" is open unless what it stands under is over."""
+    """The line and text of each open item in a section. "Due: DATE" is open unless its item or section is closed."""
     heading = section[0].text if section[0].kind == "heading" else ""
     lists_open_items = _OPEN_HEADING.fullmatch(heading) is not None
     is_over = bool(_SAYS_OVER.search(heading)) or any(_STATUS_IS_OVER.match(block.text) for block in section)
@@ -156,7 +156,7 @@ def _open_in(section: list[Block]) -> Iterator[tuple[int, str]]:
 
 
 def _in_digits(text: str) -> str:
-    """With each "1 March 2026" and "March 1, 2026" as 2026-03-01."""
+    """Rewrite dates such as "1 March 2026" and "March 1, 2026" as 2026-03-01."""
 
     def digits(match: re.Match[str]) -> str:
         month = _MONTHS.index((match[2] or match[3])[:3].lower()) + 1

@@ -88,7 +88,7 @@ def _check_and_commit(args: argparse.Namespace, places: Places, changes: dict[st
     for finding in findings:
         say(f"{finding.severity:10} {finding.location} {finding.message}. {finding.fix} [{finding.rule} {finding.id}]")
     if blocking := [finding for finding in findings if finding.severity == "error" or finding.rule == "secret"]:
-        raise Refused(f"Nothing was committed: {plural(len(blocking), 'error')} to mend first.")
+        raise Refused(f"Nothing was committed: {plural(len(blocking), 'error')} must be fixed first.")
     if args.dry_run:
         say(f"Would commit {plural(len(changes), 'file')}.")
         return

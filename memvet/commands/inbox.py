@@ -95,7 +95,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def propose(args: argparse.Namespace, scopes: Scopes, today: date | None = None) -> int:
-    """Only a note that could be applied is filed: its author can still put it right."""
+    """File a note, but only if it could be applied, so that its author can correct it at once."""
     if not args.anchor and args.change != "new-file":
         raise Refused("A proposal needs --anchor, unless it is --change=new-file.")
     today, is_codex = today or date.today(), "CODEX_THREAD_ID" in os.environ
@@ -122,7 +122,7 @@ def propose(args: argparse.Namespace, scopes: Scopes, today: date | None = None)
 
 
 def _with_inboxes(scopes: Scopes) -> list[Places]:
-    """With no project, that takes in the projects whose first memory is still only a note."""
+    """The folders to look in. With no project, that includes projects that have a waiting note but no memory yet."""
     in_view = scopes.in_view()
     if scopes.project is None and not scopes.is_alone:
         willing = (project for project in find_account(scopes.shared)["projects"] if not project.opted_out_by)

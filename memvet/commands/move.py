@@ -69,7 +69,7 @@ def _transfer(args: argparse.Namespace, scopes: Scopes, project: Project, today:
 
 
 def _restamp(args: argparse.Namespace, scopes: Scopes, project: Project, today: date | None, confined: bool) -> str:
-    """Where one folder holds both scopes, the `repository` key is all that moves."""
+    """Move a memory when one folder holds both scopes, which changes only its `repository` key."""
     target = project.name if args.scope == "project" else _SHARED
     with planning(scopes.shared, today, confined) as plan:
         memory = find_memory(plan.store, args.file)

@@ -33,7 +33,7 @@ class Scopes(NamedTuple):
         return self.shared.of(self.project if scope == "project" else None)
 
     def default_scope(self, type: str = "") -> str:
-        """What is known of the user holds everywhere. Anything else is taken to be about the project at hand."""
+        """The scope of a new memory: shared if it is about the user, and otherwise the current project."""
         return "project" if self.project and type != "user" else "shared"
 
     def in_view(self) -> list[Places]:
@@ -51,7 +51,7 @@ def add_project_option(parser: argparse.ArgumentParser) -> None:
 
 
 def scopes_from(args: argparse.Namespace) -> Scopes:
-    """For the full `memvet` command, whose options can name other places."""
+    """The scopes for the full `memvet` command, whose options can name other folders and projects."""
     places, name = find_places(where_from(args)), getattr(args, "project", None)
     if args.memory_dir and name:
         raise Refused("--memory-dir names one folder alone: leave out --project.")
@@ -94,7 +94,7 @@ def _project_here(places: Places) -> Project | None:
 
 
 def _session_start(places: Places) -> str:
-    """As the hooks recorded it."""
+    """The folder in which the current session started, as the hooks recorded it, or ""."""
     if session := current_session():
         with suppress(KeyError, TypeError):
             return str(json_object(str(places.state_dir / "hooks.json"))["sessions"][session]["start_dir"])

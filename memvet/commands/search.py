@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def answer(args: argparse.Namespace, scopes: Scopes, today: date | None = None, *, confined: bool = True) -> int:
-    """The defaults are those of `memvet-agent`, which runs with no prompt and so follows no symlink to the outside."""
+    """Search and print. By default no symlink is followed outside, as `memvet-agent` runs this with no prompt."""
     query = Query(" ".join(args.query), args.limit, args.type, args.archive)
     if not query.text.strip():
         raise Refused("The query is empty.")
@@ -137,7 +137,7 @@ def _show(results: list[dict[str, Any]], scopes: Scopes, format: str) -> None:
 
 
 def _as_text(result: dict[str, Any], folder: str, is_alone: bool) -> str:
-    """The whole path, so that the reader can open it whichever folder it is in."""
+    """One result as text. It has the full path, so that the reader can open the file from any folder."""
     path = os.path.join(folder, result["path"])
     location = f"{path}:{result['line']}" if result["line"] else path
     age = f"{plural(result['age_days'], 'day')} old" if result["age_days"] >= 0 else f"dated {result['date']}"

@@ -64,7 +64,7 @@ def say_lines(text: str) -> None:
 
 
 def belongs(memory: Document, places: Places) -> bool:
-    """In a folder that serves several projects, the `repository` key says which of them a memory is about."""
+    """Whether a memory is in this scope. In a folder that serves several projects, its `repository` key decides."""
     if places.project and not places.project.is_pooled:
         return True
     if not (repository := memory.repository) or places.project is None:
@@ -73,7 +73,7 @@ def belongs(memory: Document, places: Places) -> bool:
 
 
 def scope_holding(names: Sequence[str], scopes: Scopes, first: str, confined: bool) -> str:
-    """The scope that has all of some memories, by preference `first`. They cannot be in two."""
+    """The scope that has all the named memories, trying `first` first. Refuses memories from different scopes."""
     if scopes.project is None or not names:
         return first
     found: dict[str, list[str]] = {name: [] for name in names}
@@ -106,7 +106,7 @@ def add_review_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def preview_code(*plans: Plan) -> str:
-    """Differs as soon as a file that a plan touches does. The log only ever gets lines added, so it is left out."""
+    """A code that changes whenever a file in the plans does. The log is left out, since it only gains lines."""
     changes = [change[:3] for plan in plans for change in plan.changes if change.path != LOG]
     return sha256(json.dumps(changes).encode()).hexdigest()[:10]
 

@@ -26,13 +26,13 @@ class Added(NamedTuple):
 
 
 def supersede(plan: Plan, old_path: str, new_path: str) -> str:
-    """Plan whatever is still to do, and return the old memory's path in the archive."""
+    """Plan the steps that are still needed to replace one memory by another. Returns the old one's archived path."""
     store, earlier = plan.store, plan.changes
     old, new = plan.memory(old_path), plan.memory(new_path)
     newest = _end_of_chain(store, old_path, new_path)
     paths = {*store.by_path, *store.others}
     archived = old.path if old.is_archived else unused(f"{ARCHIVE}/{old.path}", identities(paths - {old.path}))
-    # These know paths only, which spares parsing every memory. A link by `name` finds its file wherever that is.
+    # These resolvers know only paths, so no memory is parsed. A link by `name` needs no update after a move.
     moves = Moves({old.path: archived}, Resolver(paths, []), Resolver(paths - {old.path} | {archived}, []))
 
     if old.path not in (store.resolver.resolve(name, new.path) for name in new.names("updates")):
@@ -57,9 +57,9 @@ def composed(keys: Mapping[str, str | list[str]], body: str) -> str:
 
 
 def add(plan: Plan, path: str, text: str, force: bool = False, is_rival: Callable[[Memory], bool] = bool) -> Added:
-    """Whatever the text `updates` is superseded. Its file gets a number when its name is, or once was, in use.
+    """Plan a new memory, and supersede whatever it `updates`. Its file is numbered if the name is or was in use.
 
-    Only a rival can already hold the fact: in a folder that serves several projects, that is one of the same project.
+    It is compared only with the memories for which `is_rival` is true: in a pooled folder, those of the same project.
     """
     store, memory = plan.store, Memory.from_text(path, text)
     _require_storable(memory)
@@ -87,7 +87,7 @@ def require_no_secret(*texts: str) -> None:
 
 
 def same_fact(memory: Memory, others: Iterable[Memory]) -> Memory | None:
-    """The same words, of the same type. Two short bodies are alike by chance, so they also need a label in common."""
+    """A memory with the same type and body. A short body can match by chance, so its name or description must too."""
     words = memory.body.split()
     clues = sorted(words, key=len)[-3:]  # rule out nearly every other file before its frontmatter is parsed
     pairs = word_pairs(memory.body)
@@ -108,7 +108,7 @@ def _mentioning(store: Store, memory: Memory) -> set[str]:
 
 
 def _end_of_chain(store: Store, old: str, new: str) -> Memory:
-    """The memory that holds once `new` has replaced `old`. Refuses what would fork the chain or close it."""
+    """The current memory once `new` has replaced `old`. Refuses to give a memory two successors, or to make a cycle."""
     successor = {earlier.path: later.path for earlier, later in successors(supersessions(store)).items()}
     if old == new:
         raise Refused(f"{old} cannot supersede itself.")
@@ -125,7 +125,7 @@ def _end_of_chain(store: Store, old: str, new: str) -> Memory:
 
 
 def _names_in_use(store: Store, stem: str) -> set[str]:
-    """A file that was deleted by hand is still named by its successor, which would then supersede a namesake."""
+    """The names of the files, and those under `updates`: a new file with such a name would count as superseded."""
     retired = (name for other in store.memories if stem in other.text for name in other.names("updates"))
     return identities([*store.by_path, *store.others, *(f"{name.removesuffix('.md')}.md" for name in retired)])
 

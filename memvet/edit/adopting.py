@@ -30,7 +30,7 @@ _UTF_16 = re.compile(r"\udcff\udcfe|\udcfe\udcff|\x00?(?:[\t-~]\x00){4}")
 
 
 class Page(NamedTuple):
-    """One source's part of the ledger. Changing these changes the ledger."""
+    """The ledger's entries for one source folder. They are shared with the ledger, so changing them changes it."""
 
     copies: dict[str, str]
     states: dict[str, list[float]]
@@ -40,8 +40,8 @@ class Page(NamedTuple):
 class Originals(NamedTuple):
     store: Store
     files: dict[str, Document]  # attachments too
-    unreadable: dict[str, str]  # why, worded to follow the name
-    staying: dict[str, str]  # why, likewise
+    unreadable: dict[str, str]  # the reason for each, as the rest of a sentence that starts with its name
+    staying: dict[str, str]  # the files that are never copied, each with the reason
 
 
 class Source(NamedTuple):
@@ -63,7 +63,7 @@ class Adoption:
 
 
 def read_originals(root: Path, is_foreign: bool) -> Originals:
-    """Somebody else made the symlinks of a foreign folder, so none is followed out of it."""
+    """Read the folder to adopt. In somebody else's folder, no symlink is followed to the outside."""
     folder = Folder(root, confined=is_foreign)
     found = Originals(Store(root, folder.snapshot()), {}, {}, {})
     for path, entry in sorted(walk(str(root)), key=lambda pair: pair[0]):
@@ -102,7 +102,7 @@ def adopt(plan: Plan, source: Source, with_secrets: bool = False) -> Adoption:
     own_files: dict[str, Document] = {}
     for path, document in originals.files.items():
         if path in page.copies and (path not in page.states or page.states[path][1] == digest(document.raw)):
-            if path in page.states and path not in cargo.source.by_path:  # too large, perhaps, for a hook to compare
+            if path in page.states and path not in cargo.source.by_path:  # so that a hook need not read it again
                 page.states[path][0] = document.mtime
         elif not with_secrets and (reason := secret_in(document)):
             adoption.held[path] = reason
@@ -128,7 +128,7 @@ def adopt(plan: Plan, source: Source, with_secrets: bool = False) -> Adoption:
 
 
 def _parsed_ledger(text: str | None) -> dict[str, Any]:
-    """Taking a damaged ledger for empty would bring back every memory that has been edited or retired since."""
+    """Refuse a damaged ledger. Treating it as empty would copy again every memory that was since edited or retired."""
     ledger = read_ledger(text)
     lines = ledger.setdefault("lines", {}) if ledger else None
     if ledger is None or not isinstance(lines, dict) or not all(isinstance(page, list) for page in lines.values()):
@@ -142,14 +142,14 @@ def _page_of_ledger(ledger: dict[str, Any], name: str) -> Page:
 
 
 def _untouched_copies(ledger: dict[str, Any], page: Page, plan: Plan) -> set[str]:
-    """A source's files whose copies are as `adopt` left them, and stand for no other file as well."""
+    """The source's files whose copies are unchanged since `adopt`, and are not also the copy of another file."""
     uses = Counter(copy for copies in ledger["folders"].values() for copy in copies.values())
     texts = {path: plan.read(copy) for path, copy in page.copies.items() if path in page.states and uses[copy] == 1}
     return {path for path, text in texts.items() if text is not None and digest(text) == page.states[path][2]}
 
 
 def _take(adoption: Adoption, document: Document, page: Page, is_pristine: bool) -> None:
-    """An edited original takes the place of its copy. If that has been edited too, both are kept."""
+    """Add a file to those to copy. An edited original replaces its copy, unless that was edited too: then both stay."""
     cargo, path = adoption.cargo, document.path
     page.states[path] = [document.mtime, digest(document.raw), 0]
     if is_index(path):
@@ -163,7 +163,7 @@ def _take(adoption: Adoption, document: Document, page: Page, is_pristine: bool)
 
 
 def _stamped(memory: Memory, source: Source) -> Memory:
-    """In a folder that holds every project's memories, only `repository` tells whose each one is."""
+    """The memory with `repository` corrected, or added where one folder holds the memories of every project."""
     project, home = source.into.project, str(source.into.home)
     if project is None or not project.root:
         return memory
@@ -175,13 +175,13 @@ def _stamped(memory: Memory, source: Source) -> Memory:
     if project.is_pooled:
         keys["adopted_from"] = with_tilde(str(source.folder / memory.path), home)
     for key, value in keys.items():
-        with suppress(Refused):  # frontmatter past repair is copied as it is, for lint to report
+        with suppress(Refused):  # frontmatter that cannot be edited is copied as it is, for lint to report
             memory = with_key(memory, key, value)
     return memory
 
 
 def _locate(plan: Plan, adoption: Adoption, page: Page, own_files: dict[str, Document]) -> None:
-    """Say where links lead for the files that are not copied now. An earlier copy may since have been archived."""
+    """Work out where to link to the files that are not copied now. An earlier copy may have been archived."""
     cargo, resolver = adoption.cargo, plan.store.resolver
     for path, copy in page.copies.items():
         if path not in cargo.texts and (found := resolver.file(copy) or resolver.file(f"{ARCHIVE}/{copy}")):
@@ -197,10 +197,10 @@ def _is_folder(cargo: Cargo, path: str) -> bool:
 
 
 def _bring_indexes(plan: Plan, adoption: Adoption, moves: Moves, page: Page) -> None:
-    """An index is copied whole where there is none, and otherwise joined to its namesake."""
+    """Copy each index whole if the destination has none of that name, and otherwise merge the two."""
     cargo, is_copy = adoption.cargo, False
     documents = dict(adoption.indexes)
-    if cargo.newcomers:  # the line of one that was held, or has a second copy, may be in an index that is as it was
+    if cargo.newcomers:  # a newly copied file may have its line in an index that has not changed
         known = (each for each in cargo.source.index.documents if each.path in page.copies)
         documents |= {each.path: each for each in known if each.path not in adoption.held}
     for path, document in sorted(documents.items(), key=lambda pair: pair[0] == INDEX):
@@ -228,7 +228,7 @@ def _is_retired(item: Item, cargo: Cargo, page: Page) -> bool:
 
 
 def _drop_outdated(plan: Plan, relisted: set[str], outdated: set[int]) -> None:
-    """An entry that the source has reworded gives way to the new wording, unless it has been edited here too."""
+    """Remove the entries that the source has since reworded, unless they have been edited here too."""
     index = plan.store.index
     for document in index.documents:
         entries = (item for item in items_of(document, index) if item.about and item.about in relisted)
@@ -236,7 +236,7 @@ def _drop_outdated(plan: Plan, relisted: set[str], outdated: set[int]) -> None:
 
 
 def _bring_own_files(plan: Plan, adoption: Adoption, own_files: dict[str, Document]) -> None:
-    """The log, the acks and the settings, as far as they can come without replacing the destination's."""
+    """Bring the log, the acks and the settings, as far as that is possible without replacing the destination's."""
     cargo, project = adoption.cargo, adoption.source.into.project
     for path, document in own_files.items():
         # The harness's log would make lint take a project's folder for the harness.

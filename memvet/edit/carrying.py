@@ -1,7 +1,7 @@
 """Bring files of one memory folder into another, with their links and index entries.
 
-Two folders cannot change as one. So the destination is committed first, and every step reuses what it finds there:
-a run that was cut short is finished by running it again.
+Two folders cannot be changed in one transaction. So the destination is committed first, and every step reuses what it
+finds there: a run that was interrupted is finished by running it again.
 """
 
 import posixpath
@@ -27,17 +27,17 @@ from memvet.probe.memory import ARCHIVE, INDEX, LOG, is_index, is_memory
 
 @dataclass
 class Cargo:
-    """What travels. Every key is a path in the source."""
+    """The files to bring into another folder, and where each ends up. Every key is a path in the source."""
 
     source: Store
     home: Path
-    texts: dict[str, str] = field(default_factory=dict)  # of the files to bring, as they should be but for their links
-    names: dict[str, str] = field(default_factory=dict)  # for those that should not keep the one they have
-    replaces: dict[str, str] = field(default_factory=dict)  # the destination's file whose place one of them takes
+    texts: dict[str, str] = field(default_factory=dict)  # the files to bring, before their links are updated
+    names: dict[str, str] = field(default_factory=dict)  # the new name of each file that is to be renamed
+    replaces: dict[str, str] = field(default_factory=dict)  # the destination's file that each one replaces
     paths: dict[str, str] = field(default_factory=dict)  # where each is in the destination, once that is known
-    elsewhere: dict[str, str] = field(default_factory=dict)  # where links lead for any other, if not to the source
-    may_reuse: bool = True  # a file that the destination has but for its references and stamps is not brought again
-    written: list[str] = field(default_factory=list)  # the rest of `texts` was there already
+    elsewhere: dict[str, str] = field(default_factory=dict)  # where to link to files that are not brought
+    may_reuse: bool = True  # skip a file that the destination already has, as judged by `gist`
+    written: list[str] = field(default_factory=list)  # the files of `texts` that were not there already
 
     @property
     def newcomers(self) -> list[str]:
@@ -67,13 +67,13 @@ def carry(plan: Plan, cargo: Cargo) -> Moves:
 
 
 def in_full(folder: Path, paths: Mapping[str, str], home: Path) -> dict[str, str]:
-    """The same mapping, from each way of spelling a file's full path."""
+    """The same mapping, keyed by each way of spelling a file's full path."""
     roots = {str(folder), str(folder.resolve()), with_tilde(str(folder), str(home))}
     return {f"{root}/{old}": new for root in roots for old, new in paths.items()}
 
 
 def relink_all(plan: Plan, before: Store, moves: Moves, skipped: Collection[str]) -> None:
-    """Keep the references of the memories and indexes that stay where they are."""
+    """Update the references in the memories and indexes that do not move themselves."""
     for document in (*before.memories, *before.index.documents):
         if not document.problem and document.path not in skipped:
             is_listing = is_index(document.path)
@@ -83,13 +83,13 @@ def relink_all(plan: Plan, before: Store, moves: Moves, skipped: Collection[str]
 
 def relinked(document: Document, path: str, moves: Moves) -> str:
     if isinstance(document, Memory) and any(key in document.text for key in RELATIONS):
-        with suppress(Refused):  # frontmatter past repair travels as it is, for lint to report
+        with suppress(Refused):  # frontmatter that cannot be edited is copied as it is, for lint to report
             document = with_keys_kept(document, path, moves)
     return links_kept(document, path, moves)
 
 
 def index_text(document: Document, path: str, store: Store, moves: Moves) -> str:
-    """An index of `store` as it should read at `path`. There a bare file name lists a memory, so it follows too."""
+    """An index of `store` as it should read at `path`. Bare file names are updated as well as links."""
     raw = links_kept(document, path, moves)
     renamed: dict[int, dict[str, str]] = {}
     for entry in store.index.entries:
@@ -133,7 +133,7 @@ def list_unlisted(plan: Plan, paths: Iterable[str]) -> None:
 
 
 def gist(memory: Memory) -> str:
-    """Equal for a memory and its copy, whose references are spelt for another folder and which may be stamped."""
+    """A value that is equal for a memory and its copy. It ignores link targets, `created` and `adopted_from`."""
     keys = {key: value for key, value in values_of(memory).items() if key not in ("adopted_from", "created")}
     keys |= {key: len(memory.names(key)) for key in RELATIONS}
     text = memory.body if memory.front.whole else memory.text
@@ -141,7 +141,7 @@ def gist(memory: Memory) -> str:
 
 
 def place(plan: Plan, cargo: Cargo) -> None:
-    """Find each file's twin, or else write it under a name that is free."""
+    """Write each file under a free name, unless the destination already has an identical file to use."""
     store, source = plan.store, cargo.source
     taken = identities([*store.by_path, *store.others, INDEX, OVERFLOW, LOG])
     reserved = identities(cargo.names.get(path, path) for path in (*source.by_path, *source.others))
@@ -167,7 +167,7 @@ def place(plan: Plan, cargo: Cargo) -> None:
 
 
 def _twin(plan: Plan, name: str, text: str, twins: Mapping[str, list[str]], taken: Collection[str]) -> str | None:
-    """The destination's file that is this very one."""
+    """The destination's file that already has this content, if there is one."""
     if is_memory(name):
         fitting = twins.get(gist(Memory.from_text(name, text)), []) if twins else []
         return name if name in fitting else next(iter(fitting), None)

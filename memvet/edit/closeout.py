@@ -49,7 +49,7 @@ def lint(target: Target, paths: Collection[str]) -> list[Finding]:
 
 
 def stored_text(file: Path) -> str:
-    """Empty for a file that was deleted."""
+    """A file's text, or "" if it was deleted."""
     found = read(str(file), MAX_LOG_BYTES)
     if found and found["problem"]:
         raise Refused(f"{file} {found['problem']}, so it cannot be checked for secrets. Nothing was committed.")
@@ -57,13 +57,13 @@ def stored_text(file: Path) -> str:
 
 
 def really_changed(folder: Path, changes: dict[str, str]) -> dict[str, str]:
-    """Without the files that only seem modified to the probe, which runs no content filter such as git-crypt."""
+    """Leave out the files that only seem modified because the probe runs no content filter, such as git-crypt."""
     differing = _git(folder, "diff", "--name-only", "-z", "--relative", "--no-renames").split("\0")
     return {path: status for path, status in changes.items() if status != " M" or path in differing}
 
 
 def commit_only(folder: Path, changes: dict[str, str], message: str) -> str:
-    """Whatever else is staged stays staged, and a failure leaves git's index as it was. Returns the commit's id."""
+    """Commit these paths alone, and return the commit's id. Other staged changes stay staged, even after a failure."""
     if not _git(folder, "branch", "--show-current"):
         raise Refused("The repository is not on a branch, where a commit could be lost. Switch to one first.")
     untracked = [path for path, status in changes.items() if status == "??"]

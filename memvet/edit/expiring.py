@@ -28,7 +28,7 @@ def delete_expired(plan: Plan, paths: Collection[str]) -> None:
 
 
 def _heir(path: str, successor: Mapping[str, str], deleted: Collection[str]) -> str:
-    """The first successor that stays."""
+    """The first memory in the chain of successors that is not being deleted."""
     heir = path
     for _ in deleted:
         heir = successor.get(heir, heir)
@@ -38,7 +38,7 @@ def _heir(path: str, successor: Mapping[str, str], deleted: Collection[str]) -> 
 
 
 def _keys_handed_on(memory: Memory, store: Store, heirs: Mapping[str, str], after: Resolver) -> Memory:
-    """A name left in `updates` would one day fit some other memory, and mark that one as superseded."""
+    """Point relationship keys at the successors. A name under `updates` could match a later memory, so it goes."""
     for key in RELATIONS:
         for name in dict.fromkeys(memory.names(key) if key in memory.text else ()):
             if heir := heirs.get(named(key, name, memory.path, store.resolver) or ""):

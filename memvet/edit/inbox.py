@@ -34,7 +34,7 @@ def note_name(target: str, today: date) -> str:
 
 
 def file_note(memory_dir: Path, name: str, text: str, today: date, fallbacks: list[str]) -> Path:
-    """Where the note went: to the inbox, or else to an outbox in the first of `fallbacks` that can be written."""
+    """Save a note and return its path: in the inbox, or else in an outbox in the first writable one of `fallbacks`."""
     inbox = Folder(memory_dir, confined=True).locate(INBOX)
     if filed := _put_unless_denied(inbox, name, text, today):
         return filed
@@ -68,7 +68,7 @@ def empty_outboxes(memory_dir: Path, dev_dir: Path, today: date) -> None:
 
 
 def plan_change(plan: Plan, document: Document) -> None:
-    """What the note proposes, or a refusal that says why it cannot be done as written."""
+    """Plan the change that a note proposes, or refuse and say why it cannot be made as written."""
     store, note = plan.store, read_note(document)
     target = store.resolver.file(note.target) or note.target
     if not any(form_faults(document)):
@@ -95,7 +95,7 @@ def plan_move(plan: Plan, document: Document, decision: str, reason: str) -> str
 
 
 def _put(box: Path, name: str, text: str, today: date) -> Path:
-    """Only the box itself is written, which is all that a sandbox may have been given."""
+    """Save a note in an inbox or an outbox. Nothing outside it is written, since a sandbox may allow no more."""
     box.mkdir(0o700, parents=True, exist_ok=True)
     with locked(folder := Folder(box)):
         plan = Plan(folder, today)

@@ -60,7 +60,7 @@ def items_of(document: Document, index: Index | None = None, raw: str | None = N
 
 
 def entries_for(paths: Collection[str], index: Index) -> dict[str, list[Item]]:
-    """By index, the entries that can go with some files: none of them is the only mention of a file that stays."""
+    """The entries that can move with some files, by index. An entry stays if it is the only mention of another file."""
     found = {document.path: items_of(document, index) for document in index.documents}
     free = {*paths, *(item.about for items in found.values() for item in items)}
     return {
@@ -80,7 +80,7 @@ def words_of(item: Item) -> set[str]:
 
 
 def join(plan: Plan, path: str, items: Sequence[Item]) -> None:
-    """Add those that are not there yet. What would take MEMORY.md past the load limit goes to MEMORY-more.md."""
+    """Add the items that an index lacks. What would take MEMORY.md past the load limit goes to MEMORY-more.md."""
     items = not_yet_there(plan, path, items)
     if not items:
         return
@@ -99,7 +99,10 @@ def join(plan: Plan, path: str, items: Sequence[Item]) -> None:
 
 
 def not_yet_there(plan: Plan, path: str, items: Sequence[Item]) -> list[Item]:
-    """An entry is there when any line about its file has all its words. Other text has to be in the same section."""
+    """The items that an index lacks.
+
+    An entry is present if any line about its file has all its words. Other text has to be in the same section.
+    """
     index = plan.store.index
     said: dict[str, list[set[str]]] = {}
     for document in index.documents:
@@ -139,7 +142,7 @@ def _indent(line: str) -> int:
 
 
 def _section(headings: Sequence[str]) -> Section:
-    """Two indexes share a section whatever their titles are, and however each words the heading of a type."""
+    """A key for matching the sections of two indexes. It ignores their titles, and how a type's heading is worded."""
     texts = [line.strip("# \t") for line in headings if not line.startswith("# ") or line is headings[-1]]
     return tuple(cluster_type(Heading(0, text, 0)) or text.casefold() for text in texts)
 
@@ -156,7 +159,7 @@ def _with_items(raw: str, items: Sequence[Item]) -> str:
 
 
 def _with_section(raw: str, headings: tuple[str, ...]) -> tuple[str, int, list[str]]:
-    """The text with that section, the number of the section's last line, and the lines of its last item."""
+    """Add a section if it is missing. Returns the text, the section's last line number, and its last item's lines."""
     document = Document.from_text(INDEX, raw)
     items, section = items_of(document), _section(headings)
     if headings:

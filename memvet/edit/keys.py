@@ -69,7 +69,7 @@ def with_name_replaced(memory: Memory, key: str, name: str, by: str) -> Memory:
 
 
 def without_name(memory: Memory, key: str, name: str) -> Memory:
-    """The key goes with its last name, unless its line has a comment."""
+    """Remove a name from a key. If it was the last, the key is removed too, unless its line has a comment."""
     field, rest = memory.front.fields[key], [each for each in memory.names(key) if each != name]
     for number in range(field.line + 1, field.last_line + 1):
         if rest and _meaning(f"key: {line_at(memory.raw, number).lstrip(' -')}") == {"key": name}:
@@ -81,7 +81,7 @@ def without_name(memory: Memory, key: str, name: str) -> Memory:
 
 
 def without_key(memory: Memory, key: str) -> Memory:
-    """Frontmatter that held nothing else goes with it."""
+    """Remove a key, and the frontmatter itself if that was its only key."""
     field, front = memory.front.fields.get(key), memory.front
     if field is None:
         return memory
@@ -94,7 +94,7 @@ def values_of(memory: Memory) -> dict[str, Any]:
 
 
 def _place_for_new_key(memory: Memory) -> tuple[int, int]:
-    """Beside `type`: under `metadata:` in the client's shape, and last in the spec's."""
+    """The line to add a key after, and its indent: under `metadata:` if `type` is there, and otherwise at the end."""
     fields = memory.front.fields
     metadata, type = fields.get("metadata"), fields.get("type")
     if metadata and type and memory.front.whole and type.line > metadata.line and type.indent > metadata.indent:
@@ -110,7 +110,7 @@ def _replaced(memory: Memory, field: Field, value: str | list[str]) -> str:
 
 
 def _uncommented(memory: Memory, number: int) -> str:
-    """A # inside quotes starts no comment, and cutting there changes what the line says."""
+    """A line without its comment. A # starts a comment only if cutting there leaves the line's meaning the same."""
     line = line_at(memory.raw, number)
     for mark in re.finditer(r"\s+#", line):
         if _meaning(line[: mark.start()]) == _meaning(line):
@@ -134,7 +134,7 @@ def _checked(memory: Memory, raw: str, key: str, value: object) -> Memory:
 
 
 def _plain(value: Value) -> Any:
-    """Without the line numbers, which an edit shifts."""
+    """A value without its line numbers, which an edit can shift."""
     if isinstance(value, dict):
         return {key: _plain(field.value) for key, field in value.items()}
     return value if isinstance(value, str) else [_plain(item) for item in value]

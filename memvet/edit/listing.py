@@ -27,7 +27,7 @@ _MARKUP = re.compile(r"[\\`\[\]<]")
 
 OVERFLOW = "MEMORY-more.md"
 _OVERFLOW_LINE = f"- [More memories]({OVERFLOW}) — the rest of this index, which does not fit here"
-_FULL = 0.98  # of the load limit; what is left is room for that line
+_FULL = 0.98  # the share of the load limit to fill, which leaves room for the link to MEMORY-more.md
 
 
 def link(title: str, path: str) -> str:
@@ -85,7 +85,7 @@ def add_lines(plan: Plan, type: str, lines: Sequence[str]) -> None:
 
 
 def require_shown(index: Document, longer: str) -> None:
-    """For an index that has gained a link."""
+    """Refuse a new link that would not show, because it landed inside an unclosed code fence or comment."""
     if len(_parsed(index.path, longer).markup.links) <= len(index.markup.links):
         raise Refused(f"A line added to {index.path} would be hidden. Close its open code fence or comment.")
 
@@ -96,7 +96,7 @@ def add_entries(plan: Plan, memories: Iterable[Memory]) -> None:
 
 
 def hand_over(plan: Plan, index: Index, old: str, new: Memory) -> None:
-    """Take a superseded memory out of the index. Its successor, if not yet listed, takes its line where that fits."""
+    """Take a superseded memory out of the index. An unlisted successor takes over its line, if that fits."""
     heads = {each.path for each in index.entries if each.is_first}
     is_listed = new.path in heads or new.is_archived
     # A file that was moved by hand has left behind a line that leads nowhere.
@@ -122,7 +122,7 @@ def hand_over(plan: Plan, index: Index, old: str, new: Memory) -> None:
 
 
 def fits(path: str, raw: str, already: float = 0.0) -> bool:
-    """`already` is the share of the load limit that the file has now, which an edit may keep."""
+    """Whether an index stays within the load limit, or within `already`, the share of the limit that it uses now."""
     return _share(_parsed(path, raw)) <= max(_FULL, already)
 
 
@@ -164,7 +164,7 @@ def _appended(index: Document, start: int, stop: int, lines: Sequence[str]) -> s
 
 
 def _cluster_for(headings: list[Heading], type: str, line: str) -> Heading | None:
-    """Of several headings for one type, such as one for each project, the one whose words the entry has."""
+    """The heading to list a type under. If it has several, such as one a project, the one whose words the entry has."""
     fitting: list[Heading] = []
     level = None
     for heading in headings:
@@ -201,12 +201,12 @@ def _parsed(path: str, raw: str) -> Document:
 
 
 def _share(index: Document) -> float:
-    """Sub-indexes are read on demand, and have no limit."""
+    """The share of the load limit that an index uses. Sub-indexes are read on demand, so they use none."""
     return measure_load(index).share if index.path == INDEX else 0.0
 
 
 def _owns_line(mention: Entry, index: Index, heads: set[str | None]) -> bool:
-    """Whether a line can go with this file: it is a bullet or a table row about it, and lists no other file alone."""
+    """Whether a line can be removed with a file: it is an item or row about it, and is no other file's only entry."""
     document = next(each for each in index.documents if each.path == mention.spot.path)
     line = document.lines[(mention.spot.line or 0) - 1]
     others = [each.path for each in index.entries if each.spot == mention.spot and each.path != mention.path]
@@ -215,7 +215,7 @@ def _owns_line(mention: Entry, index: Index, heads: set[str | None]) -> bool:
 
 
 def _pointed_at(new: Memory, document: Document, mention: Entry) -> str:
-    """In a line that has to stay, each link to the old file becomes one to the new."""
+    """The index, with the links to the old file on one line changed to lead to the new one."""
     number, path = mention.spot.line or 0, seen_from(document.path, new.path)
 
     def redirected(match: re.Match[str]) -> str:

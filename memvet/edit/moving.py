@@ -45,14 +45,14 @@ def log_entries(log: str | None) -> Iterator[Logged]:
 
 
 def entries_about(paths: Iterable[str], log: str | None) -> list[Logged]:
-    """Without those that tell of a file's travels, which are true only of the folder that logged them."""
+    """The log's entries about some files, except moves and adoptions, which are true only of that log's folder."""
     names = {name: "" for path in paths for name in (path, path.removeprefix(f"{ARCHIVE}/"))}
     own = (entry for entry in log_entries(log) if not entry.text.startswith(("moved ", "adopted ")))
     return [entry for entry in own if words_replaced(entry.text, names) != entry.text]
 
 
 def carry_log(plan: Plan, entries: Iterable[Logged], paths: Mapping[str, str]) -> None:
-    """A log only grows, so the copies go under today's heading, and each states its own day."""
+    """Copy entries from another log. A log only grows, so they go under today's heading and each states its own day."""
     renamed = {old.removeprefix(f"{ARCHIVE}/"): new.removeprefix(f"{ARCHIVE}/") for old, new in paths.items()}
     renamed = {old: new for old, new in (renamed | dict(paths)).items() if old != new}
     present = set(log_entries(plan.read(LOG)))
@@ -62,7 +62,7 @@ def carry_log(plan: Plan, entries: Iterable[Logged], paths: Mapping[str, str]) -
 
 
 def carry_acks(plan: Plan, acks: str | None, paths: Mapping[str, str], with_others: bool = False) -> None:
-    """A finding's id depends on its file's name, so an ack gets the id that the finding has in the new place."""
+    """Copy the acks of some files. A finding's id depends on its file's name, so each id is worked out anew."""
     text = plan.read(ACKS) or ""
     present = [ack for _, ack, _ in _parsed(text)]
     lines = []
@@ -88,7 +88,7 @@ def drop_acks(plan: Plan, paths: Collection[str]) -> None:
 
 
 def leave(plan: Plan, gone: Mapping[str, str], home: Path) -> None:
-    """`gone` has the full path at which each file now is."""
+    """Remove files that have moved to another folder. `gone` maps each to its new full path."""
     store = plan.store
     for index, entries in entries_for(gone, store.index).items():
         if entries and index not in gone:
@@ -106,7 +106,7 @@ def leave(plan: Plan, gone: Mapping[str, str], home: Path) -> None:
 
 
 def without_predecessors(memory: Memory, store: Store, absent: Collection[str]) -> Memory:
-    """A supersession cannot cross folders, and a name left in `updates` would one day fit some other memory."""
+    """Remove the `absent` memories from `updates`, where their names could later match some other memory."""
     for name in memory.names("updates") if "updates" in memory.text else ():
         if store.resolver.resolve(name, memory.path) in absent:
             with suppress(Refused):
@@ -129,14 +129,14 @@ def lineage(store: Store, memory: Memory) -> list[Memory]:
 
 
 def scoped(memory: Memory, repository: str | None) -> Memory:
-    """With that `repository` key, or with none for "". None leaves it as it is."""
+    """The memory with its `repository` key set. "" removes the key, and None leaves it as it is."""
     if repository is None:
         return memory
     return with_key(memory, "repository", repository) if repository else without_key(memory, "repository")
 
 
 def move(source: Plan, destination: Plan, memories: list[Memory], labels: tuple[str, str], home: Path) -> Cargo:
-    """`labels` are what the two logs call the source and the destination."""
+    """Plan a move in both folders. `labels` are the names that the logs use for the source and the destination."""
     texts = {memory.path: memory.raw for memory in memories}
     trial, tried = Cargo(source.store, home, texts), destination.copy()
     moves = carry(tried, trial)
@@ -157,7 +157,7 @@ def move(source: Plan, destination: Plan, memories: list[Memory], labels: tuple[
 
 
 def _parsed(acks: str | None) -> Iterator[tuple[str, dict[str, Any], dict[str, str]]]:
-    """Each line, its ack, and what is known of the finding: a renewal has only the id that an earlier line explains."""
+    """Each line, its ack, and its finding. A renewed ack has only an id, so earlier lines fill it in."""
     findings: dict[str, dict[str, str]] = {}
     for line in split((acks or "").removeprefix(BOM)):
         with suppress(ValueError, KeyError, TypeError, RecursionError):  # lint reports a damaged line

@@ -58,7 +58,7 @@ def as_path(name: str, folder: Path) -> str:
 
 
 def find_memory(store: Store, name: str) -> Memory:
-    """Stricter than a link: a command must not archive a file that merely sounds like the one that was named."""
+    """The memory that an argument names. Unlike a link it must match exactly, so that no similar file is changed."""
     path = as_path(name, store.folder)
     if path.startswith("../"):
         raise Refused(f"{name} is outside the memory folder.")

@@ -46,7 +46,7 @@ class NoteFault(NamedTuple):
 
 
 def read_note(document: Document) -> Note:
-    """Whatever is missing is empty; `faults` says whether the result makes sense."""
+    """Read a note. A part that is missing is left empty; `all_faults` says whether the note is valid."""
     headings = section_headings(document)
     starts = [*(line for _, line in headings), len(document.lines) + 1]
     sections = {
@@ -84,7 +84,7 @@ def render(note: Note, today: date) -> str:
 
 
 def trimmed(text: str) -> str:
-    """Without the blank lines around it. The first line keeps its indent, which places an item in a list."""
+    """The text without the blank lines around it. The first line keeps its indent, which matters in a list."""
     return re.sub(r"\A\s*\n", "", text.rstrip())
 
 
@@ -137,7 +137,7 @@ def anchor_faults(document: Document, store: Store) -> Iterator[NoteFault]:
 
 
 def anchor_spans(anchor: str, text: str) -> list[tuple[int, int]]:
-    """Every place, overlaps too, that has the anchor word for word: `port 80` is not in `port 8080`."""
+    """Every place, overlapping or not, that has the anchor as whole words: `port 80` is not in `port 8080`."""
     pattern = r"\r?\n".join(map(re.escape, anchor.split("\n")))
     not_inside_a_word = r"(?:(?<!\w)|(?!\w))"
     matches = re.finditer(f"(?={not_inside_a_word}({pattern}){not_inside_a_word})", text, re.ASCII)
@@ -184,7 +184,7 @@ def _wrong_values(document: Document) -> Iterator[tuple[str, str, str]]:
 
 
 def _is_in_memory(name: str, store: Store) -> bool:
-    """docs/deploy.md is a repository's file even when a memory is called deploy.md."""
+    """Whether a name means a file of the memory folder. docs/deploy.md does not, even if deploy.md is a memory."""
     path = re.sub(r"^(?:\./|(?:.*/)?memory/)|:\d+$", "", name.removeprefix(f"{store.folder}/"))
     path = path.removesuffix(".md") + ".md"
     return name.startswith("[[") or any(map(store.resolver.file, (path, f"{ARCHIVE}/{path}")))

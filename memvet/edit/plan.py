@@ -135,7 +135,7 @@ class Plan:
         self.replace(path, text, like)
 
     def replace(self, path: str, text: str, like: Path | None = None) -> None:
-        """Put a whole other file in this one's place. Unlike an edit, that suits a binary file too."""
+        """Replace a file's whole content. Unlike `write`, this accepts a binary file."""
         self.read(path)
         self._files[path] = self._files[path]._replace(after=text, like=str(like or ""))
         self._store = None
@@ -145,14 +145,14 @@ class Plan:
         self.write(path, None)
 
     def move(self, path: str, to: str) -> None:
-        """A symlink arrives as a copy; the file that it led to is left as it is."""
+        """Move a file. A symlink becomes a copy of the file that it led to, and that file is left as it is."""
         text = self.existing(path)
         self.create(to, text, like=None if self._files[path].before is None else self.folder.root / path)
         self.delete(path)
         self.moved[path] = to
 
     def log(self, entry: str) -> None:
-        """One bullet under today's heading. A project's folder gains its log with the first of them."""
+        """Add an entry under today's heading. A project's folder that has no log yet is given one."""
         if self.read(LOG) is None and not self.is_harness:
             self.write(LOG, f"{PROJECT_LOG_TITLE}\n")
         self._require_text(LOG)
@@ -166,7 +166,7 @@ class Plan:
 
     @property
     def changes(self) -> list[Change]:
-        """In an order that can stop anywhere: new files first, deletions only after every write, then the log."""
+        """The changes, in an order that is safe to interrupt: new files, then edits, then deletions, then the log."""
         files = dict(self._files)
         if self.entries:
             files[LOG] = files[LOG]._replace(after=appended(files[LOG].after, self.entries, self.today))
@@ -175,13 +175,13 @@ class Plan:
         return sorted(changes, key=lambda change: change.path == self.receipt)
 
     def _require_text(self, path: str) -> None:
-        """A line of UTF-8 would ruin a file that was saved as UTF-16."""
+        """Refuse to edit a file that seems to be UTF-16, which a line of UTF-8 would ruin."""
         if "\0" in (self._files[path].before or ""):
             raise Refused(f"{path} holds NUL bytes. Save it as UTF-8 first.")
 
 
 def appended(log: str | None, entries: Sequence[str], day: date) -> str:
-    """The log with one more bullet for each entry, under the day's heading. What was there stays a prefix of it."""
+    """The log with a bullet for each entry, under the day's heading. The existing text is never changed."""
     log = log or TITLE
     newline = newline_of(log)
     if not log.endswith("\n"):

@@ -1,4 +1,4 @@
-"""Tell whose each file is in a folder that pooled every project's memories, as a format 1 install did."""
+"""Work out which project each file belongs to, in a folder where a format 1 install pooled every project's memories."""
 
 import os
 import re
@@ -30,7 +30,7 @@ _ORIGIN = re.compile(r"/projects/([\w-]+)/memory/(.+)")
 
 
 class Copy(NamedTuple):
-    """A file of the pool as the copy of one original."""
+    """The original of which a file in the pool is a copy."""
 
     folder: str
     original: str
@@ -38,7 +38,7 @@ class Copy(NamedTuple):
 
     @property
     def is_twin(self) -> bool:
-        """The pool already had the same fact, so this file was never written for that original."""
+        """Whether the pool already had the same fact, so that `adopt` reused that file and wrote no copy."""
         return self.state is not None and not self.state[2]
 
 
@@ -89,11 +89,11 @@ class Pool:
         return self._folders.setdefault(os.path.realpath(folder), folder)
 
     def _folder_of(self, name: str) -> str:
-        """Sessions at or above the dev folder were about no one project."""
+        """The memory folder for a slug. For a session at or above the dev folder, that is the shared one."""
         return SHARED if name in self._above else self._known(f"{self._places.claude_dir}/projects/{name}/memory")
 
     def _adopted(self) -> Iterator[tuple[str, Copy]]:
-        """By the ledger, and by `adopted_from` for a copy that it does not lead to."""
+        """Each adopted file with its original, found through the ledger or else through its `adopted_from` key."""
         file = read(str(self.store.folder / ADOPTED), MAX_LOG_BYTES)
         ledger = read_ledger(file["text"] if file else None) or {"folders": {}, "states": {}}
         unplaced, placed = {}, set()
@@ -111,7 +111,7 @@ class Pool:
                 yield memory.path, Copy(self._folder_of(origin[0]), origin[1], unplaced.pop(origin, None))
 
     def _located(self, path: str, name: str, copy: Copy) -> str | None:
-        """The copy may have been archived, and another memory may have taken its name."""
+        """Where a copy is now. It may have been archived, and another memory may have taken its name."""
         documents = [each for spelt in (path, f"{ARCHIVE}/{path}") if (each := self.store.by_path.get(spelt))]
         for document in sorted(documents, key=lambda each: _origin(each) != (name, copy.original)):
             origin = _origin(document)
@@ -123,7 +123,7 @@ class Pool:
         return None
 
     def _add_sub_indexes(self) -> None:
-        """Those that the ledger does not name: MEMORY-<project>.md and MEMORY-<project>-<topic>.md."""
+        """Add the sub-indexes that the ledger does not name: MEMORY-<project>.md and MEMORY-<project>-<topic>.md."""
         for path, document in self.store.by_path.items():
             match = re.fullmatch(r"(.*/)?MEMORY-([^-]+?)(-.+)?\.md", path)
             if not match or path in self.copies or path == OVERFLOW or not document.raw:
@@ -159,7 +159,7 @@ class Pool:
         return listers
 
     def _owner_by_session(self, memory: Memory) -> set[str]:
-        """What is known of the user holds everywhere, in whichever project it was learnt."""
+        """The project of the session that wrote a memory. A `user` memory holds everywhere, so it has no such owner."""
         names = self._sessions.get(memory.value("originSessionId"), [])
         if memory.type == "user" or len(names) != 1 or names[0] in self._above:
             return set()
@@ -179,7 +179,7 @@ class Pool:
 
 
 def _spread(owners: dict[str, set[str]], ties: list[tuple[str, str]]) -> None:
-    """A successor goes wherever its predecessor does. A predecessor follows it only if it has no owner of its own."""
+    """Give each successor the owners of its predecessor, and a predecessor with no owner those of its successor."""
     for _ in ties:
         growing = [(old, new) for old, new in ties if owners[old] - owners[new] or (owners[new] and not owners[old])]
         if not growing:
@@ -196,5 +196,5 @@ def _origin(document: Document) -> tuple[str, str] | None:
 
 
 def _is_plain(path: str) -> bool:
-    """An agent can write the ledger and the keys, and neither may lead out of a memory folder."""
+    """Whether a path stays inside a memory folder. An agent can write the ledger and the keys, so they are checked."""
     return (is_memory(path) or is_index(path)) and all(part and part[0] != "." for part in path.split("/"))

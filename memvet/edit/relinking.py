@@ -57,7 +57,7 @@ def with_keys_kept(memory: Memory, path: str, moves: Moves) -> Memory:
 
 
 def links_kept(document: Document, path: str, moves: Moves) -> str:
-    """The document's text, with each link leading from `path` to the file that it led to before."""
+    """The document's text for its new `path`, with each link still leading to the same file."""
     raw, targets = document.raw, list[str]()
     for link in _links_and_images(document):
         wanted = moves.paths.get(meaning(link, document.path, moves.before) or "")
@@ -95,7 +95,7 @@ def named(key: str, name: str, source: str, resolver: Resolver) -> str | None:
 
 
 def meaning(link: Link, source: str, resolver: Resolver) -> str | None:
-    """A Markdown link has to spell the path, since that is all that an editor or an agent follows."""
+    """The file that a link leads to. A Markdown link must spell the path, while a wikilink may give a loose name."""
     if elsewhere := full_path(link.target, link.is_wiki):
         return elsewhere
     if link.is_wiki:
@@ -105,7 +105,7 @@ def meaning(link: Link, source: str, resolver: Resolver) -> str | None:
 
 
 def unlinked(raw: str, link: Link) -> str:
-    """Leave only a link's text."""
+    """Replace a link by its text."""
 
     def text(match: re.Match[str]) -> str:
         is_it = link.target in (match["name"], match["path"])

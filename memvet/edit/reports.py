@@ -17,7 +17,7 @@ MONTHLY_REPORTS = 12
 
 
 def file_report(memory_dir: Path, home: Path, today: date, report: str, run: Run | None) -> Path:
-    """`run` is None when the lint broke before it had a result."""
+    """Save today's report and return its path. `run` is None when the lint broke before it had a result."""
     reports = memory_dir / REPORTS
     reports.mkdir(exist_ok=True)
     _replace(reports / f"{today}.md", report)
@@ -28,7 +28,7 @@ def file_report(memory_dir: Path, home: Path, today: date, report: str, run: Run
 
 
 def outdated(days: list[date], today: date) -> list[date]:
-    """All but the newest few reports, and before those the last of each month for a year."""
+    """The reports to delete. The newest few are kept, and before those the last of each month for a year."""
     older = sorted(day for day in days if day <= today)[:-RECENT_REPORTS]
     last_of_month = {(day.year, day.month): day for day in older}
     kept = list(last_of_month.values())[-MONTHLY_REPORTS:]

@@ -43,7 +43,7 @@ def choose_sources(
 
 
 def _owners(account: Account) -> dict[str, list[Project]]:
-    """For each folder that was left behind, the projects that it may be of."""
+    """For each folder that was left behind, the projects that may own it."""
     owners: dict[str, list[Project]] = {}
     for folder, _, owner, _ in account["left_behind"]:
         owners.setdefault(folder, []).extend(project for project in account["projects"] if project.root == owner)
@@ -99,7 +99,7 @@ def _willing(project: Project) -> Project:
 
 
 def _source(folder: str, project: Project | None, shared: Places, account: Account) -> Source | None:
-    """None for a folder that is its own destination."""
+    """Describe a folder to adopt, or return None if it is already the destination."""
     into, real = shared.of(project and _willing(project)), Path(folder).resolve()
     if real == into.memory_dir.resolve():
         return None

@@ -54,7 +54,7 @@ class Journal(NamedTuple):
 
     @classmethod
     def load(cls, path: Path) -> "Journal | None":
-        """None for one that is torn, or that memvet did not write."""
+        """Read a journal. Returns None if it is incomplete, or was not written by memvet."""
         if not stat.S_ISREG(path.lstat().st_mode):
             return None
         try:
@@ -89,7 +89,7 @@ def opened(path: Path, flags: int = os.O_RDONLY, mode: int = 0) -> Iterator[int]
 
 
 def reapplied(before: str, after: str, current: str) -> str:
-    """Drop the lines that the edit dropped, and add those that it added. Doing so twice changes nothing more."""
+    """Make the edit from `before` to `after` again on `current`, line by line. Doing it twice changes nothing more."""
     old, new = _lines(before), _lines(after)
     for tag, old_start, old_stop, start, stop in SequenceMatcher(None, old, new).get_opcodes():
         if tag == "equal":
@@ -174,7 +174,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _wait_for_lock(descriptor: int) -> None:
-    """Not for ever: the holder may be a closeout whose git hook is waiting for this very command."""
+    """Wait, but with a time limit: the holder may be a closeout whose git hook is waiting for this very command."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
     try:
         while time.monotonic() < deadline:
@@ -255,7 +255,7 @@ def _put(folder: Folder, change: Change, staged: Path, journal: Journal) -> None
 
 
 def _merged(change: Change, current: str | None, journal: Journal) -> str | None:
-    """Agents edit the log and the index by hand all day, so those two take the change on top of their edits."""
+    """Apply a change to the log or an index that someone has edited meanwhile. Returns None for any other file."""
     if change.path == LOG:
         since = (current or "").removeprefix(change.before or "")
         missing = [entry for entry in journal.entries if entry not in since]

@@ -1,4 +1,4 @@
-"""Put each memory of a pooled folder back in its project's, with all that has happened to it since."""
+"""Return each memory of a pooled folder to its project's folder, with every change made to it since it was pooled."""
 
 import re
 from collections.abc import Mapping
@@ -49,12 +49,12 @@ class Homecoming:
 
 
 def unstamped(memory: Memory, copy: Copy | None, original: Document | None) -> Memory:
-    """Without the keys that were added to it. A twin also takes back the labels of the original that it stood for."""
+    """Remove the keys that `adopt` added. A file that stood in for an original gets that one's name and description."""
     stamps = ["adopted_from", "repository"] if memory.value("adopted_from") else []
     if copy and original and stamps and (created := memory.date("created")):
         # The date that was stamped is never after the original's own time.
         stamps += ["created"] * (created <= date.fromtimestamp(copy.state[0] if copy.state else original.mtime))
-    with suppress(Refused):  # frontmatter past repair was not stamped either
+    with suppress(Refused):  # `adopt` added no keys to frontmatter that cannot be edited
         for key in stamps:
             if not (original and original.value(key)):
                 memory = without_key(memory, key)
@@ -65,14 +65,14 @@ def unstamped(memory: Memory, copy: Copy | None, original: Document | None) -> M
 
 
 def says_the_same(memory: Memory, copy: Copy, original: Document) -> bool:
-    """For a file that the ledger has no digest of, and whose frontmatter cannot be compared with the original's."""
+    """Compare a copy with its original by the body alone, where neither the ledger nor the frontmatter can tell."""
     has_only_stamps = copy.state is None and not original.front.closing_line and values_of(memory).keys() <= _STAMPS
     ours, theirs = (LOCAL_TARGET.sub("", each.body).split() for each in (memory, original))
     return (copy.is_twin or has_only_stamps) and not memory.is_archived and ours == theirs
 
 
 def with_old_names(memory: Memory, names: Mapping[str, str]) -> Memory:
-    """Where a copy got another name, that was also written wherever its project's memories mentioned the file."""
+    """Put back the original file names in a memory's text, where `adopt` had renamed the files."""
     lines, start = split(memory.raw), memory.body_line - 1
     body = bare_names_replaced("".join(lines[start:]), names)
     return Memory.from_text(memory.path, "".join(lines[:start]) + body)
@@ -91,7 +91,10 @@ def as_first_spelt(relinked: Document, copied: Document, original: Document, res
 
 
 def back_up(plan: Plan, backup_dir: Path, home: Path) -> None:
-    """Each goes to its path from the home. An earlier backup with other bytes stays, and the new one gets a number."""
+    """Copy each file that a plan changes into `backup_dir`, under its path from the home.
+
+    An earlier backup with other content is kept, and the new one gets a number.
+    """
     root = plan.folder.root
     below = backup_dir / root.relative_to(home if root.is_relative_to(home) else root.anchor)
     for path, before, _, _ in plan.changes:
@@ -109,7 +112,7 @@ def back_up(plan: Plan, backup_dir: Path, home: Path) -> None:
 
 
 def unpool(shared: Plan, pool: Pool, plans: Mapping[str, Plan], home: Path) -> list[Homecoming]:
-    """`plans` has an empty plan for each folder that owns a file."""
+    """Plan the return of every file. `plans` has an empty plan for each folder that owns one."""
     homecomings = [_loaded(pool, folder, plan, home) for folder, plan in plans.items()]
     # A link from one project's memory to another's needs the name that its target is going to have.
     gone: dict[str, str] = {}
@@ -205,7 +208,7 @@ def _bring_home(homecoming: Homecoming, pool: Pool, shared: Plan) -> None:
 
 
 def _bring_index(homecoming: Homecoming, pool: Pool, shared: Plan, path: str, before: Store, moves: Moves) -> None:
-    """An edited sub-index takes the place of an original that is as it was, and is otherwise joined to it."""
+    """Bring back an edited sub-index. It replaces an unchanged original, and is merged into a changed one."""
     plan, cargo, copy = homecoming.plan, homecoming.cargo, homecoming.copies[path]
     document, original = pool.store.by_path[path], before.by_path.get(copy.original)
     if original and pool.is_untouched(path):
@@ -230,7 +233,7 @@ def _untitled(item: Item) -> Item:
 
 
 def _unlist_archived(plan: Plan, paths: list[str]) -> None:
-    """A successor that has no line yet takes that of the memory that it has superseded."""
+    """Take archived memories out of the index. A successor that has no line yet takes over its predecessor's."""
     for path in paths:
         store = plan.store
         if successor := successors(supersessions(store)).get(store.memory_at(path) or plan.memory(path)):

@@ -14,7 +14,7 @@ def project_of(harness: Harness, start_dir: str) -> Project:
 
 
 def seems_in_plan_mode(harness: Harness, event: Event) -> bool:
-    """A best guess: the user can still switch before typing the first prompt."""
+    """Guess whether the session is in plan mode. The user can still switch before typing the first prompt."""
     from memvet.hooks.transcript import last_permission_mode
 
     mode = event.permission_mode or last_permission_mode(event.transcript_path) or _mode_on_command_line()

@@ -1,4 +1,4 @@
-"""What a hook is given: the install that it works for and the client's event. And how it answers, or logs an error."""
+"""What every hook needs: the install that it serves, the client's event, and ways to answer and to log an error."""
 
 import fcntl
 import json
@@ -28,7 +28,10 @@ class Harness:
 
     @property
     def serves_another_account(self) -> bool:
-        """A session of another CLAUDE_CONFIG_DIR that starts in the home takes ~/.claude for the project's settings."""
+        """Whether the session uses another CLAUDE_CONFIG_DIR.
+
+        Such a session runs these hooks when it starts in the home, because it takes ~/.claude for project settings.
+        """
         in_use = os.environ.get("CLAUDE_CONFIG_DIR")
         return bool(in_use) and os.path.realpath(in_use or "") != os.path.realpath(self.claude_dir)
 
@@ -40,7 +43,7 @@ class Harness:
 
     @contextmanager
     def errors_logged(self) -> Iterator[None]:
-        """Carry on after the block, whatever goes wrong in it."""
+        """Log any error in the block, and carry on after it."""
         try:
             yield
         except Exception as error:
@@ -63,7 +66,7 @@ class Harness:
 
 
 class Event(SimpleNamespace):
-    """The keys that memvet uses, each with the value that stands in when an event does not have it."""
+    """The keys of the client's event that memvet uses, with a default for each."""
 
     hook_event_name: str = ""
     session_id: str = ""

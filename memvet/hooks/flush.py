@@ -1,4 +1,4 @@
-"""Decide when to ask for a flush.
+"""Ask the model to save what it has learnt (a "flush"): the prompts, and when to send each.
 
 Only Stop and SessionStart reach a model that can still use tools. Stop knows the permission mode and that the model is
 listening. SessionStart knows neither, so its prompt counts as delivered only once a turn has ended outside plan mode.
@@ -39,6 +39,7 @@ _MAX_INHERITED = 3
 
 
 def flush(harness: Harness, project_folder: str, occasion: str, inherited: list[Session]) -> str:
+    """The prompt for one occasion, followed by the unsaved turns of the `inherited` sessions."""
     agent = harness.command("memvet-agent")
     steps = f"""\
 {occasion}
@@ -61,7 +62,7 @@ If nothing is worth saving, say so in one line."""
 
 
 def for_summary(harness: Harness) -> str:
-    """The summariser has no tools, and a reply that calls one makes the compaction fail."""
+    """The prompt before a compaction. It asks for text only, because a tool call there makes the compaction fail."""
     return f"""\
 [memory flush — pre-compact]
 End the summary with a part headed "Worth remembering": what should be saved and is not yet, in this project's memory \
@@ -71,7 +72,7 @@ It will be saved after the compaction; the summary itself is plain text only.
 
 
 def after_turn(harness: Harness, event: Event) -> str:
-    if event.stop_hook_active or not event.session_id:  # the first is the end of a flush, or of another hook's request
+    if event.stop_hook_active or not event.session_id:  # stop_hook_active: this turn answered a hook's request
         return ""
     with changing_state(harness) as state:
         session = _touch(state, event)
@@ -156,7 +157,7 @@ def _touch(state: State, event: Event) -> Session:
 
 
 def _locate(session: Session, harness: Harness) -> None:
-    """Work out the session's project. An ordinary Stop does without this, and goes by the last answer."""
+    """Work out the session's project. That is slow, so most Stop events reuse the last answer."""
     from memvet.hooks.client import project_of
     from memvet.probe.identity import clone_stamp, remotes_of
 
@@ -196,7 +197,7 @@ def _inherited(state: State, heir: str) -> dict[str, Session]:
 
 
 def _settle(state: State, id: str, flushed_to: int | None) -> None:
-    """The model has been asked to save what this session inherited, and its own turns up to `flushed_to`."""
+    """Record that the model was asked to save the inherited turns, and this session's own up to `flushed_to`."""
     for inherited in _inherited(state, id):
         del state.sessions[inherited]
     if flushed_to is not None:
@@ -205,6 +206,7 @@ def _settle(state: State, id: str, flushed_to: int | None) -> None:
 
 
 def _interval(session: Session, harness: Harness) -> int:
+    """The number of turns between flushes. The memvet.toml files are parsed only when one has changed."""
     folders = (harness.memory_dir, session.folder)
     paths = [os.path.join(folder, "memvet.toml") for folder in folders]
     stamp = " ".join(f"{os.path.exists(path) and os.stat(path).st_ctime_ns} {_size_of(path)}" for path in paths)

@@ -13,7 +13,7 @@ from memvet.probe.memory import INDEX, MAX_LOG_BYTES
 from memvet.probe.projects import Project, is_same
 
 _PARTS_OF_AN_INDEX = 3
-# The client gives the first two no memory, and a fork starts with its parent's context.
+# Sub-agents that get no index. The client gives Explore and Plan no memory, and a fork has its parent's context.
 _AGENTS_WITHOUT = ("Explore", "Plan", "fork")
 _CUT = "[The index goes on past the load limit: read the file for the rest.]"
 
@@ -36,7 +36,7 @@ def index_part(harness: Harness, event: Event, number: int) -> str:
 
 
 def for_codex(harness: Harness, event: Event) -> str:
-    """Codex loads no index by itself, and its handler is registered with room for both."""
+    """Both indexes in one answer, since Codex loads neither by itself."""
     project = project_of(harness, event.start_dir)
     paths = {title: os.path.join(folder, INDEX) for title, folder in _indexes(harness, project) if folder}
     texts = {title: "" if project.opted_out_by else _loaded_text(path) for title, path in paths.items()}
@@ -44,18 +44,18 @@ def for_codex(harness: Harness, event: Event) -> str:
 
 
 def units(text: str) -> int:
-    """Its length as the client counts it."""
+    """The length of a text in UTF-16 units, which is how the client counts."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def _indexes(harness: Harness, project: Project) -> list[tuple[str, str]]:
-    """The title and the folder of each. The project has none of its own when the two folders are one."""
+    """The title and folder of each index. The project's folder is "" when it is the shared folder."""
     own = "" if is_same(project.folder, harness.memory_dir) else project.folder
     return [("The shared memory's index", harness.memory_dir), ("This project's memory index", own)]
 
 
 def _is_imported(path: str, harness: Harness) -> bool:
-    """An `@import` in the user's CLAUDE.md, which is what keeps the index loading after an uninstall, delivers it."""
+    """Whether the user's CLAUDE.md already loads this index with an `@import`."""
     file = read(os.path.join(harness.claude_dir, "CLAUDE.md"))
     if not file or f"/{INDEX}" not in file["text"]:
         return False
@@ -79,7 +79,7 @@ def _loaded_text(path: str) -> str:
 
 
 def _parts(title: str, path: str) -> list[str]:
-    """Cut between lines where that wastes little room, and otherwise inside one."""
+    """Cut an index into parts that fit a hook's answer: between lines if there is room, and otherwise inside one."""
     text = _loaded_text(path)
     pieces: list[str] = []
     room = MAX_CONTEXT - units(f"{title}, {path} (part 1 of 3):\n")

@@ -1,4 +1,4 @@
-"""Note which repository is at each path, while it is still there to be asked."""
+"""Record which repository is at each path, so that its memory can be found after it is moved or cloned again."""
 
 import fcntl
 import os
@@ -9,7 +9,7 @@ from memvet.probe.identity import REGISTER, Identity, clone_stamp, identity_of, 
 
 
 def register(state_dir: str, roots: list[str]) -> dict[str, Identity]:
-    """Returns the identity of each root that is a repository. A path keeps those of the repositories before it."""
+    """Record and return the identity of each root that is a repository. Earlier ones at that path are kept too."""
     seen = read_register(state_dir)
     found = {root: identity_of(root, seen.get(root, [])) for root in roots if clone_stamp(root)}
     if any(identity not in seen.get(root, []) for root, identity in found.items()):

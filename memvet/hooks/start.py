@@ -1,4 +1,7 @@
-"""What a session is told as it starts, but for the indexes. A part that fails is logged, and the others arrive."""
+"""The SessionStart hook: the flush prompt, the notices, and an overdue weekly lint.
+
+A part that fails is logged, and the others still arrive. The indexes come from `indexes.py`.
+"""
 
 import os
 import time
@@ -20,7 +23,7 @@ from memvet.probe.projects import Project, is_same
 
 
 def news(harness: Harness) -> list[str]:
-    """One line on the last run's new findings, until a person has been there to see it."""
+    """A notice of the last weekly run's new findings. It is repeated until a session with a person has shown it."""
     run = load_last_run(Path(harness.memory_dir))
     if not run.get("new") and not run.get("broken"):
         return []
@@ -35,7 +38,7 @@ def news(harness: Harness) -> list[str]:
 
 
 def start_if_overdue(harness: Harness) -> None:
-    """Sessions that start together start one lint. One that leaves no report is tried again a day later."""
+    """Start the weekly lint if it has left no report for a week, but no more than once a day."""
     today = date.today()
     this_week = {str(today - timedelta(days)) for days in range(8)}
     names = names_in(os.path.join(harness.memory_dir, REPORTS))
@@ -86,7 +89,7 @@ def _left_behind(harness: Harness, project: Project) -> list[str]:
 
 
 def _waiting_notes(harness: Harness, event: Event, project: Project) -> list[str]:
-    """Only their number: what another agent wrote is not to be trusted before the owner has seen it."""
+    """A notice with only the number of notes, since their text cannot be trusted until the owner has reviewed it."""
     folders = [harness.memory_dir] + [project.folder] * (not is_same(project.folder, harness.memory_dir))
     count = sum(waiting.count(folder, [event.start_dir]) for folder in folders)
     notes = plural(count, "note from another agent waits", "notes from other agents wait")

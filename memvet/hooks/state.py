@@ -24,8 +24,8 @@ class Session(SimpleNamespace):
     workplace: str = ""
     clone: str = ""
     remotes: list[str] | None = None
-    config_stamp: str = ""
-    flush_every_turns: int = 0  # as of those memvet.toml files, which take longer to parse than Stop may take in all
+    config_stamp: str = ""  # changes whenever a memvet.toml does
+    flush_every_turns: int = 0  # cached, because parsing memvet.toml is too slow for every Stop
     transcript: str = ""
     attended: bool = True
     pid: int = 0  # the client's
@@ -33,7 +33,7 @@ class Session(SimpleNamespace):
     ended: bool = False
     turns: int = 0  # since the last flush
     flushed_to: int = 0  # where those turns start in the transcript
-    compacted_at: int | None = None  # likewise, while a compaction waits for its flush
+    compacted_at: int | None = None  # the transcript's size at a compaction that has not been flushed yet
     prompted: bool = False  # SessionStart has put a flush prompt before the current turn
     heir: str = ""  # the session that has been offered this one's turns
 
@@ -44,12 +44,12 @@ class Session(SimpleNamespace):
 
     @property
     def worth(self) -> tuple[bool, float]:
-        """However many scripts run, they never push a person's session out."""
+        """The order in which sessions are kept: a person's before any script's, and then the most recent."""
         return self.attended, self.seen
 
     @property
     def is_over(self) -> bool:
-        """A client that is killed sends no SessionEnd, and in time another process gets its number."""
+        """A killed client sends no SessionEnd and its pid may be reused, so a day of silence also counts as the end."""
         return self.ended or time.time() - self.seen > DAY or (self.pid > 0 and not _is_running(self.pid))
 
 
@@ -80,7 +80,7 @@ def save(path: str, value: object) -> None:
 
 
 def _load(path: str, harness: Harness) -> State:
-    """A damaged file costs some turn counts, and is replaced."""
+    """Read the state. A damaged file is logged and replaced, which loses only some turn counts."""
     with harness.errors_logged(), suppress(FileNotFoundError), open(path, "rb") as file:
         saved = json.load(file)
         return State(**saved | {"sessions": {id: Session(**fields) for id, fields in saved["sessions"].items()}})

@@ -51,7 +51,7 @@ def _messages(path: str, offset: int) -> Iterator[tuple[str, str]]:
 
 
 def _widest_that_fits(lengths: list[int], budget: int) -> int:
-    """Short lines stay whole, and the long ones share what they leave."""
+    """The greatest width to which lines can be cut so that together they fit the budget."""
     for done, length in enumerate(sorted(lengths)):
         if length > (share := budget // (len(lengths) - done)):
             return share

@@ -36,7 +36,7 @@ def after_write(harness: Harness, event: Event) -> str:
 
 
 def _inside(folder: str, path: str) -> str | None:
-    """Relative to the folder. The folder may be reached through a symlink, and a memory may be one."""
+    """The path relative to the folder, or None if it is outside. Either of the two may be reached by a symlink."""
     for resolve in (os.path.abspath, os.path.realpath):
         prefix, resolved = os.path.join(resolve(folder), ""), resolve(path)
         if resolved.startswith(prefix):

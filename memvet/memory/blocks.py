@@ -1,4 +1,4 @@
-"""Prose as a reader takes it in: an item or a sentence is one piece, however its lines are wrapped."""
+"""Split prose into headings, list items, table rows and sentences, however their lines are wrapped."""
 
 import re
 from collections.abc import Iterator
@@ -42,6 +42,7 @@ def _kind(line: str) -> Kind:
 
 
 def _goes_on(kind: Kind, previous: str, line: str) -> bool:
+    """Whether a line of plain text continues the block above it."""
     if kind in ("heading", "row") or not line.strip():
         return False
     if kind == "item" and line[0].isspace():

@@ -1,4 +1,4 @@
-"""A Markdown file, such as an index, a skill or a CLAUDE.md, and the kind of it that is a memory."""
+"""A Markdown file, such as an index, a skill or a CLAUDE.md, and `Memory`, the kind of file that holds one memory."""
 
 import datetime
 import re
@@ -7,13 +7,13 @@ from typing import NamedTuple, Self
 
 from memvet.memory.dates import read_date
 from memvet.memory.frontmatter import Frontmatter, Value, body_offset, read_frontmatter
-from memvet.memory.markup import Markup, read_markup
+from memvet.memory.markup import Markup, read_markup, starts_item
 from memvet.probe.files import File
 from memvet.probe.memory import ARCHIVE
 from memvet.secrets import Secret, find_secrets
 
 _CODE_SPAN = re.compile(r"``[^\n]{1,500}?``|`[^`\n]+`")
-_FIRST_WORD = re.compile(r"\s*[^\s>]+\s*")
+_FIRST_WORD = re.compile(r"\s*\S+\s*")
 
 DATE_KEYS = ("created", "event_date", "verified_at")
 _BETWEEN_NAMES = re.compile(r"(?<=\.md) ?, *|(?<=\]\]),? *(?=\[\[)")
@@ -32,7 +32,7 @@ class Document:
         self.path = path
         self.mtime = file["mtime"]
         self.raw = file["text"]  # exactly as stored; an edit starts from this
-        self.problem = file["problem"]  # why it cannot be read as it is, worded to follow its name
+        self.problem = file["problem"]  # why it cannot be read, as the rest of a sentence that starts with its name
         self.text = self.raw.removeprefix("\ufeff").replace("\r\n", "\n")
         if not _is_utf8(self.text):
             self.problem = "is not valid UTF-8"
@@ -82,7 +82,7 @@ class Document:
 
     @cached_property
     def secrets(self) -> list[Secret]:
-        """With offsets into `text`."""
+        """The secrets that it holds, with offsets into `text`."""
         return find_secrets(self.text)
 
     @cached_property
@@ -96,7 +96,7 @@ class Document:
     def marker(self, number: int) -> str:
         """The list marker that starts a line, with the spaces around it. Empty for any other line, or a quoted one."""
         match = _FIRST_WORD.match(self.lines[number - 1]) if number in self.markup.items else None
-        return match[0] if match else ""
+        return match[0] if match and starts_item(f"{match[0].strip()} text") else ""
 
     def item_end(self, number: int) -> int:
         """The last line of the text of the list item that starts on this line. Items nested in it do not count."""
@@ -113,7 +113,7 @@ class Document:
 
     @property
     def repository(self) -> str:
-        """The project that it says it is about. Most say nothing, and are spared a YAML parse."""
+        """The project that its frontmatter names. Most files name none, so their YAML is not parsed for this."""
         return self.value("repository") if "repository:" in self.text else ""
 
     def at(self, key: str) -> Spot:
@@ -173,7 +173,7 @@ def _is_utf8(text: str) -> bool:
 
 
 def _strings_in(value: Value) -> list[str]:
-    """`related: [[sibling]]` is a list within a list to YAML, and a wikilink to its author."""
+    """Flatten a list. YAML reads `related: [[sibling]]` as a nested list, where its author meant a wikilink."""
     if isinstance(value, list):
         return [name for item in value for name in _strings_in(item)]
     return [value.strip()] if isinstance(value, str) and value.strip() else []

@@ -1,4 +1,7 @@
-"""Read frontmatter, in either of its shapes. A fault is recorded and read past, so that the memory still counts."""
+"""Read YAML frontmatter, with its keys at the top level or under `metadata:`.
+
+A fault is recorded and the reading goes on, so that a memory with faulty frontmatter still counts.
+"""
 
 import json
 import re
@@ -17,7 +20,7 @@ _MAX_REPAIRS = 10
 
 _OPENING = re.compile(r"(?:[ \t]*\n)*---[ \t]*\n")
 _CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
-_KEY_LINE = re.compile(r"( *)([\w-]+):[ \t]+(\S.{0,4000})")  # a longer value is not prose that lacks its quotes
+_KEY_LINE = re.compile(r"( *)([\w-]+):[ \t]+(\S.{0,4000})")  # longer values are not repaired by quoting
 _NOT_IN_YAML = r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"  # JSON leaves these bare; YAML refuses or folds them
 _NO_BREAK = re.compile(r"(?m)^ *(?:[\w-]+:)?\xa0")
 _CUT_SHORT = re.compile(r"(?:^|[ \t])#\S|\S #")  # two spaces, a # and a space is how people write a real comment
@@ -61,7 +64,7 @@ class Frontmatter(NamedTuple):
 
 
 def read_fields(source: str, first_line: int) -> dict[str, Field]:
-    """Work from the parser's events, so that a limit stops the reading before anything has been built."""
+    """Parse YAML event by event, so that a limit can stop the reading before a large value has been built."""
     next_event: Callable[[], Any] = yaml.CBaseLoader(source).get_event
 
     def node(event: Any, depth: int) -> tuple[Value, int]:
@@ -132,7 +135,7 @@ def read_frontmatter(text: str) -> Frontmatter:
 
 
 def body_offset(text: str) -> int:
-    """Found without parsing, since much work needs the body alone."""
+    """Where the body starts. It parses no YAML, since many callers need only the body."""
     _, closing = _fences(text)
     return closing.end() if closing else 0
 
@@ -194,7 +197,7 @@ def _needs_quotes(number: int, line: re.Match[str], message: str) -> Frontmatter
 
 
 def _salvage(source: str, first_line: int) -> dict[str, Field]:
-    """Whatever the lines say when each is read alone."""
+    """Read each line by itself, and keep the keys of those that are valid."""
     fields: dict[str, Field] = {}
     for number, line in enumerate(source.split("\n"), first_line):
         with suppress(Invalid):
@@ -203,6 +206,7 @@ def _salvage(source: str, first_line: int) -> dict[str, Field]:
 
 
 def _restore_cut_text(fields: dict[str, Field], lines: list[str], first_line: int) -> list[FrontmatterFault]:
+    """Put back the end of a name or a description that YAML took for a comment, and report each as a fault."""
     faults = []
     for field in (fields[key] for key in ("name", "description") if key in fields):
         match = _KEY_LINE.fullmatch(lines[field.line - first_line])

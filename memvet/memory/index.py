@@ -16,7 +16,7 @@ MAX_LINES = 200
 MAX_UNITS = 25_000  # UTF-16 units, which is what JavaScript calls characters
 
 _CLUSTER_TYPE = re.compile(rf"\(({'|'.join(TYPES)})\)|^({'|'.join(TYPES)})s?(?: memories)?$", re.IGNORECASE)
-_SPACED_LINK = re.compile(r"\]\(([^()<>\n]{1,255}\.md)\)")  # no link to CommonMark, but plain to any reader
+_SPACED_LINK = re.compile(r"\]\(([^()<>\n]{1,255}\.md)\)")  # a link with spaces, which CommonMark rejects
 _BARE_NAME = re.compile(r"(?<![\w./%~-])[\w./%~-]+\.md\b")
 
 
@@ -27,7 +27,7 @@ class Load(NamedTuple):
 
     @property
     def share(self) -> float:
-        """Of the nearer limit; more than 1 when something is lost."""
+        """How much of the nearer limit is used. It is more than 1 when part of the index is not loaded."""
         return max(self.lines / MAX_LINES, self.units / MAX_UNITS)
 
 
@@ -59,7 +59,7 @@ class Index:
 
     @cached_property
     def stems(self) -> set[str]:
-        """What is in backticks and could be a file's name less its `.md`. One plain word could be anything."""
+        """The code spans that could be a file's name without `.md`. A single plain word is too common to count."""
         spans = (span.text for document in self.documents for span in document.markup.code)
         return {text for text in spans if "-" in text or "_" in text}
 
@@ -101,7 +101,7 @@ def loaded_text(index: Document) -> tuple[str, bool]:
 
 
 def cluster_type(heading: Heading) -> str:
-    """The type that a heading gathers, as in "Active projects (project)" or just "Feedback"; "" for any other."""
+    """The memory type that a heading names, as "Active projects (project)" and "Feedback" do, or else ""."""
     match = _CLUSTER_TYPE.search(heading.text)
     return (match[1] or match[2]).lower() if match else ""
 

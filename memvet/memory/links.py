@@ -56,7 +56,7 @@ class Resolver:
 
     @cached_property
     def _by_name(self) -> dict[str, str]:
-        """Stems come before names, and both before their forms with no `feedback_` or like prefix."""
+        """Paths by loose spelling. A file's stem wins over a `name`, and both over a form with no type prefix."""
         spellings = [*self._by_stem.items(), *((_loose(memory.name), memory.path) for memory in self._memories)]
         spellings += [(_without_type(spelling), path) for spelling, path in spellings]
         return {spelling: path for spelling, path in reversed(spellings) if spelling}

@@ -65,7 +65,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 
 def load_acks(folder: Path, host: Host = LOCAL) -> dict[str, Ack]:
-    """By finding id. A later line replaces an earlier one."""
+    """The acks by finding id. A later line replaces an earlier one."""
     acks = {}
     for number, line in enumerate(read_text(folder / ACKS, host).split("\n"), 1):
         try:
@@ -75,12 +75,12 @@ def load_acks(folder: Path, host: Host = LOCAL) -> dict[str, Ack]:
                 acks[entry["id"]] = Ack(entry["id"], entry["reason"], until)
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             shape = 'a JSON object with "id", "reason" and perhaps "until" (YYYY-MM-DD)'
-            raise CannotCheck(f"line {number} of {folder / ACKS} is not {shape}: mend or remove it") from None
+            raise CannotCheck(f"line {number} of {folder / ACKS} is not {shape}: correct or remove it") from None
     return acks
 
 
 def load_last_run(folder: Path, host: Host = LOCAL) -> dict[str, Any]:
-    """Empty before the first run. It is derived data, so a damaged file counts as none and the next run replaces it."""
+    """What the last weekly run saw. A missing or damaged file counts as empty, and the next run replaces it."""
     seen: dict[str, Any] = host.call(json_object, str(folder / LAST_RUN), MAX_LOG_BYTES)
     project_logs = seen.get("project_logs", {})
     logs = [seen.get("log", []), *project_logs.values()] if isinstance(project_logs, dict) else [None]
@@ -88,7 +88,7 @@ def load_last_run(folder: Path, host: Host = LOCAL) -> dict[str, Any]:
 
 
 def fingerprints(log: str) -> dict[int, int]:
-    """A checksum for each line of the log that says something, by line number. Blank lines and line ends are free."""
+    """A checksum for each line of the log, by line number. Blank lines and trailing spaces are ignored."""
     lines = enumerate(log.removeprefix("\ufeff").split("\n"), 1)
     return {number: crc32(line.rstrip().encode("utf-8", "surrogateescape")) for number, line in lines if line.strip()}
 

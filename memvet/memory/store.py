@@ -14,7 +14,7 @@ from memvet.probe.memory import INBOX, LOG, PROJECT_LOG_TITLE, TEMPLATES, Snapsh
 
 
 class Store:
-    """With `only`, the lists hold just those files, while links and the index still know the whole folder."""
+    """The files of a memory folder. `only` limits the lists to some files; links and the index still see them all."""
 
     def __init__(self, folder: Path, found: Snapshot, only: frozenset[str] | None = None) -> None:
         self.folder = folder
@@ -79,7 +79,7 @@ def load_store(folder: Path, host: Host = LOCAL, only: frozenset[str] | None = N
 
 
 def supersessions(store: Store) -> list[Supersession]:
-    """Every pair that either side claims, over the whole folder."""
+    """Every pair in the folder in which either memory says that one replaces the other."""
     memories = [memory for memory in store.by_path.values() if isinstance(memory, Memory)]
     forward = [(old, new) for old in memories for new in _named(store, old, "superseded_by")]
     backward = [(old, new) for new in memories for old in _named(store, new, "updates")]
@@ -93,7 +93,8 @@ def successors(pairs: list[Supersession]) -> dict[Memory, Memory]:
 
 
 def cycles(successor: dict[Memory, Memory]) -> Iterator[list[Memory]]:
-    visited: dict[Memory, Memory] = {}  # by the memory from which the walk started
+    """Each group of memories that supersede each other in a circle."""
+    visited: dict[Memory, Memory] = {}  # for each memory, the one from which the walk that reached it started
     for start in sorted(successor, key=lambda memory: memory.path):
         trail, memory = [], start
         while memory in successor and memory not in visited:
@@ -105,5 +106,5 @@ def cycles(successor: dict[Memory, Memory]) -> Iterator[list[Memory]]:
 
 
 def _named(store: Store, memory: Memory, key: str) -> Iterator[Memory]:
-    if key in memory.text:  # spares parsing the many that replace nothing
+    if key in memory.text:  # most memories replace nothing, and need not be parsed
         yield from filter(None, (store.resolve(name, memory.path) for name in memory.names(key)))

@@ -47,7 +47,7 @@ class LeftBehind(NamedTuple):
 
 
 def left_behind(projects: list[Project], claude_dir: str, state_dir: str, shared_dir: str) -> list[LeftBehind]:
-    """Every such folder of the account. One that several repositories may own is listed for each of them."""
+    """Every folder of the account that no session loads. One with several possible owners is listed for each."""
     by_root = {project.root: project for project in projects}
     loaded = [shared_dir, *(project.folder for project in projects)]
     in_use = set(map(os.path.realpath, loaded))
@@ -119,7 +119,10 @@ def unadopted(source: str, destinations: list[str], claude_dir: str) -> list[str
 
 
 def earlier_folders(project: Project, claude_dir: str, state_dir: str) -> list[LeftBehind]:
-    """The folders that this repository had at other paths. One that another clone uses is offered to a new one only."""
+    """The memory folders that this repository had at other paths.
+
+    A folder that another clone still uses is included only while this clone has no memories of its own.
+    """
     clone, remotes = clone_stamp(project.root), None
     found = []
     for root, identities in read_register(state_dir).items() if clone else ():
@@ -141,7 +144,7 @@ def earlier_folders(project: Project, claude_dir: str, state_dir: str) -> list[L
 
 
 def account(home: str, claude_dir: str, dev_dir: str, state_dir: str, shared_dir: str, *others: str) -> Account:
-    """`others` are folders of further projects, such as the one in which a command runs."""
+    """Survey one account's memory. `others` are folders of further projects, such as the one where a command runs."""
     projects = known_projects(home, claude_dir, dev_dir, *others)
     behind = left_behind(projects, claude_dir, state_dir, shared_dir)
     # A folder that an opted-out project shares with others stays theirs.
@@ -169,7 +172,7 @@ def _name_in_slug(folder: str, dev_dir: str, home: str) -> str:
 
 
 def _is_edited(path: str, mtime: float, original: int) -> bool:
-    """Each session start asks this of every original, so only one whose time has changed is read."""
+    """Whether an original has changed since it was adopted. It is read only if its mtime has, as this runs often."""
     with suppress(OSError):
         file = read(path) if os.stat(path).st_mtime != mtime else None
         return file is not None and digest(file["text"]) != original

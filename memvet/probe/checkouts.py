@@ -32,7 +32,7 @@ class Checkout(NamedTuple):
 
 
 class PathEndings:
-    """Many tails against many paths, in time that grows with their sum."""
+    """Find which paths end in which of some endings ("tails"), without comparing every path with every ending."""
 
     def __init__(self, tails: Iterable[str]) -> None:
         self.tails = set(tails)
@@ -57,9 +57,9 @@ class PathEndings:
 
 
 def checkouts_in(dev_dir: str, *others: str) -> list[Checkout]:
-    """The dev folder comes first, with the files that belong to no project below it. Empty when it cannot be read.
+    """The dev folder with its loose files, then each project in it, then the repositories among `others`.
 
-    Of `others`, the repositories are listed too.
+    The list is empty when the dev folder cannot be read.
     """
     if not os.access(os.path.join(dev_dir, "."), os.R_OK | os.X_OK):
         return []

@@ -1,4 +1,4 @@
-"""The files that some paths and globs stand for in each project, and the last of them to change."""
+"""Find the files that some paths and globs match in each project, and the last of them to change."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Cited(TypedDict):
 
 
 def cited(roots: list[str], patterns: list[str], since: float) -> Cited | None:
-    """None when there is no dev folder, which is the first root. A folder stands for every file in it."""
+    """Match the patterns in each project. A folder matches every file in it. None if the first root does not exist."""
     if not (checkouts := checkouts_in(*roots)):
         return None
     matches: dict[str, list[Match]] = {pattern: [] for pattern in patterns}
@@ -90,6 +90,6 @@ def _files_of(checkout: Checkout, patterns: list[str]) -> dict[str, list[str]]:
 
 
 def _compiled(glob: str) -> re.Pattern[str]:
-    """Brackets are plain text, as in a route's `[id]`, and so are braces that are not in simple pairs."""
+    """Square brackets are plain text, as in a route's `[id]`, and so are braces that are nested or unpaired."""
     glob = re.sub(r"(?:\*\*+/)+", "**/", re.sub(r"\*{3,}", "**", glob))
     return re.compile(glob_expression(glob, PATH_WILDCARDS, braces=True) + r"(?:/|\Z)" if glob else "")

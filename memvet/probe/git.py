@@ -1,6 +1,6 @@
-"""Run git in somebody's repository without running any program that the repository, or its owner, has configured.
+"""Run git and read its log, without running any program that the repository or its owner has configured.
 
-Content filters have names of the repository's choosing, so they are looked up and then blanked.
+A repository chooses the names of its content filters, so they are looked up first and then set to nothing.
 """
 
 from __future__ import annotations
@@ -45,7 +45,7 @@ _NEVER_FILTERS = {"cat-file", "check-ignore", "config", "log", "ls-tree", "rev-l
 
 UNCOMMITTED = ""
 
-_MARK = os.urandom(8).hex()  # between commits. A patch can hold any fixed bytes, as git takes many a PDF for text.
+_MARK = os.urandom(8).hex()  # separates commits; it is random because a patch can hold any fixed bytes
 
 
 class Done(TypedDict):
@@ -114,7 +114,7 @@ def records(folder: str, arguments: list[str], separator: bytes, git_options: Se
 
 
 def commits(folder: str, options: list[str], git_options: Sequence[str] = ()) -> Iterator[Commit]:
-    """`options` name the commits too."""
+    """The commits of `git log OPTIONS`, newest first. The options choose both the commits and the form of `change`."""
     for record in records(
         folder, ["log", f"--format=tformat:{_MARK}%h %ct %cs", "--relative", *options], _MARK.encode(), git_options
     ):
@@ -124,7 +124,7 @@ def commits(folder: str, options: list[str], git_options: Sequence[str] = ()) ->
 
 
 def work_tree_diff(folder: str, options: list[str]) -> Commit:
-    """The work tree, as if it were committed now."""
+    """The uncommitted changes, as if they were a commit made now."""
     change = b"".join(records(folder, ["diff", "--relative", *options, "HEAD", "--", "."], _MARK.encode()))
     return Commit(UNCOMMITTED, int(time.time()), time.strftime("%Y-%m-%d"), change)
 

@@ -40,12 +40,12 @@ _DECLARING = re.compile(
     rb"|(?:\s:|\bas |\bfrom \.+)\Z"
 )
 _QUOTING = re.compile(rb"(?:[\"']|env\.)\Z")
-_USE, _STRING, _DEFINITION = range(3)  # ever better signs that a name was the project's own
+_USE, _STRING, _DEFINITION = range(3)  # signs that a name was the project's own, weakest first
 _LEADING = re.compile(rb"\s*(?:pub |export |readonly |self\.|this\.|@)?")
 _CSS_CLASS = re.compile(rb"\.[\w-]+\s*[{,]\s*")
 _DEFINING = re.compile(rb"\??\s*(?::(?!:)|=(?!=)|,?\s*$|\{|\(.*\)[^;]*[{,]\s*(?:#.*|//.*)?$)")
 
-# A symbol's end shows only in patches, which cost far more than lists of names. So they have a budget, in commits.
+# A symbol's removal shows only in patches, which are slow to make. So only this many commits are read.
 PATCHES_IN_ALL = 2000
 PATCHES_AT_LEAST = 200
 
@@ -63,6 +63,7 @@ class History(TypedDict):
 
 
 def removed_paths(root: str, tails: list[str], has_deleted: bool) -> dict[str, Removal]:
+    """What became of each missing path that git once had. A path may be given by its ending alone."""
     if not tails:
         return {}
     deletions, folders = _deletions(root, has_deleted)
@@ -91,7 +92,7 @@ def removed_paths(root: str, tails: list[str], has_deleted: bool) -> dict[str, R
 
 
 def removed_symbols(root: str, symbols: list[str], patches: int) -> dict[str, Removal]:
-    """Where each lost its definition or, failing that, its last use."""
+    """The commit in which each symbol lost its definition or, failing that, its last use."""
     if not symbols:
         return {}
     found: dict[str, Removal] = {}
@@ -122,7 +123,7 @@ def removed_symbols(root: str, symbols: list[str], patches: int) -> dict[str, Re
 
 
 def histories(questions: dict[str, Question]) -> dict[str, History]:
-    """By the root of each repository."""
+    """Answer one question for each repository. Both the questions and the answers are keyed by its root."""
     patches = max(
         PATCHES_AT_LEAST, PATCHES_IN_ALL // max(1, sum(1 for asked in questions.values() if asked["symbols"]))
     )
@@ -148,9 +149,8 @@ def _deletions(root: str, has_deleted: bool) -> tuple[dict[str, Commit], set[str
     """The latest commit to delete each file, or a file of each folder; and which of those are folders."""
     deletions: dict[str, Commit] = {}
     folders: set[str] = set()
-    pending = work_tree_diff(
-        root, _DELETIONS if has_deleted else ["--cached", *_DELETIONS]
-    )  # spares a stat of every file
+    # With nothing deleted from the work tree, --cached gives the same answer without a stat of every file.
+    pending = work_tree_diff(root, _DELETIONS if has_deleted else ["--cached", *_DELETIONS])
     log = commits(root, [*_DELETIONS, "--min-parents=1", "--ignore-missing", "HEAD", f"^HEAD~{MAX_COMMITS}", "--"])
     for commit in chain([pending], log):
         files = os.fsdecode(commit.change).split("\0")[:-1]
@@ -162,7 +162,7 @@ def _deletions(root: str, has_deleted: bool) -> tuple[dict[str, Commit], set[str
 
 
 def _steps(root: str, paths: set[str], deletions: dict[str, Commit]) -> dict[str, str]:
-    """The next name of each path, and of each of those that has gone too; "" after a plain deletion.
+    """The next name of each path, and of every later name that is gone too. It is "" after a plain deletion.
 
     Finding renames means comparing contents, so it is done only for the commits that turn out to matter.
     """
@@ -218,7 +218,7 @@ def _removed_lines(commit: Commit) -> Iterator[tuple[str, bytes]]:
 
 
 def _signs(lines: bytes, name: bytes) -> Iterator[int]:
-    is_private = re.match(rb"_[a-zA-Z]", name)  # so not a library's
+    is_private = re.match(rb"_[a-zA-Z]", name)  # a private name cannot be a library's
     for line in (line for line in lines.split(b"\n") if name in line):
         before, _, after = line.partition(name)
         if re.match(rb"\w", after) or re.match(rb"\w", before[-1:]):

@@ -1,4 +1,4 @@
-"""Tell a repository from its path, so that it is known again after a rename or a new clone.
+"""Recognise a repository after it has been renamed or cloned again.
 
 The state folder has a register of the repositories that have been seen at each path: {root: [identity, ...]}.
 """
@@ -23,7 +23,10 @@ class Identity(TypedDict):
 
 
 def clone_stamp(root: str) -> str:
-    """Empty outside git. Inode numbers are reused, so it includes the time of a file that git writes only once."""
+    """A value that identifies one clone, or "" outside git.
+
+    Inode numbers are reused, so it also includes the time of a file that git writes only once.
+    """
     folder = os.path.join(root, ".git")
     if not os.path.exists(folder):
         return ""
@@ -37,7 +40,7 @@ def remotes_of(root: str) -> list[str]:
 
 
 def address_digest(url: str) -> str:
-    """The same for the ssh and the https address of one repository."""
+    """A digest of a remote's URL, which is the same for the ssh and the https address of one repository."""
     address = re.sub(r"^(\w[\w+]*://)?([^/]*@)?|(/?\.git)?/*$", "", url)
     return sha256(os.fsencode(re.sub(r":(\d+/)?", "/", address, count=1).lower())).hexdigest()[:16]
 

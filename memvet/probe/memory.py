@@ -1,4 +1,4 @@
-"""List and read a memory folder."""
+"""The names of a memory folder's special files, and how to list and read the folder."""
 
 from __future__ import annotations
 

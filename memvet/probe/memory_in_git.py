@@ -37,7 +37,7 @@ class Uncommitted(TypedDict):
 
 
 def last_changed(folder: str, paths: list[str], since: float = 0) -> dict[str, float]:
-    """For those of some relative paths that changed after `since`, when they last did."""
+    """When each of some relative paths last changed. Those that have not changed after `since` are left out."""
     waiting = _as_committed(folder).intersection(paths) if paths else set()
     times = {path: info["mtime"] for path in paths if path not in waiting and (info := status(f"{folder}/{path}"))}
     options = ["--name-only", "--no-renames", "-z", f"--max-age={max(0, int(since))}", "HEAD", "--", "."]
@@ -60,7 +60,7 @@ def first_committed(folder: str, lines: list[str]) -> dict[str, int]:
 
 
 def log_history(memory_dir: str) -> LogHistory | None:
-    """None when the log is not in git."""
+    """The committed log and the recent commits that rewrote it, or None when the log is not in git."""
     committed = git.output(memory_dir, "show", f"HEAD:./{LOG}") if checkout_of(memory_dir) else None
     if committed is None:
         return None
@@ -71,10 +71,10 @@ def log_history(memory_dir: str) -> LogHistory | None:
 
 
 def uncommitted(memory_dir: str, state_dir: str) -> Uncommitted | None:
-    """None when the folder is not in git, or git ignores all of it."""
+    """What has yet to be committed or pushed. None when the folder is not in git, or git ignores all of it."""
     if checkout_of(memory_dir) is None:
         return None
-    # Claims first: each follows its write, so one that has no change below is really spent.
+    # A claim is made after its write. Reading the claims first ensures that one with no change has been committed.
     claims = _claims(memory_dir, state_dir)
     status = git.run(memory_dir, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", "."])
     if not status["status"] and not status["output"] and not git.output(memory_dir, "ls-files"):

@@ -60,8 +60,11 @@ def _absolute(path: str | None) -> str | None:
 
 
 def _read_record(home: str, claude_dir: str) -> dict[str, Any]:
-    """A damaged record counts as none. That of a moved or copied home gains `moved_from`, and names the folders here,
-    so that no command reads or writes the original's."""
+    """The install record, or {} if it is damaged.
+
+    In a home that has been moved or copied, the folders are changed to this home's and `moved_from` is added, so that
+    no command reads or writes the original home.
+    """
     record = json_object(os.path.join(claude_dir, RECORD))
     if not all(isinstance(record.get(key, ""), str) for key in ("home", "python", *_FOLDERS)):
         return {}

@@ -62,7 +62,7 @@ def project_root(cwd: str) -> str:
 
 
 def folders_with_slug(slug: str, below: str = "/") -> Iterator[str]:
-    """A slug cannot be reversed, so descend from the root along every name that fits it."""
+    """The folders that have this slug. A slug cannot be reversed, so every name that fits is followed from the root."""
     for name in names_in(below):
         path = os.path.join(below, name)
         fitted = client_slug(path)
@@ -80,7 +80,7 @@ def is_same(one: str, other: str) -> bool:
 
 
 def project_at(start: str, home: str, claude_dir: str, switch_variable: str = "") -> Project:
-    """The project of a session that starts in a folder, with the client's own switch if the session has it set."""
+    """The project of a session that starts in `start`. `switch_variable` is its CLAUDE_CODE_DISABLE_AUTO_MEMORY."""
     root = project_root(start)
     layers = layers_for(start, root, claude_dir)
     folder, is_users_choice = chosen_folder(layers, home)
@@ -124,7 +124,7 @@ def agents_of(projects: list[Project], claude_dir: str) -> list[Project]:
 
 
 def has_markdown(folder: str) -> bool:
-    """A folder that cannot be listed may have some, so it is looked at and reported."""
+    """Whether a folder has Markdown files. One that cannot be listed counts too, so that it gets reported."""
     is_closed = os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK)
     return is_closed or any(name.endswith(".md") for name in names_in(folder))
 
@@ -146,7 +146,7 @@ def has_git(folder: str) -> bool:
 
 
 def _repositories_in(dev_dir: str) -> Iterator[str]:
-    """One and two levels down, since many people group them by owner. A plain folder with settings counts too."""
+    """The repositories one and two levels down, as many people group them by owner, and folders with a .claude/."""
     for child in (os.path.join(dev_dir, name) for name in names_in(dev_dir)):
         for folder in [child, *(os.path.join(child, name) for name in ([] if has_git(child) else names_in(child)))]:
             if has_git(folder) or os.path.isdir(os.path.join(folder, ".claude")):

@@ -46,7 +46,7 @@ class Located(TypedDict):
 
 
 def near_misses(paths: list[str], checkouts: list[Checkout], folders: list[set[str]]) -> dict[str, NearMiss]:
-    """Leaves out a path that turns out to be there, as an ignored file of a sub-package is."""
+    """What each project has near each missing path. A path that exists after all, as an ignored file, is left out."""
     if not paths:
         return {}
     gaps = {path: NO_NEAR_MISS.copy() for path in paths}
@@ -73,7 +73,10 @@ def near_misses(paths: list[str], checkouts: list[Checkout], folders: list[set[s
 
 
 def locate(roots: list[str], memory_dir: str, bases: list[str], paths: list[str], symbols: list[str]) -> Located | None:
-    """None when the first root, the dev folder, is missing. A relative path may also start from one of `bases`."""
+    """Find the projects that have each path and symbol. None when the first root, the dev folder, is missing.
+
+    A relative path may also start from one of `bases`.
+    """
     if not (checkouts := checkouts_in(*roots)):
         return None
     groups = [(checkout.root, _code(checkout, memory_dir)) for checkout in checkouts] if symbols else []
@@ -106,7 +109,7 @@ def described(checkouts: list[Checkout]) -> list[Codebase]:
 
 
 def _places(paths: list[str], parents: PathEndings, root: str, folders: set[str]) -> dict[str, str]:
-    """Where in a project each path would be whose folder it has. Of several folders that fit, the highest."""
+    """Where each path would be in a project that has its folder. If several folders fit, the highest is taken."""
     homes = dict(parents.matches(root, sorted(folders, key=lambda folder: (-len(folder), folder))))
     homes.update({folder: "" for folder in parents.tails if folder and root.endswith(f"/{folder}")})
     parts = (path.rpartition("/") for path in paths)
@@ -146,7 +149,7 @@ def _has_in_order(parts: list[str], wanted: list[str]) -> bool:
 
 
 def _code(checkout: Checkout, memory_dir: str) -> list[str]:
-    """A document is no proof that a symbol exists, and least of all a memory or a report on one."""
+    """The files to search for symbols. Documents and memories are left out, as they do not prove that one exists."""
     own = os.path.relpath(os.path.realpath(memory_dir), os.path.realpath(checkout.root)) + "/"
     return [] if own == "./" else [p for p in checkout.files if not (p.startswith(own) or p.endswith(DOCUMENTS))]
 
@@ -163,7 +166,7 @@ def _listed(paths: list[str], checkouts: list[Checkout], folders: list[set[str]]
 
 
 def _on_disk(paths: list[str], checkouts: list[Checkout], bases: list[str]) -> dict[str, int]:
-    """Those that no listing has: ignored, empty, behind a symlink or outside the dev folder."""
+    """The paths that exist though no listing has them: ignored, empty, behind a symlink or outside the dev folder."""
     starts: dict[str, list[str]] = defaultdict(list, {"": ["/"]})
     for base in [*bases, *(checkout.root for checkout in checkouts)]:
         for name in names_in(base):

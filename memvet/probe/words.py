@@ -40,7 +40,7 @@ class Symbols:
         self.found: set[str] = set()
 
     def found_in(self, data: bytes, path: str) -> list[str]:
-        """A file's path can stand for an owner, as user_store.ex does for UserStore."""
+        """The wanted symbols that a file has. Its path can supply the owner, as user_store.ex does for UserStore."""
         if len(self._members) <= _FEW and not any(member in data for member in self._members):
             return []
         words = data.translate(_SPACED).split()
@@ -52,6 +52,7 @@ class Symbols:
         return [symbol for owner, symbol in owned if owner in near or owner.lower() in squashed_path]
 
     def settle(self, symbol: str) -> None:
+        """Stop looking for a symbol."""
         self.found.add(symbol)
         member = symbol.encode().rpartition(b" ")[2]
         if all(other in self.found for _, other in self._owned[member]):
@@ -80,7 +81,7 @@ def _search(symbols: list[str], groups: list[tuple[str, list[str]]], share: int,
 
 
 def _text_of(path: str) -> bytes:
-    """Three system calls a file, and none that waits: a FIFO reads as empty, and a symlink is not followed."""
+    """The bytes of a text file, or none. It never blocks: a FIFO reads as empty, and a symlink is not followed."""
     try:
         descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
         try:

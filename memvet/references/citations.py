@@ -1,4 +1,4 @@
-"""A memory's `cites`: the paths and globs that it depends on."""
+"""Check a memory's `cites` key: the paths and globs of the code that the memory depends on."""
 
 import os
 import time
@@ -21,7 +21,7 @@ _RECHECK = "Check that the memory still holds, and then set `verified_at` to tod
 
 
 def citations(memory: Memory) -> list[str]:
-    """URLs, and the `slug | description | fingerprint` entries of other tools, name no path."""
+    """The paths and globs under `cites`, without URLs and the `slug | description | fingerprint` of other tools."""
     names = memory.names("cites") if "cites" in memory.text else []
     paths = (without_suffix(name) for name in names if len(name) <= _MAX_PATH and name.isprintable())
     return [path for path in paths if "://" not in path and " | " not in path and tail_of(path)]
@@ -56,7 +56,7 @@ def stale_citations(memories: Iterable[Memory], host: Host, places: Places) -> l
 
 
 def _verified(memories: list[Memory], host: Host, places: Places) -> dict[Memory, float]:
-    """A memory that has never been verified was true when it was last written."""
+    """When each memory was last known to be true: its `verified_at`, or else the time when it was last written."""
     stamps = {memory: end_of_day(memory, "verified_at") for memory in memories}
     paths = [memory.path for memory, stamp in stamps.items() if not stamp]
     committed = host.call(last_changed, str(places.memory_dir), paths) if paths else {}
@@ -88,7 +88,7 @@ def _changed(memory: Memory, name: str, match: Match, verified: float) -> Dead:
 
 
 def _dead(unmatched: dict[Document, list[Mention]], host: Host, places: Places) -> list[Dead]:
-    """A plain path may yet be an ignored file or lie outside the dev folder. A glob is dead either way."""
+    """Report the citations that match nothing. A plain path is excused if it is ignored or outside the dev folder."""
     references = {memory: [m.reference for m in own if m.reference.key] for memory, own in unmatched.items()}
     missing = find_missing(references, unmatched.__getitem__, host, places).evidence
     dead = [each for each in missing if each.removal or (each.mention.reference.is_whole and not each.is_elsewhere)]

@@ -1,4 +1,4 @@
-"""Dead references, worded as findings."""
+"""Find the dead references of some documents, and word each as a finding."""
 
 import os
 import time
@@ -35,6 +35,7 @@ def dead_references(documents: Iterable[Document], host: Host, places: Places) -
 
 
 def homeless(document: Document, places: Places) -> Dead:
+    """The note for a document whose `repository` is not in the dev folder."""
     repository = document.value("repository")
     message = f"is about `{repository}`, which is not in `{places.dev_dir}`, so its references were not checked"
     return Dead(document.at("repository"), message, "Clone it there, or correct `repository`.", repository, "note")
@@ -81,7 +82,7 @@ def _in_commit(commit: str, root: str) -> str:
 
 
 def _replacement(evidence: Evidence, removal: Removal) -> str:
-    """The new path, starting from the same folder as the old one did if it can."""
+    """The path to write in place of a renamed one, starting from the same folder if possible, or else ""."""
     reference = evidence.mention.reference
     if removal["deleted_in"] is not None or not removal["is_certain"]:
         return ""

@@ -1,4 +1,7 @@
-"""Gather the evidence on every reference that does not resolve, in three questions to the host."""
+"""Gather the evidence on every reference that does not resolve.
+
+The host is asked three questions: what exists now, what git says was removed, and when each line was written.
+"""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import reduce
@@ -22,7 +25,7 @@ from memvet.references.scope import Attribution, Codebases, roots_for
 class Evidence(NamedTuple):
     document: Document
     mention: Mention
-    key: str  # the reference's, with ~ spelt out
+    key: str  # the reference's key, with ~ expanded
     where: str  # the project or folder that lacks it
     removal: Removal | None
     root: str  # of the project that it was removed from
@@ -30,8 +33,8 @@ class Evidence(NamedTuple):
     committed: int | None  # when its line first came into git; asked only beside a removal
     has_history: bool
     has_folder: bool
-    is_loose: bool  # that folder is deep in the project, and may be a mere namesake or the start of a shortened path
-    is_elsewhere: bool  # in another project
+    is_loose: bool  # that folder is deep in the project, so it may only happen to have the same name
+    is_elsewhere: bool  # it exists in another project
     is_ignored: bool
     namesakes: list[str]
 
@@ -47,8 +50,8 @@ def find_missing(
     host: Host,
     places: Places,
 ) -> Missing:
-    """`mentions` is called only for the documents in which some of `references` is in doubt."""
-    # `references` may be a guess, and it takes a real mention for a missing dev folder to matter.
+    """The references that do not resolve. `mentions` is slow, so it is called only for documents that have one."""
+    # `references` may be a guess. Without a real mention, a missing dev folder is not worth an error.
     if not any(own and any(mentions(document)) for document, own in references.items()):
         return Missing([], [])
     inquiry = _Inquiry(set().union(*references.values()), roots_for(references, places), host, places)
@@ -103,12 +106,12 @@ class _Inquiry:
         return without_tilde(reference.key, self._home)
 
     def _key_in_history(self, reference: Reference) -> str:
-        """When a member is gone altogether, its removal need not name its owner."""
+        """What to look for in git. A member that no file has any more is looked for without its owner's name."""
         is_whole_needed = reference.is_path or reference.member in self._symbols
         return self._key(reference) if is_whole_needed else reference.member
 
     def _roots_to_ask(self, reference: Reference, scope: Attribution) -> list[str]:
-        """Its own projects first. The text may have been tied to the wrong one, so a path is sought in the others."""
+        """The repositories whose history to search: the text's own, then for a path the others, just in case."""
         roots = self.projects.repositories(scope.projects & ~self.holders[reference])
         if not reference.is_path:
             return roots
@@ -137,7 +140,7 @@ class _Inquiry:
         removals = ((root, history[root]["paths" if reference.is_path else "symbols"].get(asked)) for root in roots)
         gap = self._gaps.get(key, NO_NEAR_MISS)
         with_folder = gap["folder"] & scope.projects
-        # Where its own projects have the folder, what another one once had there is a coincidence.
+        # If the text's own projects have the folder, a removal from another project is a coincidence.
         known = [(root, removal) for root, removal in removals if removal and (root in own or not with_folder)]
         root, removal = known[0] if known else ("", None)
         if removal and reference.is_path and (root not in own or sum(other in own for other, _ in known) > 1):

@@ -49,7 +49,7 @@ class Reference(NamedTuple):
 
     @property
     def is_specific(self) -> bool:
-        """With a slash and an extension, it can hardly be anything but a path."""
+        """Whether it has both a slash and an extension, and so is almost certainly a path."""
         return self.is_file and "/" in self.subject
 
     @property
@@ -67,7 +67,7 @@ class Mention(NamedTuple):
 
 
 def without_suffix(path: str) -> str:
-    """Less its :line, #anchor or ::name."""
+    """The path without a trailing `:line`, `#anchor` or `::name`."""
     return _SUFFIX.sub("", path)
 
 
@@ -99,7 +99,7 @@ def read_path(text: str) -> Reference | None:
 
 
 def read_symbol(text: str) -> Reference | None:
-    """Only what cannot be an ordinary word: `a_b`, `aB`, `a()`, `a/2`, `A.b` or `a::b`."""
+    """A symbol, if the text cannot be an ordinary word: `a_b`, `aB`, `a()`, `a/2`, `A.b` or `a::b`."""
     if not (match := _SYMBOL.fullmatch(text)):
         return None
     name, call = match["name"], match["call"] or ""
@@ -135,7 +135,7 @@ def read_span(text: str) -> Reference | None:
 
 
 def candidates(text: str) -> set[Reference]:
-    """At least the references that `mentions` would find, for a fraction of the work."""
+    """A quick guess at a text's references. It includes all that `mentions` would find, and perhaps more."""
     pieces = _TIGHT_SPAN.split(text)
     found = set(map(_span, pieces[1::2]))
     rest = " ".join(pieces[::2])
@@ -149,7 +149,7 @@ def candidates(text: str) -> set[Reference]:
 
 
 def mentions(document: Document) -> Iterator[Mention]:
-    """Code spans first. Frontmatter, code blocks and comments mention nothing."""
+    """The references in code spans, then those in prose. Frontmatter, code blocks and comments are skipped."""
     spans_on: dict[int, list[str]] = {}
     for text, line in document.markup.code:
         if len(text) <= _MAX_LENGTH and (reference := _span(text)):
@@ -213,7 +213,7 @@ def _looks_like_a_credential(name: str) -> bool:
 
 
 def _file_words(text: str) -> Iterator[tuple[int, str]]:
-    """Whatever stands between a space and the end of an extension."""
+    """Each word that ends in a file extension, with the offset of its end."""
     for match in _FILE_ENDING.finditer(text):
         end = match.end()
         yield end, text[max(0, end - _MAX_LENGTH) : end].rpartition(" ")[2]
@@ -221,7 +221,7 @@ def _file_words(text: str) -> Iterator[tuple[int, str]]:
 
 @cache
 def _word(word: str) -> Reference | None:
-    """The path at the end of a word, less the brackets and emphasis around it."""
+    """The path at the end of a word, without the brackets and emphasis around it."""
     path = _NOT_OF_A_PATH.split(word)[-1]
     for opening, closing in ("()", "[]", "<>"):
         if path.count(opening) > path.count(closing):

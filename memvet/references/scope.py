@@ -15,7 +15,7 @@ from memvet.probe.files import without_tilde
 from memvet.probe.projects import client_slug, repository_name
 from memvet.probe.sources import Codebase
 
-_MAX_RIVALS = 3  # every project has a README.md
+_MAX_RIVALS = 3  # a file that more projects than this have, such as README.md, identifies none of them
 # Names of projects that a text is more likely to use as words.
 _COMMON_WORDS = re.compile(
     "admin|api|app|auth|backend|cli|client|config|core|data|db|docs|frontend|lib|notes|scripts|server|site|tests?|tools"
@@ -26,22 +26,27 @@ _AFTER_A_NAME = re.compile(r"[/:]|['’]s\b| (?:repo|project|worktree)")
 
 
 class Attribution(NamedTuple):
+    """The projects that a text is taken to be about, and how sure that is."""
+
     projects: int  # one bit for each, as in the probe's answers
     is_declared: bool = False  # by the `repository` key, so other projects do not count at all
     is_guess: bool = False  # nothing ties the text to one of several repositories
     rivals: int = 0  # the projects that hold equally many of its references, so that it may be about any one of them
 
     def lacks(self, holders: int) -> bool:
+        """Whether a reference that the projects in `holders` have is missing from those that the text is about."""
         return not holders & self.projects or bool(self.rivals & ~holders)
 
 
 class Codebases:
+    """The projects of a dev folder. A set of them is an integer, with bit N set for project N."""
+
     def __init__(self, projects: list[Codebase], home: str) -> None:
         self.all = projects
         self._home = home
         self.usual = sum(1 << n for n, project in enumerate(projects) if not project["is_copy"])
         self.in_git = sum(1 << n for n, project in enumerate(projects) if project["is_git"])
-        self._voters = self.usual if projects[0]["is_git"] else self.usual & ~1  # loose files are no project
+        self._voters = self.usual if projects[0]["is_git"] else self.usual & ~1  # loose files are not a project
         self._slugs = {project["root"]: client_slug(project["root"]).lower() for project in projects}
         self._declared = cache(self._find_declared)
         self.numbers = cache(self._numbers)
@@ -61,12 +66,15 @@ class Codebases:
         return [self.all[number]["root"] for number in self.numbers(projects & self.in_git)]
 
     def place(self, projects: int) -> str:
-        """The smallest folder that holds them all."""
+        """The folder to name for some projects: the first one's root if it holds the rest, or else the dev folder."""
         first, *others = (self.all[number]["root"] for number in self.numbers(projects))
         return first if all(root.startswith(f"{first}/") for root in others) else self.all[0]["root"]
 
     def scope(self, document: Document, holders: list[int]) -> Attribution | None:
-        """`holders` has the projects that hold each of its references. None when its repository is not here."""
+        """Which projects a document is about, or None if its `repository` is not here.
+
+        `holders` has, for each of its references, the projects in which that reference exists.
+        """
         if declared := document.repository:
             projects = self._declared(declared)
             return Attribution(projects, is_declared=True) if projects else None
@@ -91,7 +99,7 @@ class Codebases:
         )
 
     def _find_declared(self, repository: str) -> int:
-        """By its path or, as that may be another machine's or a URL, by its name. `adopt` may know only a slug."""
+        """The project that a `repository` key means. A URL or another machine's path is matched by its last name."""
         path = without_tilde(repository.rstrip("/"), self._home)
         for tail in (path.lstrip("/"), repository_name(path)):
             ending = client_slug(f"/{tail}").lower()
@@ -101,7 +109,7 @@ class Codebases:
         return 0
 
     def _named(self, text: str) -> int:
-        """A name counts as a word of its own or as the start of a path, but not as a folder within one."""
+        """The projects that a text names, as a word or at the start of a path, but not in the middle of a path."""
         text, named = text.lower(), 0
         dev_dir = os.path.basename(self.all[0]["root"]).lower()
         for name in [name for name in self._by_name if name in text]:
@@ -114,7 +122,7 @@ class Codebases:
         return named
 
     def _most_held(self, holders: list[int]) -> tuple[int, list[int]]:
-        """How many of the text's references one project has at most, and the projects that have so many."""
+        """The largest number of the text's references that one project has, and the projects that have that many."""
         votes = Counter(
             number for projects in holders if projects != EVERYWHERE for number in self.numbers(projects & self._voters)
         )

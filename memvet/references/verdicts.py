@@ -1,4 +1,4 @@
-"""Weigh the evidence on missing references. docs/dead-references.md has the same rules as a table."""
+"""Decide whether each missing reference is a warning, a note or nothing. docs/dead-references.md has the table."""
 
 import math
 import os
@@ -27,14 +27,14 @@ DAY = 24 * 60 * 60
 _OUTPUT = {*DEPENDENCIES, ".git", "dist", "target", "coverage", ".next"}
 _PLACEHOLDER = re.compile(r"[a-z_-][NX]\b|[/_-][NX]_|\[|/(?:[XYZ]|FILE|FILENAME|NAME)\.|\d\.x$")
 _IMPORT = re.compile(r"\.\.?/.*\.[cm]?js")  # TypeScript imports client.ts as ./client.js
-_SYSTEM = ("/etc/", "/var/", "/usr/", "/opt/", "/srv/", "/run/", "/proc/", "/sys/", "/dev/")  # likely a server's
+_SYSTEM = ("/etc/", "/var/", "/usr/", "/opt/", "/srv/", "/run/", "/proc/", "/sys/", "/dev/")  # probably on a server
 # The client's optional files, which memories name as a kind of file.
 _CLIENT = (".claude.json", ".claude/settings.json", ".claude/settings.local.json", ".claude/CLAUDE.md")
-_MANY_STRANGERS = 6  # so many paths into folders that are not here make it a text about some other code
+_MANY_STRANGERS = 6  # a text with this many paths into unknown folders is taken to be about other code
 
 
 def last_written(document: Document) -> float:
-    """The client's own stamp outlives a copy or a checkout, which the mtime does not."""
+    """When it was last written: the client's `modified` key, which survives a copy or a checkout, or else the mtime."""
     try:
         return datetime.fromisoformat(document.value("modified")).timestamp()
     except (ValueError, OverflowError):
@@ -47,7 +47,7 @@ def end_of_day(document: Document, key: str) -> float | None:
 
 
 def weigh_removed(removed: list[tuple[Evidence, Removal]]) -> Iterator[tuple[Evidence, Severity]]:
-    """All are from one document."""
+    """The severity of each reference of one document that git shows was removed."""
     told = {each.mention: (each, removal) for each, removal in removed if _tells_of_it(each, removal)}
     known_keys = {each.key for each, _ in told.values()}
     known_commits = {removal["commit"] for each, removal in told.values() if removal["time"] < _written_by(each)}
@@ -60,7 +60,7 @@ def weigh_removed(removed: list[tuple[Evidence, Removal]]) -> Iterator[tuple[Evi
 
 
 def weigh_never_had(absent: list[Evidence]) -> Iterator[tuple[Evidence, Severity]]:
-    """All are from one document."""
+    """The severity of each missing reference of one document for which git shows no removal."""
     paths = [each for each in absent if each.mention.reference.is_specific]
     excused = {each.key for each in paths if _is_excused(each)}
     is_about_other_code = len({each.key for each in paths if _is_a_stranger(each)}) >= _MANY_STRANGERS
@@ -71,7 +71,7 @@ def weigh_never_had(absent: list[Evidence]) -> Iterator[tuple[Evidence, Severity
 
 
 def verdicts(missing: list[Evidence]) -> Iterator[tuple[Evidence, Severity]]:
-    """Leaves out what is not wrong, and what was probably never meant as a reference."""
+    """Each missing reference with its severity, but for those that are not wrong or were never meant as references."""
     for _, group in groupby(missing, lambda each: each.document):
         own = list(group)
         yield from weigh_removed([(each, each.removal) for each in own if each.removal])
@@ -79,14 +79,14 @@ def verdicts(missing: list[Evidence]) -> Iterator[tuple[Evidence, Severity]]:
 
 
 def _tells_of_it(evidence: Evidence, removal: Removal) -> bool:
-    """A removal is often committed some hours after the memory that tells of it."""
+    """Whether the text itself describes the removal, which may have been committed up to a day later."""
     return removal["time"] < _written_by(evidence) + DAY and any(
         says(evidence.document, evidence.mention) for says in (says_it_is_gone, is_listed_as_gone)
     )
 
 
 def _is_the_same_thing(evidence: Evidence, removal: Removal) -> bool:
-    """Not a library's, not generated, and not another project's namesake."""
+    """Whether the text means what was removed, and not a library's file, a generated one or another project's."""
     reference = evidence.mention.reference
     if evidence.is_ignored or not DEPENDENCIES.isdisjoint(removal["path"].split("/")):
         return False
@@ -100,7 +100,7 @@ def _is_the_same_thing(evidence: Evidence, removal: Removal) -> bool:
 
 
 def _may_be_known(evidence: Evidence, removal: Removal, known_commits: set[str]) -> bool:
-    """A name or a folder is warned of less readily than a full path, and the less the more recent the text is."""
+    """Whether the author probably knew of the removal. A bare name or a recent text needs less evidence of that."""
     document, mention, reference = evidence.document, evidence.mention, evidence.mention.reference
     # Only git can date a line. Without it, a text that is older than the removal is taken to have had the line.
     written = min(_written_by(evidence), (not evidence.committed and end_of_day(document, "created")) or math.inf)
@@ -115,8 +115,8 @@ def _may_be_known(evidence: Evidence, removal: Removal, known_commits: set[str])
         return True
     if removal["time"] > written:
         return False
-    is_one_word = reference.is_path and not reference.is_file and "/" not in evidence.key  # `ui/` may be anybody's
-    is_anecdote = document.value("type") == "feedback"  # its Why tells what once went wrong
+    is_one_word = reference.is_path and not reference.is_file and "/" not in evidence.key  # many projects have a `ui/`
+    is_anecdote = document.value("type") == "feedback"  # feedback often describes past events
     return is_one_word or is_anecdote or not mention.in_code or words_of_removal(document, mention.line) > 0
 
 
@@ -159,6 +159,6 @@ def _is_excused(evidence: Evidence) -> bool:
 
 
 def _is_a_stranger(evidence: Evidence) -> bool:
-    """Neither it nor its folder is here."""
+    """Whether neither the path nor its folder exists here, which suggests that it belongs to other code."""
     is_known = evidence.has_folder or evidence.is_ignored or evidence.is_elsewhere
     return evidence.has_history and not (is_known or evidence.key.startswith("/"))

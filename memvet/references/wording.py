@@ -1,4 +1,7 @@
-"""What the words around a mention say of it. The lists know few languages, so they only ever lower a severity."""
+"""Read the words around a reference for signs that its author knows it is gone, or that it was never meant to exist.
+
+The word lists cover few languages, so they only ever lower a severity.
+"""
 
 import re
 from functools import lru_cache
@@ -62,7 +65,7 @@ _TO_MAKE = re.compile(
 
 @lru_cache(maxsize=1)  # several questions are asked of each mention in turn
 def sentence(document: Document, mention: Mention) -> tuple[str, str]:
-    """The rest of its sentence, which may be wrapped over the neighbouring lines."""
+    """The parts of the sentence before and after a mention. The sentence may be wrapped over neighbouring lines."""
     lines, at = document.lines, mention.line - 1
     before, _, after = lines[at][:MAX_LINE].partition(mention.written)
     if marker := document.marker(mention.line):
@@ -86,12 +89,12 @@ def paragraph(document: Document, line: int) -> list[str]:
 
 
 def lines_above(document: Document, line: int) -> list[str]:
-    """From that line upwards."""
+    """That line and the few before it, nearest first."""
     return document.lines[max(document.body_line, line - _BLOCK_LINES) - 1 : line][::-1]
 
 
 def lead(above: list[str]) -> str:
-    """The nearest heading, or line that ends in a colon."""
+    """What introduces a line: the nearest heading above it, or the nearest line that ends in a colon."""
     return next((line for line in above[1:] if line.startswith("#") or line.rstrip("* ").endswith(":")), "")
 
 
@@ -104,12 +107,12 @@ def says_it_is_gone(document: Document, mention: Mention) -> bool:
 
 
 def says_plainly_it_is_gone(document: Document, mention: Mention) -> bool:
-    """As "we removed X" does, and "we removed the cache from X" does not."""
+    """True for "we removed X", but not for "we removed the cache from X"."""
     return bool(_PLAINLY.search("\0".join(sentence(document, mention))))
 
 
 def is_listed_as_gone(document: Document, mention: Mention) -> bool:
-    """It opens an item of a list under "Files deleted", or stands in a table's column "Old", or the like."""
+    """Whether the mention starts an item under a heading like "Files deleted", or is in a table column like "Old"."""
     above = lines_above(document, mention.line)
     if rows := list(takewhile(lambda text: text.startswith("|"), above)):
         column = rows[0][:MAX_LINE].partition(mention.written)[0].count("|")
@@ -121,13 +124,13 @@ def is_listed_as_gone(document: Document, mention: Mention) -> bool:
 
 @lru_cache(maxsize=1)  # a line may have thousands of mentions
 def words_of_removal(document: Document, line: int) -> int:
-    """How many there are in a line's paragraph or list item, what introduces those, and the document's description."""
+    """Count words like "removed" in a line's paragraph, in what introduces it, and in the document's description."""
     around = (document.value("description"), lead(lines_above(document, line)), *paragraph(document, line))
     return len(_GONE.findall(_CODE_SPAN.sub(" ", " ".join(text[:MAX_LINE] for text in around))))
 
 
 def says_it_may_not_exist(document: Document, mention: Mention) -> bool:
-    """A plan, an example, or a file of somebody else's."""
+    """Whether the text presents the mention as a plan, an example, or a file of another project."""
     before, after = sentence(document, mention)
     words, heading = _words(before, after), lead(lines_above(document, mention.line))[:MAX_LINE]
     is_planned = _PLAN.search(f"{words} {heading}") or _TO_MAKE.search(before)

@@ -1,4 +1,4 @@
-"""Read one file into what the index keeps of it. Only a search that meets a changed file imports this."""
+"""Turn one file into rows for the search index. This is imported only when a file has changed."""
 
 import re
 from datetime import date
@@ -19,7 +19,7 @@ _OWN_EXPLANATION = re.compile(rf"(?m)^(?:_[^_\n]+_$|(?:{_OPENINGS})(?:.*\S\n(?=[
 
 
 class Searchable(NamedTuple):
-    """Free of secrets, so that none is cached, shown, or confirmed by searching for it."""
+    """One row of the index. Secrets are masked, so that none is cached, shown, or confirmed by searching for it."""
 
     path: str
     type: str

@@ -1,4 +1,4 @@
-"""The full-text index, brought level with the files before every search, and its cache.
+"""Keep the full-text index up to date with the files, and cache it between searches.
 
 A cache file is never edited. An update happens in memory, and the result is renamed over the old file. So searches need
 no locks, a killed one leaves nothing half-written, and one that cannot write (a sandbox, a full disk) still answers.
@@ -70,7 +70,7 @@ def _save_cache(index: sqlite3.Connection, file: Path, edition: int) -> None:
     draft = file.with_suffix(f".{os.urandom(6).hex()}.draft")
     with suppress(OSError, sqlite3.Error):
         file.parent.mkdir(0o700, parents=True, exist_ok=True)
-        # A killed search leaves its draft. One that is still running loses only its turn to save.
+        # A killed search leaves its draft. Deleting that of a running one only stops it from saving.
         for abandoned in file.parent.glob(f"{file.stem}.*.draft"):
             abandoned.unlink(missing_ok=True)
         with replacing(file, draft):
@@ -87,7 +87,7 @@ def _seal(edition: int) -> int:
 
 
 def _edition() -> int:
-    """Stands for all that decides which words a file gives, so that an upgrade never meets an older one's index."""
+    """A checksum of the code and the libraries that build the index, so that an upgrade never reuses an old cache."""
     code = b"".join((Path(__file__).parents[1] / name).read_bytes() for name in _RECIPE)
     return crc32(code + f"{__version__} {unicodedata.unidata_version} {sqlite3.sqlite_version}".encode())
 

@@ -63,7 +63,7 @@ class Answer(NamedTuple):
 
 
 def best_passage(body: str, first_line: int, match: str, literal: str) -> Passage | None:
-    """Passages are ranked as memories are, so that they agree on what matches. With no `match`, `literal` is sought."""
+    """The passage that ranks best for `match`, or, when `match` is empty, the first that contains `literal`."""
     passages = list(_passages(body, first_line))
     if not match:
         return next((passage for passage in passages if literal in passage[1]), None)
@@ -76,7 +76,7 @@ def best_passage(body: str, first_line: int, match: str, literal: str) -> Passag
 
 
 def search(query: Query, sources: dict[int, Source], is_wanted: Filter, view: str, cache_dir: Path) -> Answer:
-    """`view` names the set of folders. Each has a cache of its own, so a word's weight depends on them alone."""
+    """`view` names the set of folders searched. Each set has its own cache, so other folders do not affect ranking."""
     file = cache_dir / f"search-{crc32(os.fsencode(view)):08x}.sqlite"
     try:
         with closing(current_index(file, sources)) as index:

@@ -13,7 +13,10 @@ _CLOCK_TICK = 2_000_000_000  # nanoseconds; the coarsest that a file system keep
 
 
 def list_sources(folders: list[str], only: dict[str, list[str]], *, confined: bool) -> dict[int, Source]:
-    """The memories and indexes of some folders, or `only` some of them. `confined` drops symlinks to anything else."""
+    """The memories and indexes of some folders, by stamp.
+
+    `only` limits a folder to certain files. With `confined`, a symlink to anything but a memory there is left out.
+    """
     # Several projects may share one folder through symlinks.
     by_real_path = {os.path.realpath(folder): folder for folder in folders}
     sources: dict[int, Source] = {}
@@ -28,9 +31,9 @@ def _is_searched(path: str) -> bool:
 
 
 def _stamped(folder: str, paths: Iterable[str], bounds: list[str] | None) -> Iterator[tuple[int, Source]]:
-    """No program can set a file's ctime, so it gives away an edit that keeps both the size and the mtime."""
+    """The stamp includes the ctime, which no program can set, so it shows an edit that keeps the size and mtime."""
     now, folder_code = time.time_ns(), crc32(os.fsencode(folder))
-    descriptor = os.open(folder, os.O_RDONLY)  # spares the kernel the long way there for each file
+    descriptor = os.open(folder, os.O_RDONLY)  # so that the folder's path is resolved once, not for each file
     try:
         for path in paths:
             try:

@@ -21,14 +21,14 @@ too us ve very was wasn we were what when where whether which while who whom who
 
 
 def indexed(text: str) -> str:
-    """`getUserId` is found whole and by its parts; unspaced scripts by each character and each pair."""
+    """The text to index. `getUserId` is added in parts, and a script without spaces as characters and their pairs."""
     with_capitals = " ".join(filterfalse(str.islower, text.split()))  # spares the slow pattern most of the text
     parts = (re.sub(_HUMP, " ", name) for name in re.findall(_CAMEL_CASE, with_capitals))
     return split_unspaced(fold(" ".join((text, *parts))), lambda run: [*run, *character_pairs(run)])
 
 
 def match_query(question: str) -> str:
-    """Any of the question's words; empty if it has none. Only quoted letters and digits reach FTS5, never syntax."""
+    """An FTS5 query for any word of the question, or "" if it has none. Every word is quoted, so none is syntax."""
     phrases: list[str] = []
     for written in question.replace("'", " ").replace("’", " ").split():
         whole = words(written)
@@ -44,7 +44,7 @@ def match_query(question: str) -> str:
 
 
 def _term(phrase: str) -> str:
-    """A word also matches those that begin with it. The stemmer knows only English, so others lose their ending."""
+    """Quote a phrase, as a prefix if it is long. The stemmer knows only English, so other words lose their ending."""
     if not phrase.isascii() and phrase.isalpha() and len(phrase) >= 5:
         return f'"{phrase[: max(4, len(phrase) - 2)]}"*'
     return f'"{phrase}"*' if len(phrase) >= 4 else f'"{phrase}"'

@@ -1,6 +1,8 @@
 """Lists, words, globs and atomic writes each have one implementation, so all their users agree."""
 
 import re
+import subprocess
+import sys
 from datetime import date
 
 import pytest
@@ -60,6 +62,7 @@ def test_editors_see_every_kind_of_list_item(marker):
         ("It began in\n2024. Then it grew.\n", ["", ""]),
         ("* * *\n```\n- code\n```\n> - quoted\n", [""] * 5),
         ("<details>\n- a\n</details>\n", ["", "- ", ""]),
+        ("text\r- a\n", [""]),
         ("• é\n  • b\n", ["• ", "  • "]),
     ],
 )
@@ -103,3 +106,9 @@ def test_a_failed_replacement_keeps_the_file_and_leaves_no_draft(tmp_path):
     with pytest.raises(OSError, match="disk full"):
         write_half()
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"state.json": "old"}
+
+
+def test_loading_the_rules_loads_no_writer():
+    code = "import sys; from memvet.engine.catalogue import load_rules; load_rules('memory'); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not {f"memvet.edit.{name}" for name in ("plan", "transaction", "adding", "listing")} & set(loaded)
