@@ -18,6 +18,10 @@ class InstructionSet(NamedTuple):
     skills: list[Document]
     agents: list[Document]
 
+    @property
+    def documents(self) -> list[Document]:
+        return self.claude_mds + self.skills + self.agents
+
 
 class Instructions(NamedTuple):
     user: InstructionSet

@@ -154,7 +154,7 @@ def _add_findings(result: Result, rule: Rule, flagged: list[Flagged], target: Ta
         what = (subject, message, fix, group, "" if MASK in replacement else replacement)
         is_new = earlier is not None and finding_key(id, result.project) not in earlier
         severity = item.severity or rule.severity
-        findings.setdefault(id, Finding(id, rule.id, severity, *where, *what, is_new, result.project))
+        findings.setdefault(id, Finding(id, rule.id, severity, *where, *what, is_new, result.project, item.case))
     result.findings = [finding for finding in findings.values() if finding.id not in silenced]
     result.silenced = len(findings) - len(result.findings)
 

@@ -23,6 +23,7 @@ class Finding(NamedTuple):
     replacement: str = ""  # what the subject should become, when that is known
     new: bool = False  # the run that this one is compared with did not have it
     project: str | None = None  # None for the shared memory
+    case: str = ""  # the name of its kind, in a rule that has several
 
     @property
     def key(self) -> str:

@@ -89,6 +89,7 @@ class Flagged(NamedTuple):
     severity: Severity | None
     group: str
     replacement: str
+    case: str
 
 
 @dataclass
@@ -109,10 +110,14 @@ class Flag:
         severity: Severity | None = None,
         group: str = "",
         replacement: str = "",
+        case: str = "",
     ) -> None:
-        """`message` follows the file's name. `subject` tells two findings of one rule in one file apart."""
+        """`message` follows the file's name. `subject` tells two findings of one rule in one file apart.
+
+        `case` names the kind of finding, for a rule that has several.
+        """
         spot = at if isinstance(at, Spot) else Spot(str(at))
-        self.flagged.append(Flagged(spot, message, fix, subject, severity, group, replacement))
+        self.flagged.append(Flagged(spot, message, fix, subject, severity, group, replacement, case))
 
     def each(self, things: Things) -> Things:
         """Count `things` as examined, so that a report can tell a real pass from an empty one."""

@@ -11,6 +11,7 @@ from zlib import crc32
 
 from memvet.errors import CannotCheck
 from memvet.host import LOCAL, Host
+from memvet.memory.retired import Retired
 from memvet.memory.schemas import schema, validator
 from memvet.probe.files import json_object, read
 from memvet.probe.memory import MAX_LOG_BYTES, REPORTS
@@ -35,6 +36,8 @@ class Config(NamedTuple):
     claude_md_lines: int
     duplicate_similarity: float
     flush_every_turns: int
+    push_memories: bool
+    retired: list[Retired]
 
 
 class Ack(NamedTuple):
@@ -44,10 +47,11 @@ class Ack(NamedTuple):
 
 
 def load_config(folders: Iterable[Path], host: Host = LOCAL) -> Config:
-    """The defaults, overridden key by key by the file of each folder in turn."""
+    """The defaults, overridden key by key by the file of each folder in turn. Retired facts add up."""
     values = {key: details["default"] for key, details in schema("config")["properties"].items()}
     for folder in folders:
-        values |= _chosen(folder / CONFIG, host)
+        chosen = _chosen(folder / CONFIG, host)
+        values |= chosen | {"retired": values["retired"] + [Retired(**entry) for entry in chosen.get("retired", ())]}
     return Config(**values)
 
 
