@@ -28,6 +28,8 @@ COMMANDS = {
     "search": AgentCommand("search", "add_query_arguments", "answer", "find memories, best match first"),
     "new": AgentCommand("new", "add_memory_arguments", "write", "write a memory; its body comes on standard input"),
     "supersede": AgentCommand("supersede", "add_pair_arguments", "replace", "replace one memory with another"),
+    "confirm": AgentCommand("confirm", "add_confirm_arguments", "confirm", "record that memories still hold"),
+    "retire": AgentCommand("retire", "add_retire_arguments", "retire", "archive memories that nothing replaces"),
     "move": AgentCommand(
         "move", "add_move_arguments", "rehome", "move a memory between this project and the shared memory"
     ),

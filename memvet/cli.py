@@ -21,6 +21,8 @@ COMMANDS = {
     "search": "find memories, best match first",
     "new": "write a memory, with its index line and log entry",
     "supersede": "replace one memory with another, and archive the old one",
+    "confirm": "record that memories still hold",
+    "retire": "archive memories that nothing replaces",
     "move": "move a memory between a project and the shared memory",
     "adopt": "bring a left-behind or somebody else's memory folder into a project",
     "inbox": "propose, list, apply or decline other agents' contributions",

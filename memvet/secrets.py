@@ -1,11 +1,15 @@
 """Recognise credentials, so that they can be reported without ever being repeated."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache
 from string import ascii_letters, digits
 from typing import NamedTuple
 
 MASK = "[redacted]"
+_SHORTEST = 4  # no secret that is recognised has fewer characters
+# A file that starts with the mark of UTF-16 or UTF-32, or has a run of letters with NUL bytes between them.
+_WIDE_TEXT = r"\A(?:\udcff\udcfe|\x00{0,2}\udcfe\udcff|\x00{0,3}(?:[\t-~]\x00{1,3}){4})|(?:[\t-~]\x00){40}"
 
 
 class Secret(NamedTuple):
@@ -91,7 +95,7 @@ def _is_chosen_in_quotes(value: str) -> bool:
     """Spaces make it a passphrase, or else a remark."""
     if " " not in value:
         return _looks_chosen(value)
-    is_plain_words = re.fullmatch(r"[a-z]{3,}(?: (?!(?:the|and|for) )[a-z]{3,}){2,}", value) is not None
+    is_plain_words = re.fullmatch(r"[a-z]{3,}(?: +(?!(?:the|and|for) )[a-z]{3,}){2,}", value) is not None
     return (is_plain_words or _looks_chosen(value)) and not re.search(_TALK, value)
 
 
@@ -166,6 +170,42 @@ def redact(text: str) -> str:
         pieces += [text[position : secret.start], MASK]
         position = secret.end
     return "".join(pieces) + text[position:]
+
+
+def secret_values(text: str) -> set[str]:
+    return {text[secret.start : secret.end] for secret in find_secrets(text)}
+
+
+def masking(values: Collection[str]) -> Callable[[str], str]:
+    """A function that hides these secrets wherever they stand, even without the words by which they were known.
+
+    Its time grows with the text alone, however many secrets there are.
+    """
+    lengths: dict[str, set[int]] = {}
+    for value in values:
+        lengths.setdefault(value[:_SHORTEST], set()).add(len(value))
+
+    @lru_cache(maxsize=256)
+    def masked(text: str) -> str:
+        pieces, done = [], 0
+        for start in (start for start in range(len(text)) if text[start : start + _SHORTEST] in lengths):
+            fitting = [n for n in lengths[text[start : start + _SHORTEST]] if text[start : start + n] in values]
+            if fitting:
+                pieces += [text[done:start], MASK] if start >= done else []
+                done = max(done, start + max(fitting))
+        return "".join(pieces) + text[done:]
+
+    return masked if values else str
+
+
+def without_secrets(text: str) -> str:
+    """Like `redact`, but a secret is also hidden where the text repeats it."""
+    return masking(secret_values(text))(text)
+
+
+def is_unsearchable(text: str, name: str) -> bool:
+    """Whether a file holds text in an encoding, such as UTF-16, in which no secret would be recognised."""
+    return "\0" in text and (name.endswith(".md") or re.search(_WIDE_TEXT, text) is not None)
 
 
 def _issued(text: str, letters: bytes) -> Iterator[Secret]:

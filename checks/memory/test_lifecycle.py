@@ -8,6 +8,7 @@ from memvet.engine import Flag, rule
 from memvet.engine.repair import Repair
 from memvet.engine.results import Finding
 from memvet.memory.document import Memory
+from memvet.memory.log import archive_starts
 from memvet.memory.own_files import Config
 from memvet.memory.store import Store, Supersession, cycles, successors, supersessions
 
@@ -23,14 +24,17 @@ def unfinished_only(findings: Sequence[Finding], store: Store) -> Iterable[Findi
 
 def finish_supersession(plan: "Plan", findings: Sequence[Finding]) -> None:
     """Take the steps that are missing. An earlier repair may already have archived either of the two files."""
-    from memvet.edit.adding import supersede
+    from memvet.edit.archiving import supersede
 
-    [finding] = findings
-    old, new = (plan.moved.get(path, path) for path in (finding.path, finding.subject))
-    supersede(plan, old, new)
+    now = plan.moved.get
+    supersede(plan, [(now(each.path, each.path), now(each.subject, each.subject)) for each in findings])
 
 
-@rule("supersession-chain", spec="2, 6.5", repair=Repair(finish_supersession, "location", unfinished_only))
+@rule(
+    "supersession-chain",
+    spec="2, 6.5",
+    repair=Repair(finish_supersession, "location", unfinished_only, is_batched=True),
+)
 def test_supersessions_are_complete(store: Store, today: date, config: Config, flag: Flag) -> None:
     """Every supersession is complete: until it is, the old fact and the new one are both recalled.
 
@@ -71,12 +75,12 @@ def delete_archives(plan: "Plan", findings: Sequence[Finding]) -> None:
 def test_the_archive_holds_nothing_expired(store: Store, today: date, config: Config, flag: Flag) -> None:
     """The archive holds nothing past its time: a superseded memory is kept 180 days from its successor's `created`.
 
-    Day 181 is expired. Nothing is deleted automatically, and a memory that was archived with no successor stays.
+    If it was archived later than that, as its `archived_at` or the log says, the time counts from then. Day 181 is
+    expired. Nothing is deleted automatically, and a memory that was archived with no successor stays.
     """
-    successor = successors(supersessions(store)) if store.archived else {}
+    starts = archive_starts(store) if store.archived else {}
     for memory in flag.each(store.archived):
-        superseded = successor[memory].date("created") if memory in successor else None
-        if superseded and (age := (today - superseded).days) > config.archive_days:
+        if memory in starts and (age := (today - starts[memory]).days) > config.archive_days:
             fix = "Delete it with `memvet fix --delete-expired`, or keep it with `memvet ack`."
             flag(memory.at("superseded_by"), f"was superseded {age} days ago", fix=fix)
 

@@ -16,7 +16,7 @@ from memvet.edit.adopting import Adoption, Source, adopt
 from memvet.edit.claims import claim, current_session
 from memvet.edit.plan import Plan, diff
 from memvet.edit.sources import choose_sources
-from memvet.edit.transaction import locked_together
+from memvet.edit.transaction import locked_together, retried
 from memvet.errors import Refused
 from memvet.host.places import Places
 from memvet.options import add_where_options
@@ -69,6 +69,7 @@ def run(args: argparse.Namespace) -> int:
     return int(is_accepted and is_held)
 
 
+@retried
 def _attempt(sources: list[Source], shared: Places, args: argparse.Namespace, save: bool, shown: str | None) -> Adopted:
     plans: dict[Path, Plan] = {source.into.memory_dir.resolve(): preview(source.into, args.today) for source in sources}
     with locked_together(plan.folder for plan in (preview(shared, args.today), *plans.values())) as commit:

@@ -10,7 +10,7 @@ from memvet.display import with_tilde
 from memvet.edit.claims import claim, current_session
 from memvet.edit.moving import lineage, move, scoped
 from memvet.edit.naming import find_memory
-from memvet.edit.transaction import locked_together
+from memvet.edit.transaction import locked_together, retried
 from memvet.errors import Refused
 from memvet.memory.document import Memory
 from memvet.options import add_where_options
@@ -43,6 +43,7 @@ def rehome(args: argparse.Namespace, scopes: Scopes, today: date | None = None, 
     return 0
 
 
+@retried
 def _transfer(args: argparse.Namespace, scopes: Scopes, project: Project, today: date | None, confined: bool) -> str:
     step = 1 if args.scope == "project" else -1
     places = [scopes.shared, scopes.places("project")][::step]
@@ -68,6 +69,7 @@ def _transfer(args: argparse.Namespace, scopes: Scopes, project: Project, today:
     return f"moved {memory.path} to {target}" + (f", as {new}" if new != memory.path else "")
 
 
+@retried
 def _restamp(args: argparse.Namespace, scopes: Scopes, project: Project, today: date | None, confined: bool) -> str:
     """Move a memory when one folder holds both scopes, which changes only its `repository` key."""
     target = project.name if args.scope == "project" else _SHARED

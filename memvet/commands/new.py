@@ -5,22 +5,33 @@ The same fact again changes nothing. A near-duplicate is refused, and so is a se
 """
 
 import argparse
+from collections.abc import Iterator
 from datetime import date
 
 from memvet.commands.scopes import SCOPES, Scopes, add_project_option, scopes_from
-from memvet.commands.writing import belongs, commit_claimed, given_text, own_memory, planning, say, scope_holding
+from memvet.commands.writing import (
+    belongs,
+    carried_out,
+    given_text,
+    one_line,
+    own_memory,
+    say,
+    scope_holding,
+    scope_label,
+)
 from memvet.display import displayable, with_tilde
-from memvet.edit.adding import add, composed, require_no_secret
-from memvet.edit.listing import OVERFLOW
+from memvet.edit.adding import Added, add, composed, require_no_secret
 from memvet.edit.naming import chosen_name, file_name, find_memory
 from memvet.edit.plan import Folder, Plan
-from memvet.edit.relinking import reference
+from memvet.edit.relinking import destination, reference
+from memvet.edit.room import OVERFLOW
 from memvet.errors import Refused
 from memvet.host.places import Places
 from memvet.memory.frontmatter import read_frontmatter
 from memvet.options import add_where_options, iso_date
 from memvet.probe.memory import INDEX, TYPES
 
+_MAX_REMARKS = 3
 _RELATIONS = {
     "updates": "a memory that this one replaces; it is archived",
     "extends": "a memory that this one refines",
@@ -62,7 +73,7 @@ def write(args: argparse.Namespace, scopes: Scopes, today: date | None = None, *
     if args.event_date and args.type != "project":
         raise Refused("Only a project memory has an --event-date.")
     require_no_secret(args.name, args.description, args.file or "")  # before quoting can disguise one
-    name, description = _one_line("--name", args.name), _one_line("--description", args.description)
+    name, description = one_line("--name", args.name), one_line("--description", args.description)
     path = chosen_name(args.file) if args.file else file_name(args.type, name)
     body = _body(args.body)  # before the lock, which must never wait for input
     scope = scope_holding(args.updates, scopes, args.scope or scopes.default_scope(args.type), confined)
@@ -70,7 +81,7 @@ def write(args: argparse.Namespace, scopes: Scopes, today: date | None = None, *
         raise Refused(f"{args.updates[0]} is in the {scope} memory. Leave out --scope, or `move` it first.")
     places = scopes.places(scope)
 
-    with planning(places, today, confined) as plan:
+    def make(plan: Plan) -> Added:
         keys: dict[str, str | list[str]] = {"name": name, "description": description, "type": args.type}
         keys["created"] = str(plan.today)
         keys["event_date"] = str(args.event_date or plan.today) if args.type == "project" else ""
@@ -78,17 +89,23 @@ def write(args: argparse.Namespace, scopes: Scopes, today: date | None = None, *
             keys["repository"] = with_tilde(places.project.root, str(places.home))
         for key in _RELATIONS:
             keys[key] = list(dict.fromkeys(_reference(key, given, plan, places) for given in getattr(args, key)))
-        added = add(plan, path, composed(keys, body), args.force, lambda other: belongs(other, places))
-        changed = commit_claimed(plan, places)
+        return add(plan, path, composed(keys, body), args.force, lambda other: belongs(other, places))
 
-    where = "" if scopes.project is None else f" ({places.project.name if places.project else 'shared'})"
-    say(f"{'added' if added.is_new else 'already in'} {added.path}{where}")
-    for change in plan.changes:
-        if change.after is None:
-            say(f"superseded {change.path} → {added.path}")
-    if OVERFLOW in changed:
-        say(f"{INDEX} is full, so the index goes on in {OVERFLOW}.")
+    plan, added = carried_out(make, places, today, confined)
+    say(f"{'added' if added.is_new else 'already in'} {added.path}{scope_label(places, scopes)}")
+    for old in plan.moved:
+        say(f"superseded {old} → {added.path}")
+    for remark in [*added.remarks[:_MAX_REMARKS], *_on_the_index(plan, added.path)]:
+        say(remark)
     return 0
+
+
+def _on_the_index(plan: Plan, path: str) -> Iterator[str]:
+    for change in plan.changes:
+        if change.path == OVERFLOW and f"]({destination(path)})" in (change.after or ""):
+            yield f"Its line is in {OVERFLOW}, which no session loads by itself. Shorten {INDEX}, or retire memories."
+        elif change.path == OVERFLOW and len(change.after or "") > len(change.before or ""):
+            yield f"{INDEX} is full, so its oldest entries have moved to {OVERFLOW}. Search still finds them."
 
 
 def _reference(key: str, name: str, plan: Plan, places: Places) -> str:
@@ -101,15 +118,6 @@ def _reference(key: str, name: str, plan: Plan, places: Places) -> str:
         shared = Plan(Folder(plan.folder.shared, plan.folder.confined), plan.today)
         return str(plan.folder.shared / find_memory(shared.store, name).path)
     return reference(memory.path, "", plan.store.resolver)
-
-
-def _one_line(option: str, text: str) -> str:
-    line = " ".join(text.split())
-    if not line:
-        raise Refused(f"{option} is empty.")
-    if displayable(line) != line:
-        raise Refused(f"{option} holds a control character, or is not valid UTF-8.")
-    return line
 
 
 def _body(given: str | None) -> str:

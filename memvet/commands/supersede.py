@@ -4,8 +4,9 @@ import argparse
 from datetime import date
 
 from memvet.commands.scopes import SCOPES, Scopes, add_project_option, scopes_from
-from memvet.commands.writing import commit_claimed, own_memory, planning, say, scope_holding
-from memvet.edit.adding import supersede
+from memvet.commands.writing import carried_out, own_memory, say, scope_holding
+from memvet.edit.archiving import supersede
+from memvet.edit.plan import Plan
 from memvet.options import add_where_options
 
 
@@ -27,9 +28,11 @@ def run(args: argparse.Namespace) -> int:
 
 def replace(args: argparse.Namespace, scopes: Scopes, today: date | None = None, *, confined: bool = True) -> int:
     places = scopes.places(args.scope or scope_holding([args.old, args.new], scopes, scopes.default_scope(), confined))
-    with planning(places, today, confined) as plan:
+
+    def make(plan: Plan) -> tuple[str, str, str]:
         old, new = (own_memory(plan, name, places).path for name in (args.old, args.new))
-        archived = supersede(plan, old, new)
-        changed = commit_claimed(plan, places)
-    say(f"superseded {old} → {new}; it is now {archived}" if changed else f"{old} is already superseded by {new}")
+        return old, new, supersede(plan, [(old, new)])[old]
+
+    plan, (old, new, archived) = carried_out(make, places, today, confined)
+    say(f"superseded {old} → {new}; it is now {archived}" if plan.changes else f"{old} is already superseded by {new}")
     return 0

@@ -3,23 +3,27 @@
 import argparse
 import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
+from functools import partial
 from hashlib import sha256
+from typing import TypeVar
 
 from memvet.commands.scopes import SCOPES, Scopes
 from memvet.display import displayable
 from memvet.edit.claims import claim, current_session
 from memvet.edit.naming import find_memory
 from memvet.edit.plan import Folder, Plan
-from memvet.edit.transaction import commit, locked
+from memvet.edit.transaction import commit, locked, retried
 from memvet.errors import Refused
 from memvet.host.places import Places
 from memvet.memory.document import Document, Memory
 from memvet.probe.files import MAX_BYTES
 from memvet.probe.memory import LOG
 from memvet.probe.projects import is_about, is_same
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -43,6 +47,24 @@ def commit_claimed(plan: Plan, places: Places) -> list[str]:
     paths = commit(plan)
     claim(places.state_dir, places.memory_dir, current_session(), paths)
     return paths
+
+
+@retried
+def carried_out(make: Callable[[Plan], T], places: Places, today: date | None, confined: bool) -> tuple[Plan, T]:
+    """Plan a change with `make`, and commit it. Returns the plan, and what `make` has returned."""
+    with planning(places, today, confined) as plan:
+        made = make(plan)
+        commit_claimed(plan, places)
+    return plan, made
+
+
+def one_line(option: str, text: str) -> str:
+    line = " ".join(text.split())
+    if not line:
+        raise Refused(f"{option} is empty.")
+    if displayable(line) != line:
+        raise Refused(f"{option} holds a control character, or is not valid UTF-8.")
+    return line
 
 
 def given_text(option: str | None, what: str) -> str:
@@ -72,24 +94,65 @@ def belongs(memory: Document, places: Places) -> bool:
     return is_about(repository, places.project.root, str(places.home))
 
 
-def scope_holding(names: Sequence[str], scopes: Scopes, first: str, confined: bool) -> str:
-    """The scope that has all the named memories, trying `first` first. Refuses memories from different scopes."""
-    if scopes.project is None or not names:
-        return first
+def holders(names: Sequence[str], scopes: Scopes, first: str, confined: bool) -> dict[str, list[str]]:
+    """The scopes that have each of some memories, `first` first. The search ends at a scope that has them all."""
     found: dict[str, list[str]] = {name: [] for name in names}
-    for scope in dict.fromkeys((first, *SCOPES)):
+    for scope in dict.fromkeys((first, *SCOPES)) if scopes.project and names else ():
         places = scopes.places(scope)
         store = preview(places, None, confined).store if places.memory_dir.is_dir() else None
-        for name in names:
+        for name in found:
             with suppress(Refused):
                 if store and belongs(find_memory(store, name), places):
                     found[name].append(scope)
-        if all(scope in holders for holders in found.values()):
+        if all(scope in each for each in found.values()):
+            break
+    return found
+
+
+def scope_holding(names: Sequence[str], scopes: Scopes, first: str, confined: bool) -> str:
+    """The scope that has all the named memories, trying `first` first. Refuses memories from different scopes."""
+    found = holders(names, scopes, first, confined)
+    for scope in (first, *SCOPES):
+        if all(scope in each for each in found.values()):
             return scope
     if all(found.values()):
-        listing = ", and ".join(f"{name} is in the {holders[0]} memory" for name, holders in found.items())
+        listing = ", and ".join(f"{name} is in the {each[0]} memory" for name, each in found.items())
         raise Refused(f"{listing}. Bring them into one with `move FILE --scope=project|shared` first.")
-    return next((holders[0] for holders in found.values() if holders), first)  # where the missing one gets a hint
+    return next((each[0] for each in found.values() if each), first)  # where the missing one gets a hint
+
+
+def add_files_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a memory: its file, or its exact name")
+    parser.add_argument("--scope", choices=SCOPES, help="where they are (default: the project, if it has them)")
+
+
+def change_each(
+    args: argparse.Namespace,
+    scopes: Scopes,
+    today: date | None,
+    confined: bool,
+    make: Callable[[Plan, list[Memory]], list[str]],
+) -> int:
+    """Change the memories that `args.files` names, in whichever scope has each, and print what `make` says of them."""
+    first, names = args.scope or scopes.default_scope(), dict[str, list[str]]()
+    for name, found in holders(args.files, scopes, first, confined).items():
+        names.setdefault(found[0] if found and not args.scope else first, []).append(name)
+
+    def in_scope(scope: str, plan: Plan) -> list[str]:
+        found = [own_memory(plan, name, scopes.places(scope)) for name in names[scope]]
+        return make(plan, list(dict.fromkeys(found)))
+
+    for scope in list(names)[1:]:  # so that a refusal in the second folder comes before a change in the first
+        in_scope(scope, preview(scopes.places(scope), today, confined))
+    for scope in names:
+        places = scopes.places(scope)
+        for line in carried_out(partial(in_scope, scope), places, today, confined)[1]:
+            say(line + scope_label(places, scopes))
+    return 0
+
+
+def scope_label(places: Places, scopes: Scopes) -> str:
+    return "" if scopes.project is None else f" ({places.project.name if places.project else 'shared'})"
 
 
 def own_memory(plan: Plan, name: str, places: Places) -> Memory:

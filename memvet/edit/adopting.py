@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,22 +10,23 @@ from typing import Any, NamedTuple
 
 from memvet.display import with_tilde
 from memvet.edit.carrying import Cargo, carry, index_text, list_unlisted, travelling_items
-from memvet.edit.joining import Item, items_of, join, without_items
+from memvet.edit.items import Item, items_of, without_items
+from memvet.edit.joining import join
 from memvet.edit.keys import with_key
-from memvet.edit.moving import carry_acks, carry_log, log_entries
+from memvet.edit.moving import carry_acks, carry_log
 from memvet.edit.plan import TITLE, Folder, Plan
 from memvet.edit.relinking import Moves
 from memvet.errors import Refused
 from memvet.host.places import Places
 from memvet.memory.document import Document, Memory
+from memvet.memory.log import log_entries
 from memvet.memory.own_files import ACKS, CONFIG
 from memvet.memory.store import Store
 from memvet.probe.adoption import ADOPTED, digest, page_of, read_ledger
 from memvet.probe.files import without_tilde
 from memvet.probe.memory import ARCHIVE, INBOX, INDEX, LOG, REPORTS, TEMPLATES, is_index, is_memory, walk
 from memvet.probe.projects import client_slug
-
-_UTF_16 = re.compile(r"\udcff\udcfe|\udcfe\udcff|\x00?(?:[\t-~]\x00){4}")
+from memvet.secrets import is_unsearchable
 
 
 class Page(NamedTuple):
@@ -86,7 +86,7 @@ def read_originals(root: Path, is_foreign: bool) -> Originals:
 
 def secret_in(document: Document) -> str:
     """Why a file may not be copied without --force, or ""."""
-    if _UTF_16.match(document.raw) or (document.path.endswith(".md") and "\0" in document.raw):
+    if is_unsearchable(document.raw, document.path):
         return "is not UTF-8 text, so it cannot be searched for secrets; convert it, or pass --force"
     if document.secrets:
         return f"holds what looks like {document.secrets[0].kind}; take that out, or pass --force"

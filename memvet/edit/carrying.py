@@ -12,13 +12,15 @@ from pathlib import Path
 from textwrap import dedent
 
 from memvet.display import counted, with_tilde
-from memvet.edit.joining import Item, entries_for, items_of, not_yet_there
+from memvet.edit.items import Item, entries_for, items_of
+from memvet.edit.joining import not_yet_there
 from memvet.edit.keys import values_of
-from memvet.edit.lines import line_at, with_line
-from memvet.edit.listing import OVERFLOW, add_entries, add_lines
+from memvet.edit.lines import lines_of, with_lines
+from memvet.edit.listing import add_entries, add_lines
 from memvet.edit.naming import identities, identity, unused
 from memvet.edit.plan import Plan
 from memvet.edit.relinking import LOCAL_TARGET, RELATIONS, Moves, bare_names_replaced, links_kept, with_keys_kept
+from memvet.edit.room import OVERFLOW
 from memvet.errors import Refused
 from memvet.memory.document import Document, Memory
 from memvet.memory.store import Store
@@ -98,9 +100,8 @@ def index_text(document: Document, path: str, store: Store, moves: Moves) -> str
             names = renamed.setdefault(entry.spot.line or 0, {})
             # The text of a link to another folder stays as short as it is.
             names |= {} if entry.is_link and posixpath.isabs(new) else {entry.path: new}
-    for number, names in renamed.items():
-        raw = with_line(raw, number, bare_names_replaced(line_at(raw, number), names))
-    return raw
+    lines = lines_of(raw)
+    return with_lines(raw, {number: bare_names_replaced(lines[number - 1], names) for number, names in renamed.items()})
 
 
 def travelling_items(document: Document, path: str, cargo: Cargo, moves: Moves) -> list[Item]:
@@ -119,10 +120,10 @@ def carry_entries(plan: Plan, cargo: Cargo, moves: Moves, paths: Collection[str]
             travelling = travelling_items(cargo.source.by_path[index], INDEX, cargo, moves)
             items += [item._replace(headings=()) for item in travelling if item.start in starts]
     by_type: dict[str, list[str]] = {}
-    for item in not_yet_there(plan, INDEX, items):
+    items = not_yet_there(plan, INDEX, items)
+    for item in items:
         by_type.setdefault(plan.memory(item.about).type, []).append(dedent("\n".join(item.lines)))
-    for type, lines in by_type.items():
-        add_lines(plan, type, lines)
+    add_lines(plan, by_type, {item.about for item in items})
 
 
 def list_unlisted(plan: Plan, paths: Iterable[str]) -> None:

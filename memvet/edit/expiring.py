@@ -8,6 +8,7 @@ from memvet.edit.relinking import RELATIONS, meaning, named, reference, retarget
 from memvet.errors import Refused
 from memvet.memory.document import Memory
 from memvet.memory.links import Resolver, linked_path
+from memvet.memory.log import archive_starts
 from memvet.memory.store import Store, successors, supersessions
 
 
@@ -17,6 +18,10 @@ def delete_expired(plan: Plan, paths: Collection[str]) -> None:
     for old, new in successor.items():
         if new in paths and old not in paths:
             raise Refused(f"{old} stays in the archive and names {new} as its successor.")
+    starts = {memory.path: day for memory, day in archive_starts(store).items()}
+    for path in paths:  # an earlier repair may only now have finished its supersession
+        if (plan.today - starts.get(path, plan.today)).days <= plan.config.archive_days:
+            raise Refused(f"{path} has not been in the archive for {plan.config.archive_days} days.")
     heirs = {path: _heir(path, successor, paths) for path in paths}
     after = Resolver(store.by_path.keys() - heirs.keys(), [])
     for memory in store.memories:
@@ -51,11 +56,12 @@ def _keys_handed_on(memory: Memory, store: Store, heirs: Mapping[str, str], afte
 
 
 def _links_handed_on(memory: Memory, store: Store, heirs: Mapping[str, str], after: Resolver) -> str:
-    raw = memory.raw
+    paths = {}
     for link in memory.markup.links if "[" in memory.text else ():
         target = meaning(link, memory.path, store.resolver)
         if target is None and linked_path(link.target, memory.path):  # written before the file was archived by hand
             target = store.resolver.resolve(link.target, memory.path)
         if heir := heirs.get(target or ""):
-            raw = unlinked(raw, link) if heir == memory.path else retargeted(raw, link, heir, memory.path, after)
-    return raw
+            paths[link] = heir
+    raw = unlinked(memory.raw, [link for link, heir in paths.items() if heir == memory.path])
+    return retargeted(raw, {link: heir for link, heir in paths.items() if heir != memory.path}, memory.path, after)

@@ -8,12 +8,17 @@ from contextlib import suppress
 from typing import Any
 
 from memvet.edit.lines import line_at, splice, with_line
+from memvet.edit.plan import require_editable
 from memvet.errors import Refused
 from memvet.memory.document import Memory
 from memvet.memory.frontmatter import Field, Invalid, Value, quoted, read_fields
 
 # What every YAML reader takes for this very text (or, for a date, this very day), in a list or outside one.
 _PLAIN = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d][\w ./()'+-]*(?<! )|\d{4}-\d\d-\d\d")
+# Dashes at the top, or one of the usual keys at the start of a line before the first blank line or beneath dashes.
+_FRONTMATTER_REMAINS = re.compile(r"\s*(?:-{3,}|(?:.+\n){0,5}(?:name|description):|(?:.*\n){1,5}---\n(?:name|type):)")
+_UNOPENED = "has frontmatter that does not start with a --- line at the very top"
+_REPAIR_FIRST = "Repair its frontmatter first."
 
 
 def scalar(text: str) -> str:
@@ -25,6 +30,7 @@ def written(value: str | list[str]) -> str:
 
 
 def with_key(memory: Memory, key: str, value: str | list[str]) -> Memory:
+    require_sound(memory)
     field = memory.front.fields.get(key)
     if field:
         raw = _replaced(memory, field, value)
@@ -93,6 +99,16 @@ def values_of(memory: Memory) -> dict[str, Any]:
     return {key: _plain(field.value) for key, field in memory.front.fields.items() if key != "metadata"}
 
 
+def require_sound(memory: Memory) -> Memory:
+    """Refuse to add to frontmatter that cannot be read. A file that plainly has none can be given some."""
+    require_editable(memory.path, memory.raw)
+    front = memory.front
+    if not front.whole and (front.opening_line or _FRONTMATTER_REMAINS.match(memory.text)):
+        is_unopened = not front.opening_line and not re.match(r"\s*---[ \t]*\n", memory.text)
+        raise Refused(f"{memory.path} {_UNOPENED if is_unopened else front.faults[0].message}. {_REPAIR_FIRST}")
+    return memory
+
+
 def _place_for_new_key(memory: Memory) -> tuple[int, int]:
     """The line to add a key after, and its indent: under `metadata:` if `type` is there, and otherwise at the end."""
     fields = memory.front.fields
@@ -129,7 +145,7 @@ def _checked(memory: Memory, raw: str, key: str, value: object) -> Memory:
     expected = {each: held for each, held in (values_of(memory) | {key: value}).items() if held is not None}
     is_broken = memory.front.whole and not edited.front.whole and bool(expected)
     if is_broken or "\0" in raw or edited.body != memory.body or values_of(edited) != expected:
-        raise Refused(f"Cannot set `{key}` in {memory.path} without changing more. Repair its frontmatter first.")
+        raise Refused(f"Cannot set `{key}` in {memory.path} without changing more. {_REPAIR_FIRST}")
     return edited
 
 

@@ -1,6 +1,7 @@
 """Lines that keep their own endings, so that an edit leaves every other byte as it was."""
 
 import re
+from collections.abc import Mapping
 
 BOM = "\ufeff"
 
@@ -23,12 +24,23 @@ def line_at(text: str, number: int) -> str:
     return bare(split(text.removeprefix(BOM))[number - 1])
 
 
+def lines_of(text: str) -> list[str]:
+    """The lines without their endings, and without a BOM."""
+    return [bare(line) for line in split(text.removeprefix(BOM))]
+
+
 def with_line(text: str, number: int, line: str) -> str:
     """Replace one line, counted from 1, and keep the ending that it has."""
+    return with_lines(text, {number: line})
+
+
+def with_lines(text: str, edits: Mapping[int, str | None]) -> str:
+    """Replace lines by their numbers, in one pass, or remove those given as None. Each keeps the ending that it has."""
     bom = BOM if text.startswith(BOM) else ""
     lines = split(text.removeprefix(bom))
-    lines[number - 1] = line + lines[number - 1].removeprefix(bare(lines[number - 1]))
-    return bom + "".join(lines)
+    for number, line in edits.items():
+        lines[number - 1] = "" if line is None else line + lines[number - 1].removeprefix(bare(lines[number - 1]))
+    return bom + ("".join(lines) if text.endswith("\n") else bare("".join(lines)))
 
 
 def splice(text: str, start: int, stop: int, new: list[str]) -> str:

@@ -1,21 +1,22 @@
-"""List memories in an index and unlist them, without ever pushing MEMORY.md past what the client loads."""
+"""List memories in an index, and unlist them."""
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from memvet.display import displayable
-from memvet.edit.lines import line_at, splice, with_line
-from memvet.edit.plan import Plan
+from memvet.edit.items import items_of
+from memvet.edit.lines import lines_of, splice, with_lines
+from memvet.edit.plan import Plan, require_editable
 from memvet.edit.relinking import LINK, destination, seen_from
-from memvet.errors import Refused
+from memvet.edit.room import index_at, make_room, require_shown, share_of
 from memvet.memory.document import Document, Memory
-from memvet.memory.index import Entry, Index, cluster_type, measure_load
-from memvet.memory.links import Resolver, linked_path
+from memvet.memory.index import Entry, Index, cluster_type
+from memvet.memory.links import linked_path
 from memvet.memory.markup import Heading, starts_item
 from memvet.memory.words import words
 from memvet.probe.memory import ARCHIVE, INDEX
+from memvet.secrets import masking, secret_values
 
 CLUSTERS = {
     "user": "About the user (user)",
@@ -24,10 +25,6 @@ CLUSTERS = {
     "reference": "External references (reference)",
 }
 _MARKUP = re.compile(r"[\\`\[\]<]")
-
-OVERFLOW = "MEMORY-more.md"
-_OVERFLOW_LINE = f"- [More memories]({OVERFLOW}) — the rest of this index, which does not fit here"
-_FULL = 0.98  # the share of the load limit to fill, which leaves room for the link to MEMORY-more.md
 
 
 def link(title: str, path: str) -> str:
@@ -62,88 +59,71 @@ def entries_by_type(plan: Plan, memories: Iterable[Memory], index_path: str = IN
     return lines
 
 
-def index_at(plan: Plan, path: str) -> Document:
-    return _parsed(path, plan.read(path) or "# Memory Index\n")
-
-
-def add_lines(plan: Plan, type: str, lines: Sequence[str]) -> None:
-    """Add to the type's cluster in MEMORY.md, and to the same cluster in MEMORY-more.md once that is full.
-
-    An entry may run over several lines.
-    """
-    for position, line in enumerate(lines):
-        root = index_at(plan, INDEX)
-        longer = fits(INDEX, root.raw) and inserted(root, type, line.split("\n"), plan.is_harness)
-        if not longer or not fits(INDEX, longer):
-            rest = "\n".join(lines[position:]).split("\n")
-            plan.write(OVERFLOW, inserted(index_at(plan, OVERFLOW), type, rest, add_cluster=True))
-            link_overflow(plan)
-            return
-        if "](" in line:
-            require_shown(root, longer)
-        plan.write(INDEX, longer)
-
-
-def require_shown(index: Document, longer: str) -> None:
-    """Refuse a new link that would not show, because it landed inside an unclosed code fence or comment."""
-    if len(_parsed(index.path, longer).markup.links) <= len(index.markup.links):
-        raise Refused(f"A line added to {index.path} would be hidden. Close its open code fence or comment.")
-
-
-def add_entries(plan: Plan, memories: Iterable[Memory]) -> None:
-    for type, lines in entries_by_type(plan, memories).items():
-        add_lines(plan, type, lines)
-
-
-def hand_over(plan: Plan, index: Index, old: str, new: Memory) -> None:
-    """Take a superseded memory out of the index. An unlisted successor takes over its line, if that fits."""
-    heads = {each.path for each in index.entries if each.is_first}
-    is_listed = new.path in heads or new.is_archived
-    # A file that was moved by hand has left behind a line that leads nowhere.
-    name = old.removeprefix(f"{ARCHIVE}/")
-    mentions = [each for each in index.entries if each.path == old or (not each.path and each.target == name)]
-    for mention in {each.spot: each for each in reversed(mentions)}.values():  # a line at a time, bottom up
-        path, number = mention.spot.path, mention.spot.line or 0
-        document = index_at(plan, path)
-        if not _owns_line(mention, index, heads):
-            plan.write(path, _pointed_at(new, document, mention))
-            is_listed |= mention.is_first
-            continue
-        raw = splice(document.raw, number, document.item_end(number), [])
-        marker = document.marker(number)
-        taken = marker and with_line(raw, number, marker + _entry_for(plan, new, path).removeprefix("- "))
-        if taken and not is_listed and mention.cluster in ("", new.type) and fits(path, taken, _share(document)):
-            plan.write(path, taken)
-            is_listed = True
-        else:
-            plan.write(path, splice(raw, number - 1, number, []))
-    if not is_listed and new.path not in plan.store.index.listed:
-        add_entries(plan, [new])
-
-
-def fits(path: str, raw: str, already: float = 0.0) -> bool:
-    """Whether an index stays within the load limit, or within `already`, the share of the limit that it uses now."""
-    return _share(_parsed(path, raw)) <= max(_FULL, already)
-
-
-def link_overflow(plan: Plan) -> None:
-    root = index_at(plan, INDEX)
-    if any(linked_path(each.target, INDEX) == OVERFLOW for each in root.markup.links):
+def add_lines(plan: Plan, by_type: Mapping[str, Sequence[str]], paths: Collection[str]) -> None:
+    """Add the entries of some memories to MEMORY.md, each in its type's cluster. An entry may have several lines."""
+    if not by_type:
         return
-    # The link goes near the top, where it always loads. In a file that was filled by hand, the last entries give way.
-    allowed = max(1.0, _share(root))
-    top = next((heading.line for heading in root.markup.headings[:1] if heading.level == 1), root.body_line - 1)
-    plan.write(INDEX, splice(root.raw, top, top, ["", _OVERFLOW_LINE] if top else [_OVERFLOW_LINE, ""]))
-    while _share(root := index_at(plan, INDEX)) > allowed:
-        entries = Index({INDEX: root}, Resolver([], [])).entries
-        movable = [each for each in entries if root.marker(each.spot.line or 0)]
-        if not movable or movable[-1].target == OVERFLOW:
-            raise Refused(f"{INDEX} is at the load limit and has no entry to move. Shorten it.")
-        first = movable[-1].spot.line or 0
-        last = root.item_end(first)
-        moved = [root.lines[first - 1].lstrip(), *root.lines[first:last]]
-        plan.write(OVERFLOW, inserted(index_at(plan, OVERFLOW), movable[-1].cluster, moved, add_cluster=True))
-        plan.write(INDEX, splice(root.raw, first - 1, last, []))
+    original = index_at(plan, INDEX).raw
+    for type, entries in by_type.items():
+        headings = index_at(plan, INDEX).markup.headings
+        by_cluster: dict[Heading | None, list[str]] = {}
+        for text in entries:
+            by_cluster.setdefault(_cluster_for(headings, type, text.partition("\n")[0]), []).extend(text.split("\n"))
+        for lines in by_cluster.values():
+            root = index_at(plan, INDEX)
+            longer = inserted(root, type, lines, plan.is_harness)
+            if any("](" in line for line in lines):
+                require_shown(root, longer)
+            plan.write(INDEX, longer)
+    if {*make_room(plan, added=paths)} == {*paths}:  # none of them could stay, so a heading made for them goes too
+        plan.write(INDEX, original)
+        make_room(plan, already=1.0)
+
+
+def add_entries(plan: Plan, memories: Collection[Memory]) -> None:
+    add_lines(plan, entries_by_type(plan, memories), {memory.path for memory in memories})
+
+
+def hand_over(plan: Plan, index: Index, heirs: Mapping[str, Memory]) -> dict[str, list[str]]:
+    """Take memories out of the index. Each one's heir takes over its line, unless it is archived or listed already.
+
+    Returns the text that each has lost from the index.
+    """
+    for document in index.documents:  # one that cannot be read may list them
+        require_editable(document.path, document.raw)
+    heads = {each.path for each in index.entries if each.is_first}
+    unlisted = {heir.path: heir for heir in heirs.values() if heir.path not in heads and not heir.is_archived}
+    listed, added = set(index.listed), set(unlisted)
+    removed: dict[str, list[str]] = {old: [] for old in heirs}
+    share = share_of(index.root.raw) if index.root else 0.0
+    for path, by_line in _mentions(index, heirs).items():
+        document = index_at(plan, path)
+        lines, items = lines_of(document.raw), {item.start: item for item in items_of(document, index)}
+        edits: dict[int, str | None] = {}
+        for number, mentions in by_line.items():
+            if number in edits:  # it has gone with the entry above it
+                continue
+            (first, old), item, marker = mentions[0], items.get(number), document.marker(number)
+            is_entry = first.is_first and (marker or lines[number - 1].lstrip().startswith(("|", "[")))
+            if is_entry and item and item.lines and all(file in heads or file in heirs for file in item.files):
+                removed[old] += item.lines
+                edits |= dict.fromkeys(item.numbers)
+                if marker and first.cluster in ("", heirs[old].type) and (heir := unlisted.pop(heirs[old].path, None)):
+                    edits[number] = marker + _entry_for(plan, heir, path).removeprefix("- ")
+                continue
+            for mention, old in mentions:
+                lines[number - 1], links = _pointed_at(heirs[old], lines[number - 1], mention)
+                removed[old] += links
+                listed.add(heirs[old].path)
+                if mention.is_first:
+                    unlisted.pop(heirs[old].path, None)
+            edits[number] = lines[number - 1]
+        plan.write(path, with_lines(document.raw, edits))
+    make_room(plan, added, already=share)
+    if unlisted.keys() & listed:  # the line that mentioned one in passing may have gone
+        unlisted = {path: heir for path, heir in unlisted.items() if path not in plan.store.index.listed}
+    add_entries(plan, unlisted.values())
+    return removed
 
 
 def _appended(index: Document, start: int, stop: int, lines: Sequence[str]) -> str:
@@ -192,38 +172,34 @@ def _shortened(text: str, room: int) -> str:
 
 
 def _entry_for(plan: Plan, memory: Memory, index_path: str) -> str:
-    return entry(memory.name, seen_from(index_path, memory.path), memory.description, plan.config.index_line_characters)
+    """A password may be known only by the words around it, so labels that share a file with one are masked first."""
+    labels = f"name: {memory.name}\n{memory.name}: {memory.description}\n{memory.text}"
+    name, hook = map(masking(secret_values(labels)), (memory.name, memory.description))
+    return entry(name, seen_from(index_path, memory.path), hook, plan.config.index_line_characters)
 
 
-@lru_cache(maxsize=8)
-def _parsed(path: str, raw: str) -> Document:
-    return Document.from_text(path, raw)
+def _mentions(index: Index, paths: Collection[str]) -> dict[str, dict[int, list[tuple[Entry, str]]]]:
+    """Where some memories are mentioned, by index and line. Each mention comes with the memory's path."""
+    # A file that was moved by hand has left behind a line that leads nowhere.
+    moved = {path.removeprefix(f"{ARCHIVE}/"): path for path in paths}
+    found: dict[str, dict[int, list[tuple[Entry, str]]]] = {}
+    for each in index.entries:
+        if (path := each.path or moved.get(each.target, "")) in paths:
+            found.setdefault(each.spot.path, {}).setdefault(each.spot.line or 0, []).append((each, path))
+    return found
 
 
-def _share(index: Document) -> float:
-    """The share of the load limit that an index uses. Sub-indexes are read on demand, so they use none."""
-    return measure_load(index).share if index.path == INDEX else 0.0
-
-
-def _owns_line(mention: Entry, index: Index, heads: set[str | None]) -> bool:
-    """Whether a line can be removed with a file: it is an item or row about it, and is no other file's only entry."""
-    document = next(each for each in index.documents if each.path == mention.spot.path)
-    line = document.lines[(mention.spot.line or 0) - 1]
-    others = [each.path for each in index.entries if each.spot == mention.spot and each.path != mention.path]
-    is_item = document.marker(mention.spot.line or 0) or line.lstrip().startswith(("|", "["))
-    return mention.is_first and bool(is_item) and all(path in heads for path in others if path)
-
-
-def _pointed_at(new: Memory, document: Document, mention: Entry) -> str:
-    """The index, with the links to the old file on one line changed to lead to the new one."""
-    number, path = mention.spot.line or 0, seen_from(document.path, new.path)
+def _pointed_at(new: Memory, line: str, mention: Entry) -> tuple[str, list[str]]:
+    """A line with its links to the old file changed to lead to the new one, and the links as they were."""
+    path, replaced = seen_from(mention.spot.path, new.path), []
 
     def redirected(match: re.Match[str]) -> str:
-        target = match["name"] or linked_path(match["path"], document.path)
-        return link(new.name, path) if target == mention.target else match[0]
+        if (match["name"] or linked_path(match["path"], mention.spot.path)) != mention.target:
+            return match[0]
+        replaced.append(match[0])
+        return link(masking(new.secret_values)(new.name), path)
 
-    line = line_at(document.raw, number)
     edited = LINK.sub(redirected, line)
-    if edited == line and mention.is_first:
+    if not replaced and (mention.is_first or new.is_archived):
         edited = line.replace(posixpath.basename(mention.target), path, 1)
-    return with_line(document.raw, number, edited)
+    return edited, replaced

@@ -1,47 +1,25 @@
 """Move memories out of one folder and into another, with their log entries and their acks."""
 
 import json
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import takewhile
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from memvet.display import displayable
 from memvet.edit.carrying import Cargo, carry, carry_entries, in_full, list_unlisted, relink_all, relinked
-from memvet.edit.joining import entries_for, without_items
+from memvet.edit.items import entries_for, without_items
 from memvet.edit.keys import with_key, without_key, without_name
 from memvet.edit.lines import BOM, splice, split
 from memvet.edit.plan import Plan
 from memvet.edit.relinking import Moves, words_replaced
 from memvet.engine.results import finding_id
 from memvet.errors import Refused
-from memvet.memory.dates import read_date
-from memvet.memory.document import Document, Memory
+from memvet.memory.document import Memory
+from memvet.memory.log import Logged, log_entries
 from memvet.memory.own_files import ACKS
 from memvet.memory.store import Store, supersessions
 from memvet.probe.memory import ARCHIVE, LOG, is_index
-
-_INDENTED = re.compile(r"[ \t]+\S")
-_COPY = re.compile(r"(.*) \(logged (\d{4}-\d\d-\d\d)\)")
-
-
-class Logged(NamedTuple):
-    day: str
-    text: str
-
-
-def log_entries(log: str | None) -> Iterator[Logged]:
-    """The dated entries. One that was copied from another log has the day that it states."""
-    document, day = Document.from_text(LOG, log or ""), None
-    for number, line in enumerate(document.lines, 1):
-        if line.startswith("## "):
-            day = read_date(line[3:].strip())
-        elif day and (marker := document.marker(number)) and not line[0].isspace():
-            indented = takewhile(_INDENTED.match, map(document.lines.__getitem__, range(number, len(document.lines))))
-            text = displayable(" ".join(" ".join([line.removeprefix(marker), *indented]).split()))
-            yield Logged(copy[2], copy[1]) if (copy := _COPY.fullmatch(text)) else Logged(str(day), text)
 
 
 def entries_about(paths: Iterable[str], log: str | None) -> list[Logged]:

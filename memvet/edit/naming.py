@@ -20,6 +20,11 @@ def slug(text: str) -> str:
     return "_".join(unicodedata.normalize("NFC", words).lower().split())[:_MAX_STEM].rstrip("_")
 
 
+def title_words(title: str) -> list[str]:
+    """The same for a title and for the client's kebab-case form of it. Symbols stay, since they can be all it has."""
+    return re.sub("[_-]", " ", unicodedata.normalize("NFC", title).casefold()).split()
+
+
 def file_name(type: str, name: str) -> str:
     """`feedback_no_mocks.md`, as the spec and the client both name them."""
     stem = slug(name).removeprefix(f"{type}_")

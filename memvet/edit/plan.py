@@ -1,7 +1,7 @@
 """A change to several files of a memory folder, held in memory until it is shown or committed."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from datetime import date
 from difflib import unified_diff
@@ -14,10 +14,12 @@ from memvet.edit.lines import BOM, bare, newline_of, split
 from memvet.errors import Refused
 from memvet.memory.dates import read_date
 from memvet.memory.document import Memory
+from memvet.memory.frontmatter import quoted
 from memvet.memory.own_files import CONFIG, Config, load_config
 from memvet.memory.store import Store
 from memvet.probe import files
 from memvet.probe.memory import LOG, MAX_LOG_BYTES, PROJECT_LOG_TITLE, TEMPLATES, Snapshot, snapshot
+from memvet.secrets import masking, secret_values
 
 TITLE = "# Memory log\n"
 
@@ -125,7 +127,7 @@ class Plan:
     def write(self, path: str, text: str | None) -> None:
         if text != self.read(path):
             if text is not None and not self._files[path].like:
-                self._require_text(path)
+                require_editable(path, self._files[path].after)
             self._files[path] = self._files[path]._replace(after=text)
             self._store = None
 
@@ -155,7 +157,8 @@ class Plan:
         """Add an entry under today's heading. A project's folder that has no log yet is given one."""
         if self.read(LOG) is None and not self.is_harness:
             self.write(LOG, f"{PROJECT_LOG_TITLE}\n")
-        self._require_text(LOG)
+        if not self.entries:
+            require_editable(LOG, self.read(LOG))
         self.entries.append(displayable(" ".join(entry.split())))
 
     def copy(self) -> "Plan":
@@ -174,10 +177,13 @@ class Plan:
         changes.sort(key=lambda change: (change.path == LOG, change.after is None, change.before is not None))
         return sorted(changes, key=lambda change: change.path == self.receipt)
 
-    def _require_text(self, path: str) -> None:
-        """Refuse to edit a file that seems to be UTF-16, which a line of UTF-8 would ruin."""
-        if "\0" in (self._files[path].before or ""):
-            raise Refused(f"{path} holds NUL bytes. Save it as UTF-8 first.")
+
+def require_editable(path: str, text: str | None) -> None:
+    """Refuse to edit a file that a line of UTF-8 with a line feed would ruin."""
+    if text and "\0" in text:
+        raise Refused(f"{path} holds NUL bytes. Save it as UTF-8 first.")
+    if text and "\r" in text and text.count("\r") - text.count("\r\n") >= max(text.count("\n"), 1):
+        raise Refused(f"{path} ends its lines with a bare CR. Save it with LF or CRLF line ends first.")
 
 
 def appended(log: str | None, entries: Sequence[str], day: date) -> str:
@@ -188,22 +194,26 @@ def appended(log: str | None, entries: Sequence[str], day: date) -> str:
         log += newline
     lines = split(log)
     last_heading = next((line for line in reversed(lines) if line.startswith(("# ", "## "))), "")
-    # Headings only go forward: a machine in a later time zone may already have opened tomorrow's.
-    if (read_date(last_heading[3:].strip()) or date.min) < day:
+    # A machine in a later time zone may already have opened tomorrow's heading. Any later one is from a wrong clock.
+    if not 0 <= ((read_date(last_heading[3:].strip()) or date.min) - day).days <= 1:
         log += (newline if lines[-1].strip() else "") + f"## {day}{newline}{newline}"
     return log + "".join(f"- {entry}{newline}" for entry in entries)
 
 
 def diff(plan: Plan) -> str:
     """A unified diff that is safe to print: secrets are hidden, and no file can drive the terminal."""
-    return "".join(map(_diff, plan.changes))
+    changes = plan.changes
+    # A secret is hidden in every file, since an edit may have copied it away from the words by which it is known.
+    values = {value for change in changes for text in change[1:3] for value in secret_values(text or "")}
+    masked = masking(values | {quoted(value)[1:-1] for value in values})
+    return "".join(_diff(change, masked) for change in changes)
 
 
-def _diff(change: Change) -> str:
+def _diff(change: Change, masked: Callable[[str], str]) -> str:
     if "\0" in f"{change.before}{change.after}":
         return f"Binary file {displayable(change.path)} differs\n"
     # Redacted as whole texts, since a hunk can show the middle of a private key without its first line.
-    old, new = (_shown(text or "") for text in (change.before, change.after))
+    old, new = (_shown(masked(text or "")) for text in (change.before, change.after))
     old_name = "/dev/null" if change.before is None else f"a/{displayable(change.path)}"
     new_name = "/dev/null" if change.after is None else f"b/{displayable(change.path)}"
     return "".join(f"{line}\n" for line in unified_diff(old, new, old_name, new_name, n=2, lineterm=""))

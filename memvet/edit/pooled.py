@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from memvet.edit.listing import OVERFLOW
 from memvet.edit.naming import slug
+from memvet.edit.room import OVERFLOW
 from memvet.host.places import Places
 from memvet.memory.document import Document, Memory
 from memvet.memory.store import Store, supersessions

@@ -2,12 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import quote
 
 from memvet.edit.keys import with_name_replaced
-from memvet.edit.lines import line_at, split, with_line
+from memvet.edit.lines import lines_of, with_lines
 from memvet.memory.document import Document, Memory
 from memvet.memory.links import Resolver, full_path, linked_path
 from memvet.memory.markup import Link
@@ -21,6 +22,11 @@ LINK = re.compile(
 )
 _IMAGE = re.compile(r"!\[[^\]]*\]\(<?([^()<>\"]+?)>?(?: \".*?\")?\)")
 _CODE_SPAN = r"``.+?``|`[^`]*`"
+# The target of a wikilink, of an inline link or of a link's definition. A code span matches too, to be stepped over.
+_TARGET = re.compile(
+    rf"{_CODE_SPAN}|\[\[(?P<name>[^\[#|\\\]]+)"
+    r"|(?:\]\(|^ {0,3}\[[^\]]+\]:)\s*<?(?P<path>(?<=<)[^#<>]+|(?:[^#()<>\s]|\([^#()\s]*\))+)"
+)
 LOCAL_TARGET = re.compile(r"((?<=\]\()(?!<?\w+:)[^()\n]*|(?<=\[\[)[^\]|\n]*|(?<=\]: )(?!<?\w+:)\S+)")
 
 
@@ -58,17 +64,20 @@ def with_keys_kept(memory: Memory, path: str, moves: Moves) -> Memory:
 
 def links_kept(document: Document, path: str, moves: Moves) -> str:
     """The document's text for its new `path`, with each link still leading to the same file."""
-    raw, targets = document.raw, list[str]()
-    for link in _links_and_images(document):
+
+    @cache
+    def new_path(target: str, is_wiki: bool) -> str | None:
+        link = Link(target, 0, is_wiki)
         wanted = moves.paths.get(meaning(link, document.path, moves.before) or "")
-        if not wanted or meaning(link, path, moves.after) == wanted:
-            continue
-        if link.is_wiki and is_index(path) and posixpath.isabs(wanted):
-            raw, link = _as_markdown(raw, link), link._replace(is_wiki=False)
-        # One link's new target can be another's old one, so each is marked first and all are filled in together.
-        raw = _respelt(raw, link, f"\0{len(targets)}\0")
-        targets.append(_target(link, wanted, path, moves.after))
-    return re.sub(r"\0(\d+)\0", lambda mark: targets[int(mark[1])], raw) if targets else raw
+        return wanted if wanted != meaning(link, path, moves.after) else None
+
+    links = ((link, new_path(link.target, link.is_wiki)) for link in _links_and_images(document))
+    paths = {link: wanted for link, wanted in links if wanted}
+    # A wikilink in an index has to name a file of its own folder, and a Markdown link need not.
+    abroad = [link for link, wanted in paths.items() if link.is_wiki and is_index(path) and posixpath.isabs(wanted)]
+    raw = _rewritten(document.raw, abroad, lambda match: f"[{match['alias'] or match['name']}]({match['name']})")
+    paths |= {link._replace(is_wiki=False): paths.pop(link) for link in abroad}
+    return retargeted(raw, paths, path, moves.after)
 
 
 def references_kept(memory: Memory, path: str, moves: Moves) -> str:
@@ -83,10 +92,14 @@ def words_replaced(line: str, replacements: Mapping[str, str]) -> str:
 
 
 def bare_names_replaced(line: str, replacements: Mapping[str, str]) -> str:
-    """Replace file names everywhere but in the targets of links."""
-    pieces = LOCAL_TARGET.split(line)
-    pieces[::2] = [words_replaced(piece, replacements) for piece in pieces[::2]]
-    return "".join(pieces)
+    """Replace file names that stand alone, in backticks or not. The targets of links and any other code stay."""
+    pieces = re.split(f"({_CODE_SPAN})|{LOCAL_TARGET.pattern}", line)
+    pieces[::3] = [words_replaced(text, replacements) for text in pieces[::3]]
+    pieces[1::3] = [
+        words_replaced(code, replacements) if code and code.strip("` ").removeprefix("./") in replacements else code
+        for code in pieces[1::3]
+    ]
+    return "".join(filter(None, pieces))
 
 
 def named(key: str, name: str, source: str, resolver: Resolver) -> str | None:
@@ -104,19 +117,29 @@ def meaning(link: Link, source: str, resolver: Resolver) -> str | None:
     return (resolver.file(path) or resolver.file(f"{path}.md")) if path else None
 
 
-def unlinked(raw: str, link: Link) -> str:
-    """Replace a link by its text."""
-
-    def text(match: re.Match[str]) -> str:
-        is_it = link.target in (match["name"], match["path"])
-        return (match["alias"] or match["name"] or match["text"]) if is_it else match[0]
-
-    return with_line(raw, link.line, LINK.sub(text, line_at(raw, link.line)))
+def unlinked(raw: str, links: Collection[Link]) -> str:
+    """Replace links by their texts."""
+    return _rewritten(raw, links, lambda match: match["alias"] or match["name"] or match["text"])
 
 
-def retargeted(raw: str, link: Link, path: str, source: str, resolver: Resolver) -> str:
-    """Make a link in `source` lead to `path`. Its text and its #anchor stay."""
-    return _respelt(raw, link, _target(link, path, source, resolver))
+def retargeted(raw: str, paths: Mapping[Link, str], source: str, resolver: Resolver) -> str:
+    """Make each link in `source` lead to its path, in one pass. Its text and its #anchor stay, and so does all code."""
+    if not paths:
+        return raw
+    distinct = {link._replace(line=0): path for link, path in paths.items()}
+    targets = {
+        (link.is_wiki, link.target.partition("#")[0]): _target(link, path, source, resolver)
+        for link, path in distinct.items()
+    }
+
+    def respelt(match: re.Match[str]) -> str:
+        old = match["name"] or match["path"]
+        new = targets.get((bool(match["name"]), old))
+        return match[0].removesuffix(old) + new if new else match[0]
+
+    lines = lines_of(raw)
+    prose = Document.from_text("", raw).prose_lines()
+    return with_lines(raw, {number: _TARGET.sub(respelt, lines[number - 1]) for number, line in prose if "]" in line})
 
 
 def _target(link: Link, path: str, source: str, resolver: Resolver) -> str:
@@ -133,27 +156,15 @@ def _links_and_images(document: Document) -> list[Link]:
     return document.markup.links + images
 
 
-def _as_markdown(raw: str, link: Link) -> str:
-    """A wikilink in an index has to name a file of its own folder, and a Markdown link need not."""
+def _rewritten(raw: str, links: Collection[Link], rewrite: Callable[[re.Match[str]], str]) -> str:
+    """Put what `rewrite` makes of each link in its place."""
+    wanted = {(link.line, link.target) for link in links}
+    lines = lines_of(raw) if wanted else []
 
-    def converted(match: re.Match[str]) -> str:
-        return f"[{match['alias'] or match['name']}]({link.target})" if match["name"] == link.target else match[0]
+    def rewritten(number: int) -> str:
+        def one(match: re.Match[str]) -> str:
+            return rewrite(match) if (number, match["name"] or match["path"]) in wanted else match[0]
 
-    return with_line(raw, link.line, LINK.sub(converted, line_at(raw, link.line)))
+        return re.sub(f"{_CODE_SPAN}|{LINK.pattern}", one, lines[number - 1])
 
-
-def _respelt(raw: str, link: Link, target: str) -> str:
-    old = re.escape(link.target.partition("#")[0])
-    inline = rf"(\[\[){old}(?=[#|\\\]])" if link.is_wiki else rf"(\]\(\s*<?){old}(?=[#>)\s])"
-    line = line_at(raw, link.line)
-    # The first alternatives step over code spans, in which nothing is a link.
-    edited = re.sub(f"{_CODE_SPAN}|{inline}", lambda match: match[1] + target if match[1] else match[0], line)
-    if edited != line or link.is_wiki:
-        return with_line(raw, link.line, edited)
-    # The link's text runs over a line break, or its destination is defined elsewhere.
-    elsewhere = re.compile(rf"^( {{0,3}}\[[^\]]+\]:\s*<?|[^\[`]*\]\(<?){old}(?=[#>)\s]|$)")
-    code = {number for block in Document.from_text("", raw).markup.code_blocks for number in block}
-    return "".join(
-        line if number in code else elsewhere.sub(lambda match: match[1] + target, line)
-        for number, line in enumerate(split(raw), 1)
-    )
+    return with_lines(raw, {number: rewritten(number) for number in {link.line for link in links}}) if wanted else raw

@@ -45,7 +45,8 @@ def repaired(plan: Plan, findings: Sequence[Finding]) -> tuple[Plan, dict[Findin
             if len(batch) == 1:
                 skipped[batch[0]] = str(reason)
             else:
-                batches[:0] = [(repair, [finding]) for finding in batch]
+                half = len(batch) // 2  # a few tries find the finding that stands in the way
+                batches[:0] = [(repair, batch[:half]), (repair, batch[half:])]
     show_progress("")
     return plan, skipped
 

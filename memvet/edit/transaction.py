@@ -22,8 +22,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import date
 from difflib import SequenceMatcher
+from functools import wraps
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, ParamSpec, TypeVar
 
 from memvet.atomic import replacing
 from memvet.display import counted, displayable, show_progress
@@ -35,6 +36,14 @@ from memvet.probe.memory import LOG, is_index
 DRAFT = ".memvet-draft"
 JOURNAL = ".memvet-journal"
 _PATIENCE_SECONDS = 120
+_RETRIES = 20
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Raced(Refused):
+    """Someone else changed a file between the plan and the commit."""
 
 
 class Journal(NamedTuple):
@@ -145,6 +154,20 @@ def locked_together(folders: Iterable[Folder]) -> Iterator[Callable[[Plan], list
         yield save
 
 
+def retried(job: Callable[P, T]) -> Callable[P, T]:
+    """Make a function that plans and commits start again, from the files as they now are, when it loses a race."""
+
+    @wraps(job)
+    def trying(*args: P.args, **kwargs: P.kwargs) -> T:
+        for attempt in range(_RETRIES):
+            with suppress(Raced):
+                return job(*args, **kwargs)
+            time.sleep(0.01 * attempt)
+        return job(*args, **kwargs)
+
+    return trying
+
+
 def commit(plan: Plan) -> list[str]:
     """Make the planned changes under the lock, or none if a file is not as the plan read it. Returns their paths."""
     folder = plan.folder
@@ -200,7 +223,7 @@ def _prepare(folder: Folder, journal: Journal) -> None:
     _sync(folder, journal)
     for change in journal.changes:
         if change.path != LOG and folder.read(change.path) != change.before:
-            raise Refused(f"{change.path} changed after memvet read it. Nothing was changed; run the command again.")
+            raise Raced(f"{change.path} changed after memvet read it. Nothing was changed; run the command again.")
     os.replace(folder.root / DRAFT, folder.root / JOURNAL)
 
 

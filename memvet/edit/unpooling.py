@@ -9,15 +9,18 @@ from itertools import count
 from pathlib import Path
 
 from memvet.atomic import replacing
+from memvet.edit.archiving import unlist
 from memvet.edit.carrying import Cargo, carry, carry_entries, index_text, list_unlisted, place, travelling_items
-from memvet.edit.joining import Item, entries_for, join, without_items
+from memvet.edit.items import Item, entries_for, without_items
+from memvet.edit.joining import join
 from memvet.edit.keys import values_of, with_key, without_key
 from memvet.edit.lines import line_at, split, with_line
-from memvet.edit.listing import entries_by_type, fits, hand_over
+from memvet.edit.listing import entries_by_type
 from memvet.edit.moving import carry_acks, carry_log, entries_about, leave, without_predecessors
 from memvet.edit.plan import Plan
 from memvet.edit.pooled import SHARED, Copy, Pool
 from memvet.edit.relinking import LOCAL_TARGET, Moves, bare_names_replaced, meaning
+from memvet.edit.room import fits
 from memvet.edit.transaction import stage
 from memvet.errors import Refused
 from memvet.memory.document import Document, Memory
@@ -237,6 +240,6 @@ def _unlist_archived(plan: Plan, paths: list[str]) -> None:
     for path in paths:
         store = plan.store
         if successor := successors(supersessions(store)).get(store.memory_at(path) or plan.memory(path)):
-            hand_over(plan, store.index, path, successor)
+            unlist(plan, store.index, {path: successor})
         for index, entries in entries_for([path], plan.store.index).items():
             plan.write(index, without_items(plan.existing(index), entries))

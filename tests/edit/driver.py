@@ -29,6 +29,7 @@ def prose(seed, words=24):
 class Driver:
     def __init__(self, home, folder):
         self.home, self.folder, self.today = home, folder, TODAY
+        self.hook = "hook"  # of each index line that `seed` writes
 
     def __call__(self, command, *arguments):
         with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
@@ -49,7 +50,7 @@ class Driver:
         """Listed reference memories: each name with a body of its own, each keyword with exactly that text."""
         files = {f"{name}.md": memory(name, prose(name)) for name in names}
         files |= {f"{name}.md": text for name, text in texts.items()}
-        write(self.folder, files | {"MEMORY.md": index(reference=list(files))})
+        write(self.folder, files | {"MEMORY.md": index(reference=list(files)).replace("— hook", f"— {self.hook}")})
 
     def read(self, path):
         return (self.folder / path).read_bytes().decode("utf-8", "surrogateescape")

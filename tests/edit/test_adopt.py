@@ -266,3 +266,13 @@ def test_a_long_run_counts_its_files_on_a_terminal_only(home, source, adopt, cap
     main(["adopt", str(source), "--project=shop", "--yes", f"--home={home}"])
     shown = capsys.readouterr().err
     assert ("copying: 200 of 200" in shown, "writing: 200" in shown, shown.endswith("\r\x1b[K")) == (True,) * 3
+
+
+def test_a_clash_renames_links_and_leaves_code_alone(cli, home):
+    own = project(home, "shop", {"architecture.md": native("ours"), "MEMORY.md": "- [Ours](architecture.md)\n"})
+    code = "Run `git add architecture.md`.\n\n```\ngit add architecture.md [x](architecture.md)\n```\n"
+    files = {"architecture.md": native("theirs"), "b.md": native("b", f"[x](architecture.md) {code}")}
+    write(home / "theirs", files | {"MEMORY.md": f"- [b](b.md)\n- `architecture.md`: {code}"})
+    cli.ok("adopt", "--yes", home / "theirs", "--project=shop")
+    assert f"[x](architecture_2.md) {code}" in text_of(own / "b.md")
+    assert all(line in text_of(own / "MEMORY.md") for line in f"- `architecture_2.md`: {code}".splitlines())

@@ -161,3 +161,19 @@ def test_what_has_a_repair_does_not_depend_on_the_wording_of_a_finding(cli, fold
     cli.seed("old", new=memory("new", updates="[old.md, never-was.md]"))
     assert "Applied 1 repair " in cli.ok("fix", "--all")
     assert (folder / "archive/old.md").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "body", "secret"),
+    [
+        ("db", "log in with Zq8rT2mmLx", "password: Zq8rT2mmLx", "Zq8rT2mmLx"),
+        ("password", "Zq8rT2mmLx", "For the database.", "Zq8rT2mmLx"),
+        ("db", "password: 'blue green  walrus'", "For the database.", "walrus"),
+        ("db", 'the password: "tr0ub\\4dor"', "For the database.", "4dor"),
+    ],
+)
+def test_a_password_in_a_label_is_neither_printed_nor_listed(cli, folder, name, description, body, secret):
+    write(folder, {"a.md": memory(name, body, description=description)})
+    done = cli("fix", "--all")
+    assert "(a.md)" in cli.read("MEMORY.md")
+    assert secret not in done.out + done.err + cli.read("MEMORY.md") + cli.read("log.md")

@@ -44,8 +44,34 @@ def test_the_same_fact_again_changes_nothing(cli, folder):
     cli.new("first")
     before = contents(folder)
     rewrapped = prose("first").replace(" ", "\n", 3)
-    assert cli.new("another name", body=rewrapped)[:2] == (0, "already in reference_first.md\n")
+    assert cli.new("First", body=rewrapped)[:2] == (0, "already in reference_first.md\n")
     assert contents(folder) == before
+
+
+@pytest.mark.parametrize("force", [[], ["--force"]])
+def test_one_body_about_two_subjects_is_two_facts(cli, force):
+    outputs = [cli.new(f"{name} deploys", *force, body=prose("deploys")).out for name in ("shop", "blog")]
+    assert outputs[1].startswith("added reference_blog_deploys.md\nreference_shop_deploys.md says nearly the same")
+
+
+@pytest.mark.parametrize("option", ["--name=other", "--description=More", "--event-date=2026-01-01", "--extends=a.md"])
+def test_a_repeated_body_with_something_new_is_never_dropped_in_silence(cli, option):
+    cli.seed("a")
+    cli.new("first", type="project")
+    assert cli.new("first", option, type="project").status == 2
+    assert cli.new("first", option, "--force", type="project").out.startswith("added")
+
+
+@pytest.mark.parametrize("names", [("🚀", "🐛"), ("C++", "C#"), ("x" * 70 + " one", "x" * 70 + " two")])
+def test_titles_that_give_one_file_name_are_both_kept(cli, names):
+    assert [cli.new(name).status for name in names] == [0, 0]
+    assert sorted(memory.name for memory in load_store(cli.folder).live) == sorted(names)
+    assert cli.new(names[0], body="Another text.").status == 2
+
+
+def test_a_title_that_another_file_has_is_pointed_out(cli):
+    cli.seed(hosting=memory("where-we-host"))
+    assert "added reference_where_we_host.md\nhosting.md has the same title" in cli.new("Where we host").out
 
 
 def test_short_bodies_under_other_labels_are_other_facts(cli):
@@ -71,7 +97,7 @@ def test_a_name_in_use_overwrites_nothing(cli):
     cli.new("db")
     original = cli.read("reference_db.md")
     assert cli.new("DB", body="Something else.").status == 2
-    assert cli.new("DB", "--force", body="Something else.").out == "added reference_db_2.md\n"
+    assert cli.new("DB", "--force", body="Something else.").out.startswith("added reference_db_2.md\n")
     assert cli.read("reference_db.md") == original
 
 
@@ -190,6 +216,7 @@ def test_a_full_index_goes_on_in_a_sub_index(cli, folder, room):
     [
         ("# Log\r\n\r\n## 2027-03-01\r\n- added x", "\r\n- added reference_a.md — About a\r\n"),
         ("# Log\n## 2027-03-02\n- added x\n", "- added reference_a.md — About a\n"),
+        ("# Log\n## 2037-03-01\n- added x\n", "\n## 2027-03-01\n\n- added reference_a.md — About a\n"),
     ],
 )
 def test_the_log_keeps_its_line_ends_and_its_order(cli, folder, log, added):

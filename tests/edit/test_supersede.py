@@ -9,6 +9,13 @@ HEAD = "name: x\ndescription: y\ntype: reference\ncreated: 2027-03-01\n"
 NESTED = "name: x\ndescription: y\nmetadata:\n  node_type: memory\n  type: reference\n  created: 2027-03-01\n"
 
 
+@pytest.fixture
+def cli(cli):
+    """With index lines that say nothing of their own."""
+    cli.hook = "md"
+    return cli
+
+
 def test_does_all_of_section_2(cli, folder):
     cli.seed("old", "new")
     cli.ok("supersede", "old.md", "new.md")
@@ -140,13 +147,68 @@ def test_spaced_and_accented_names(cli, folder):
         ("../c.md", "b", "outside"),
         ("/c.md", "b", "outside"),
         ("flow", "b", "Repair its frontmatter"),
+        ("open", "b", "never closed"),
+        ("c", "open", "never closed"),
+        ("headless", "b", "does not start with a --- line"),
+        ("late", "b", "does not start with a --- line"),
+        ("tabs", "b", "invalid YAML"),
+        ("mac", "b", "bare CR"),
     ],
 )
 def test_refusals_name_the_cause_and_change_nothing(cli, folder, old, new, cause):
-    cli.seed("a", "b", "c", flow="---\n{name: x, type: user}\n---\n")
+    damaged = {"open": f"---\n{HEAD}\nB\n", "headless": f"{HEAD}---\nB\n", "late": f"# Title\n\n---\n{HEAD}---\n"}
+    damaged |= {"tabs": f"---\n{HEAD}\t- [\n---\n", "mac": memory("mac").replace("\n", "\r")}
+    cli.seed("a", "b", "c", flow="---\n{name: x, type: user}\n---\n", **damaged)
     cli.ok("supersede", "a", "b")
     before = contents(folder)
     done = cli("supersede", old, new)
     assert done.status == 2
     assert cause in done.err
+    assert contents(folder) == before
+
+
+@pytest.mark.parametrize(
+    ("index", "kept"),
+    [
+        (
+            "- [O](old.md) — port 5432\n  on staging\n  - ask Kim\n",
+            "- [O](old.md) — port 5432\n  on staging\n  - ask Kim",
+        ),
+        ("| [old](old.md) | `port` 5432 |\n", "| [old](old.md) | `port` 5432 |"),
+        ("Read [why port 5432](old.md) first.\n", "[why port 5432](old.md)"),
+    ],
+)
+def test_what_only_the_index_said_is_kept_with_the_archived_file(cli, folder, index, kept):
+    cli.seed("old", "new")
+    write(folder, {"MEMORY.md": index})
+    cli.ok("supersede", "old.md", "new.md")
+    assert cli.read("archive/old.md").endswith(f"{prose('old')}\n\nThe index said:\n\n```\n{kept}\n```\n")
+    assert "5432" not in cli.read("MEMORY.md")
+    assert cli.findings() == []
+
+
+@pytest.mark.parametrize("way", ["supersede", "fix", "by hand"])
+def test_the_time_in_the_archive_never_starts_before_the_archiving(cli, folder, way):
+    said = {} if way == "supersede" else {"updates": "[old.md]"}
+    cli.seed(new=memory("new", created="2020-01-01", **said))
+    if way == "by hand":
+        log = cli.read("log.md") + f"\n## {cli.today}\n\n- superseded old.md → new.md\n"
+        write(folder, {"archive/old.md": memory("old", "Old.", superseded_by="new.md"), "log.md": log})
+    else:
+        write(folder, {"archive/old.md" if way == "fix" else "old.md": memory("old", "Old.")})
+        cli(*(("fix", "--all", "--delete-expired") if way == "fix" else ("supersede", "old.md", "new.md")))
+    for cli.today, is_kept in (("2027-03-01", True), ("2027-08-28", True), ("2027-08-29", False)):
+        cli.ok("fix", "--all", "--delete-expired")
+        assert (folder / "archive/old.md").exists() == is_kept
+
+
+@pytest.mark.parametrize("name", ["MEMORY.md", "log.md"])
+@pytest.mark.parametrize("end", ["\r", "\n"])
+def test_a_file_with_bare_crs_is_named_and_not_written_to(cli, folder, name, end):
+    cli.seed("old", "new")
+    write(folder, {name: cli.read(name).strip().replace("\n", "\r") + end})
+    before = contents(folder)
+    assert f"{name} ends its lines with a bare CR" in cli.new("more").err
+    assert f"{name} ends its lines with a bare CR" in cli("supersede", "old", "new").err
+    assert f"{name} ends its lines with a bare CR" in cli("retire", "old", "--reason=Over").err
     assert contents(folder) == before

@@ -9,11 +9,11 @@ import pytest
 
 from memvet.atomic import replacing
 from memvet.edit.listing import inserted
-from memvet.edit.moving import log_entries
 from memvet.edit.naming import unused
 from memvet.engine.catalogue import module_at
 from memvet.memory.blocks import blocks
 from memvet.memory.document import Document
+from memvet.memory.log import log_entries
 from memvet.memory.markup import starts_item
 from memvet.memory.similarity import near_duplicates
 from memvet.memory.words import words
