@@ -3,6 +3,7 @@
 A case is a YAML file:
 
     base:      harness (the default), native, by-hand or installed
+    project:   the name of a project in the dev folder, whose memory the folder is then taken for
     memories:  valid memories by file name, with the keys that differ and a `body`; the live ones get indexed
     files:     raw text by path, relative to the memory folder or to ~/
     shell:     commands to run in the home, with $MEMORY, $DEV and $PYTHON set
@@ -21,8 +22,9 @@ import yaml
 
 from memvet.engine.catalogue import load_rules
 from memvet.engine.evaluate import evaluate
+from memvet.engine.results import NOTHING_TO_EXAMINE
 from memvet.engine.target import Options, Target
-from memvet.probe.projects import client_slug
+from memvet.probe.projects import Project, client_slug
 from tests.support import by_hand
 from tests.support.folders import TODAY, harness_folder, index, memory, memory_dir_of, write
 from tests.support.processes import GIT_IDENTITY, memvet, run
@@ -71,13 +73,17 @@ def test_case(path, home, monkeypatch):
     monkeypatch.setenv("PATH", f"{home}/bin:{os.environ['PATH']}")
     lay_out(case, home)
 
-    result = evaluate(RULES[path.parent.name], Target(Options(today=date.fromisoformat(TODAY))))
+    name = case.get("project")
+    project = name and Project(name, str(home / "Development" / name), str(memory_dir_of(home)))
+    result = evaluate(RULES[path.parent.name], Target(Options(today=date.fromisoformat(TODAY), project=project)))
 
     expected = [line.replace("{slug}", str(home).replace("/", "-")) for line in case.get("findings", [])]
     expected = [line.replace("{client_slug}", client_slug(str(home))) for line in expected]
     found = [f"{f.location} {f.severity} {f'[{f.subject}] ' if f.subject else ''}{f.message}" for f in result.findings]
     assert sorted(found) == sorted(expected), result.reason
     implied = "failed" if any(finding.fails for finding in result.findings) else "passed"
+    if result.reason == NOTHING_TO_EXAMINE:
+        implied = "not-applicable"
     assert result.status == case.get("status", implied), result.reason
     assert all(finding.fix for finding in result.findings)
     if path.name.startswith("breaks"):

@@ -3,7 +3,7 @@
 import glob
 import posixpath
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
@@ -12,6 +12,7 @@ from memvet.engine.target import Options
 from memvet.host import Host
 from memvet.memory.document import Document
 from memvet.memory.own_files import Config
+from memvet.memory.retired import retired_in
 from memvet.memory.similarity import near_duplicates
 from memvet.memory.store import Store
 from memvet.probe.files import read_many, status_many
@@ -24,9 +25,11 @@ FEEDBACK_PARTS = {
     "How to apply": re.compile("(?i)how to apply"),
 }
 CONFIDENCE = re.compile(r"\[confidence:[ *_]*(\d[\d.%]*|[^\W_]*)([^\]\n]{0,300})\]", re.IGNORECASE)
+LABELLED_CONFIDENCE = re.compile(r"\*\*confidence(?::\*\*|\*\*:)[ *_]*(\d[\d.%]*|[^\W_]*)(.{0,300})", re.IGNORECASE)
 TIERS = ("established", "emerging", "speculative")
 REFERENCE = re.compile(r"\d|\b(?:see|commit)\s+\S|/|``|\w\.\w\w|\[")  # an ADR, a commit, a date, a file or a link
 
+_LONGEST_LINE = 2000
 _FILES_AT_ONCE = 32  # of up to 1 MiB each
 # A file past the size limit is not opened, so only its name can show that it is binary.
 _BINARY = ".db .docx .gif .gz .jpeg .jpg .mov .mp3 .mp4 .pdf .png .sqlite .tar .tgz .webp .xlsx .zip"
@@ -69,46 +72,90 @@ def test_each_fact_has_one_file(store: Store, config: Config, flag: Flag) -> Non
             flag(spot, f"is {alike:.0%} the same as `{twin.path}`", fix=fix, subject=twin.path)
 
 
+@rule("retired-fact", on_write=True)
+def test_no_retired_fact_comes_back(store: Store, config: Config, flag: Flag) -> None:
+    """No retired fact comes back: a session that still believes one would save it again.
+
+    Each `[[retired]]` in memvet.toml has a `text`, and perhaps a `replacement` and a `reason`. The text is matched as
+    whole words, in any case, in live memories and in the index. A line that also has the replacement does not count.
+    """
+    indexes = [index for index in store.index.documents if index in store.documents] if config.retired else []
+    for document in flag.each([*store.live, *indexes] if config.retired else []):
+        for line, fact in retired_in(document.text, config.retired):
+            message = f"says “{fact.text}”, which is retired"
+            message += f" in favour of “{fact.replacement}”" if fact.replacement else ""
+            message += f" ({fact.reason.rstrip('.')})" if fact.reason else ""
+            fix = "Correct the line, or archive the memory."
+            flag(Spot(document.path, line), message, fix=fix, subject=fact.text, group=f"“{fact.text}” is retired")
+
+
 @rule("memory-size", severity="note")
-def test_memories_are_short(store: Store, config: Config, flag: Flag) -> None:
-    """Memories are short: past 60 lines one is telling a story, and past 400 it is due for compaction."""
-    for memory in flag.each(store.live):
-        lines = memory.text.rstrip("\n").count("\n") + 1
+def test_memories_are_short(store: Store, config: Config, profile: str, flag: Flag) -> None:
+    """Memories are short: past 60 lines one is telling a story, and past 400 it is due for compaction.
+
+    In the client's own folders, which were not written to these limits, a story is twice as long, and only the
+    longest gets a note.
+    """
+    story_lines = config.long_memory_lines * (2 if profile == "native" else 1)
+    lengths = {memory: memory.text.rstrip("\n").count("\n") + 1 for memory in flag.each(store.live)}
+    for memory, lines in sorted(lengths.items(), key=lambda pair: -pair[1]):
         if lines > config.compaction_lines:
             fix = "Merge what repeats and summarise the rest before adding more."
             message = f"has {lines:,} lines, over {config.compaction_lines}: compaction is due"
-            flag(memory.path, message, fix=fix, subject="compaction")
-        elif lines > config.long_memory_lines:
-            fix = "Keep the decisions and the pitfalls, and move the background to a linked document."
-            flag(memory.path, f"has {lines:,} lines, over {config.long_memory_lines}", fix=fix)
+            flag(memory.path, message, fix=fix, subject="compaction", case="compaction")
+        elif lines > story_lines:
+            fix = "Keep the decisions and the traps, and move the story to a document that it points to."
+            flag(memory.path, f"has {lines:,} lines, over {story_lines}", fix=fix, case="long")
+    if profile == "native":
+        flag.fold("long")
 
 
 @rule("feedback-reasons", spec="2, 6.9", severity="note")
-def test_feedback_says_why_and_how(store: Store, flag: Flag) -> None:
-    """Feedback says why, and how to apply it: a rule with no reason is followed to the letter where it does not fit."""
+def test_feedback_says_why_and_how(store: Store, profile: str, flag: Flag) -> None:
+    """Feedback says why, and how to apply it: a rule with no reason is followed to the letter where it does not fit.
+
+    One of the client's own folders gets a single note.
+    """
     for memory in flag.each(store.live_of_type("feedback")):
         if missing := [f"`**{part}:**`" for part, pattern in FEEDBACK_PARTS.items() if not pattern.search(memory.body)]:
-            fix = "Add a line that says why the rule exists, and one that says when and how to apply it."
-            flag(Spot(memory.path, memory.body_line), f"has no {' and no '.join(missing)}", fix=fix)
+            flag(Spot(memory.path, memory.body_line), f"has no {' and no '.join(missing)}", fix="Add what is missing.")
+    if profile == "native":
+        flag.fold()
 
 
 @rule("confidence", severity="note")
-def test_confidence_annotations_are_well_formed(store: Store, flag: Flag) -> None:
+def test_confidence_annotations_are_well_formed(store: Store, profile: str, flag: Flag) -> None:
     """Confidence annotations can be weighed: the tier is a known one, and `established` says what established it.
 
-    The form is `[confidence: established — see ADR-012]`; the other tiers are `emerging` and `speculative`.
+    The form is `[confidence: established — see ADR-012]`; the other tiers are `emerging` and `speculative`. The
+    architecture template's `**Confidence:** established` is read too, and its reference may stand in the lines above.
     """
     for memory in flag.each(store.live):
-        for number, line in memory.prose_lines() if "onfidence:" in memory.body else ():
-            for tier, rest in CONFIDENCE.findall(line):
-                spot = Spot(memory.path, number)
-                if tier.lower() not in TIERS:
-                    fix = "Use established, emerging or speculative."
-                    what = f"the unknown confidence tier `{tier}`" if tier else "a confidence annotation with no tier"
-                    flag(spot, f"has {what}", fix=fix, subject=tier)
-                elif tier.lower() == "established" and not REFERENCE.search(rest):
-                    fix = "Name the ADR, the commit or the date."
-                    flag(spot, "calls something established, with no reference", fix=fix, subject="established")
+        for spot, tier, rest in _annotations(memory, profile) if "onfidence" in memory.body else ():
+            if tier.lower() not in TIERS:
+                fix = "Use established, emerging or speculative."
+                what = f"the unknown confidence tier `{tier}`" if tier else "a confidence annotation with no tier"
+                flag(spot, f"has {what}", fix=fix, subject=tier)
+            elif all(each in f"{tier} {rest}".lower() for each in TIERS):
+                flag(spot, "still lists all three confidence tiers", fix="Keep the one that holds.", subject="template")
+            elif tier.lower() == "established" and not REFERENCE.search(rest):
+                fix = "Name the ADR, the commit or the date."
+                flag(spot, "calls something established, with no reference", fix=fix, subject="established")
+
+
+def _annotations(memory: Document, profile: str) -> Iterator[tuple[Spot, str, str]]:
+    """Each with its tier, and the text in which its reference may stand."""
+    section: deque[str] = deque(maxlen=10)
+    for number, line in memory.prose_lines():
+        if line.startswith("#"):
+            section.clear()
+        for tier, rest in CONFIDENCE.findall(line):
+            yield Spot(memory.path, number), tier, rest
+        for tier, rest in LABELLED_CONFIDENCE.findall(line):
+            # Elsewhere "**Confidence:** high" is the writer's own scale, and no slip.
+            if profile == "v2" or tier.lower() in TIERS or "## Decision\n" in memory.body:
+                yield Spot(memory.path, number), tier, " ".join([rest, *filter(REFERENCE.search, section)])
+        section.append(line[:_LONGEST_LINE])
 
 
 def attachments(store: Store, host: Host) -> Iterator[Document]:

@@ -1,14 +1,17 @@
 """Each file can be read, and says what kind of memory it is."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache
 from typing import TYPE_CHECKING
 
+from memvet.clients.guidance import load_fault
 from memvet.engine import Flag, Spot, rule
 from memvet.engine.repair import Repair, with_replacement
 from memvet.engine.results import Finding, Severity
+from memvet.engine.target import Options
 from memvet.errors import Refused
 from memvet.host.places import Places
 from memvet.memory.dates import read_date, why_not_a_date
@@ -16,9 +19,12 @@ from memvet.memory.document import DATE_KEYS, Memory
 from memvet.memory.frontmatter import FrontmatterFault, Value
 from memvet.memory.schemas import schema, validator
 from memvet.memory.store import Store
+from memvet.probe.memory import CLOSED, INDEX, LOG, REPORTS, TYPES, is_index, is_memory
 
 if TYPE_CHECKING:
     from memvet.edit.plan import Plan
+
+OTHER_ENDING = re.compile(r"\.(?:markdown|mdown|mkd|mdx|md(?:\.txt)?)$", re.IGNORECASE)
 
 
 def quote_value(plan: "Plan", findings: Sequence[Finding]) -> None:
@@ -35,46 +41,112 @@ def quote_value(plan: "Plan", findings: Sequence[Finding]) -> None:
 
 
 @rule("frontmatter", spec="2", on_write=True, repair=Repair(quote_value, "content", with_replacement))
-def test_frontmatter_follows_the_schema(store: Store, places: Places, profile: str, flag: Flag) -> None:
+def test_frontmatter_follows_the_schema(
+    store: Store, places: Places, profile: str, options: Options, flag: Flag
+) -> None:
     """Frontmatter follows the schema: recall goes by the description, and the lifecycle by the type and the dates.
 
     Keys count alike at the top level and under `metadata:`, and unknown keys are welcome. A memory with faulty
-    frontmatter is still read by every other rule. `created` is asked for only in the harness, and only as a note on
-    files that were there before the install or were adopted. In the client's own folders, where the index alone
-    leads to many a file, having no frontmatter is a warning. A README.md needs none.
+    frontmatter is still read by every other rule. A README.md needs none. The harness also asks for `created`, as a
+    note on files that were there before the install or were adopted, and as a note for a project's `event_date`.
+
+    In the client's own folders, what the client copes with is a note: a value that it quotes by itself, and, except
+    straight after a write, a file with no frontmatter, no `name` or no known `type`.
     """
     inherited = set(places.record.get("preexisting", ()))
+    is_lenient = profile == "native" and options.only is None
     for memory in flag.each(store.memories):
         front = memory.front
         if memory.problem or (not front.whole and "\n<<<<<<<" in memory.text.removesuffix(memory.body)):
             continue  # `unreadable-file` and `conflict-marker` name the cause
         if memory.is_readme:
             continue
-        is_plain_native = profile == "native" and not memory.text.lstrip().startswith("---")
-        for line, key, message, fix, quoted_line, _ in front.faults:
-            severity: Severity | None = None if key or front.whole or is_plain_native else "error"
-            flag(Spot(memory.path, line), message, fix=fix, subject=key, severity=severity, replacement=quoted_line)
-        for line, key, message, fix, *_ in violations(memory):
-            flag(Spot(memory.path, line), message, fix=fix, subject=key, severity="error")
+        for fault in front.faults:
+            case, severity = _weighed(fault, memory, profile, is_lenient)
+            spot, line = Spot(memory.path, fault.line), fault.quoted_line
+            flag(spot, fault.message, fix=fault.fix, subject=fault.key, severity=severity, replacement=line, case=case)
+        for number, key, message, fix, *_ in violations(memory):
+            severity = "note" if is_lenient and key in ("name", "type") else "error"
+            flag(Spot(memory.path, number), message, fix=fix, subject=key, severity=severity, case="wrong-key")
         for key in front.fields:
             if (meant := meant_key(key)) and meant not in front.fields:
-                flag(memory.at(key), f"has the unknown key `{key}`", fix=f"Did you mean `{meant}`?", subject=key)
-        if profile == "v2" and front.whole and not memory.is_archived and not memory.value("created"):
-            severity = "note" if memory.path in inherited or "adopted_from" in front.fields else None
-            fix = "Add `created: YYYY-MM-DD` with the day on which it was written."
-            flag(memory.at("created"), "has no `created` date", fix=fix, subject="created", severity=severity)
+                fix = f"Did you mean `{meant}`?"
+                flag(memory.at(key), f"has the unknown key `{key}`", fix=fix, subject=key, case="misspelt-key")
+        if profile == "v2" and front.whole and not memory.is_archived:
+            _flag_missing_date(memory, memory.path in inherited or "adopted_from" in front.fields, flag)
+    if is_lenient:
+        flag.fold("no-frontmatter")
+
+
+def _weighed(fault: FrontmatterFault, memory: Memory, profile: str, is_lenient: bool) -> tuple[str, Severity]:
+    """The name of a fault's case, and its severity."""
+    if not memory.text.lstrip().startswith("---"):
+        return "no-frontmatter", "note" if is_lenient else "warning" if profile == "native" else "error"
+    if fault.quoted_line:
+        is_forgiven = profile == "native" and not fault.cuts_value and not load_fault(memory)
+        return "needs-quotes", "note" if is_forgiven else "warning"
+    return "invalid", "warning" if fault.key or memory.front.whole else "error"
+
+
+def _flag_missing_date(memory: Memory, is_inherited: bool, flag: Flag) -> None:
+    """A memory with neither date gets one finding."""
+    if not memory.value("created"):
+        key, message, day = "created", "has no `created` date", "it was written"
+    elif memory.type == "project" and not memory.value("event_date"):
+        key, message, day = "event_date", "is a project memory with no `event_date`", "the thing happened"
+    else:
+        return
+    severity: Severity = "note" if is_inherited or key == "event_date" else "warning"
+    fix = f"Add `{key}: YYYY-MM-DD` with the day on which {day}."
+    flag(memory.at(key), message, fix=fix, subject=key, severity=severity, case="no-date")
 
 
 @rule("unreadable-file", spec="1", severity="error", on_write=True)
-def test_files_can_be_read(store: Store, flag: Flag) -> None:
+def test_files_can_be_read(store: Store, options: Options, flag: Flag) -> None:
     """Every file can be read: one that cannot is neither recalled nor checked.
 
     That takes a regular file, UTF-8 in its text and its name, and at most 1 MiB (32 MiB for MEMORY.md and log.md).
+    With a sub-folder that cannot be read, the run also ends as "could not check".
     """
     for document in flag.each(store.documents):
-        if document.problem:
+        if document.problem == CLOSED:
+            flag(document.path, document.problem, fix="Let your account read and enter it.")
+        elif document.problem:
             fix = "Make it a readable UTF-8 file with a UTF-8 name, under 1 MiB, or move it out of the folder."
             flag(document.path, document.problem, fix=fix)
+    if options.only is None:
+        store.require_whole()
+
+
+@rule("misnamed-memory", spec="1", on_write=True)
+def test_memories_are_named_as_memories(store: Store, options: Options, flag: Flag) -> None:
+    """Memories are named as memories: under any other name, search and the other rules pass one over.
+
+    A memory's name ends in `.md`, in lower case, and is not that of an index (`MEMORY-<topic>.md`) or of the log.
+    """
+    for path in flag.each(store.others if options.only is None else []):
+        if (ending := OTHER_ENDING.search(path)) and is_memory(proper := f"{path[: ending.start()]}.md"):
+            message = f"is not read as a memory, because its name ends in `{ending[0]}`"
+            flag(path, message, fix=f"Rename it to `{proper}`.", case="ending")
+    for document in flag.each(store.documents):
+        is_reserved = document.path == LOG or (is_index(document.path) and not document.path.endswith(INDEX))
+        if is_reserved and document.value("type").lower() in TYPES and document.path not in store.conflicts:
+            message = f"is a memory, but its name makes it {'the log' if document.path == LOG else 'a sub-index'}"
+            flag(document.path, message, fix="Rename it, and correct its line in the index.", case="reserved")
+
+
+@rule("sync-conflict")
+def test_no_sync_conflict_is_left(store: Store, flag: Flag) -> None:
+    """No sync conflict is left: one machine's edits are in a copy that no session reads.
+
+    It knows the names that Dropbox, Nextcloud, ownCloud and Syncthing give to such a copy. A numbered one, such as
+    iCloud's `MEMORY 2.md`, counts when the original is beside it and the index does not list it.
+    """
+    flag.each([*store.by_path, *store.others])
+    for path, original in store.conflicts.items():
+        if not path.startswith(f"{REPORTS}/"):
+            fix = "Merge what it adds into the original, and delete it."
+            flag(path, f"is a copy of `{original}` that a sync conflict has left", fix=fix)
 
 
 @rule("conflict-marker", severity="error", on_write=True)

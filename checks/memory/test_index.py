@@ -2,24 +2,26 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from memvet.display import plural
-from memvet.engine import Flag, NotVerified, Spot, rule
+from memvet.engine import Flag, NotApplicable, NotVerified, Spot, rule
 from memvet.engine.repair import Repair
 from memvet.engine.results import Finding
 from memvet.host import Host
 from memvet.host.places import Places
+from memvet.memory.agreement import disagreement
 from memvet.memory.blocks import Block, blocks
-from memvet.memory.document import Document
-from memvet.memory.index import MAX_LINES, MAX_UNITS, Entry
+from memvet.memory.document import RELATIONS, Document, Memory
+from memvet.memory.index import MAX_LINES, MAX_UNITS, Entry, Index
 from memvet.memory.own_files import Config
 from memvet.memory.store import Store, successors, supersessions
 from memvet.memory.words import exact_words
 from memvet.probe import git
 from memvet.probe.files import status_many
-from memvet.probe.memory import INDEX, TYPES, is_memory
+from memvet.probe.memory import ARCHIVE, INDEX, TEMPLATES, TYPES, is_index, is_memory
 
 if TYPE_CHECKING:
     from memvet.edit.plan import Plan
@@ -45,6 +47,7 @@ def list_memories(plan: "Plan", findings: Sequence[Finding]) -> None:
     if INDEX in paths:  # there is no index at all
         superseded = successors(supersessions(store))
         paths = [memory.path for memory in store.live if memory not in superseded and not memory.problem]
+        paths = [path for path in paths if path not in store.conflicts]
     unlisted = [plan.memory(path) for path in paths if is_memory(path) and path not in store.index.listed]
     add_entries(plan, unlisted)
     for memory in unlisted:
@@ -52,33 +55,104 @@ def list_memories(plan: "Plan", findings: Sequence[Finding]) -> None:
 
 
 @rule("orphan", spec="6.5", on_write=True, repair=Repair(list_memories, "index", unlisted_only, is_batched=True))
-def test_the_index_and_the_files_agree(store: Store, places: Places, host: Host, flag: Flag) -> None:
+def test_the_index_and_the_files_agree(store: Store, places: Places, host: Host, profile: str, flag: Flag) -> None:
     """The index and the files agree: the agent does not know of an unlisted memory, and looks in vain for a lost one.
 
     Any mention counts: a link, a wikilink, or a bare or backticked file name, in MEMORY.md or in a sub-index
-    (`MEMORY-<topic>.md`) that it links to. A name that is one of the repository's files is not taken for a lost memory.
-    Superseded files are left to `supersession-chain`.
+    (`MEMORY-<topic>.md`) that it links to. A name that is one of the repository's files is no lost memory.
+    Superseded files are left to `supersession-chain`. A memory with `index: false` needs only a link from a listed one.
+
+    In the client's own folders, an unlisted file is a note when a listed memory links to it, or when it lies in a
+    sub-folder and has no frontmatter, as drafts and session logs do.
     """
     index, live = store.index, flag.each(store.live)
+    flag.each(index.missing)
     if index.root is None and live:
         message = f"is missing, so no session learns of the {plural(len(live), 'memory', 'memories')} here"
-        flag(INDEX, message, fix="Run `memvet fix` to list them.", severity="error")
+        flag(INDEX, message, fix="Run `memvet fix` to list them.", severity="error", case="no-index")
     if index.root is None:
         return
     _require_readable(index.documents)
     superseded = successors(supersessions(store))
-    for memory in live:
-        if memory.path in index.listed or memory.stem in index.stems or memory in superseded:
-            continue
-        if not memory.problem and not memory.is_readme:
-            flag(memory.path, "is not in the index", fix="Add its line to MEMORY.md, or run `memvet fix`.")
+    _flag_unlisted([memory for memory in live if memory not in superseded], store, profile, flag)
     lost = [entry for entry in index.entries if not entry.path and store.by_path[entry.spot.path] in store.documents]
+    if lost:
+        store.require_whole()
     elsewhere = in_repository(lost, places, host)
     for entry in lost:
         archived = store.memory_at(f"archive/{entry.target}")
         if archived not in superseded and (archived or entry not in elsewhere):
             message = f"lists `{entry.target}`, which {'is in archive/' if archived else 'does not exist'}"
-            flag(entry.spot, message, fix="Correct the name, or take the line out.", subject=entry.target)
+            flag(entry.spot, message, fix="Correct the name, or take the line out.", subject=entry.target, case="lost")
+
+
+def _flag_unlisted(memories: list[Memory], store: Store, profile: str, flag: Flag) -> None:
+    index, fix = store.index, "Add its line to MEMORY.md, or run `memvet fix`."
+    unlisted = [memory for memory in memories if memory.path not in index.listed and memory.stem not in index.stems]
+    unlisted = [memory for memory in unlisted if not memory.problem and not memory.is_readme]
+    listed_by: dict[str, str] = {}  # the sub-index, to which MEMORY.md does not lead, that lists a memory
+    for document in store.documents:
+        if is_index(document.path) and document not in index.documents and _is_sub_index(document, store):
+            listed = Index({INDEX: document}, store.resolver, str(store.folder)).listed
+            listed_by |= dict.fromkeys(listed, document.path)
+            if listed.isdisjoint(memory.path for memory in unlisted):
+                advice = "Link to it from MEMORY.md. If it is a memory, give it a name that does not start with MEMORY."
+                message = "is taken for an index, and MEMORY.md does not lead to it"
+                flag(document.path, message, fix=advice, subject="index", case="unlinked-index")
+    linked = _linked_from_listed(store, unlisted)
+    for memory in unlisted:
+        if memory.value("index").lower() == "false":
+            if memory.path not in linked:
+                message = "has `index: false`, and no listed memory links to it"
+                flag(memory.path, message, fix="Link to it from a listed memory, or list it.", case="unlinked")
+        elif profile == "native" and "/" in memory.path and not memory.front.opening_line:
+            flag(memory.path, "is not in the index", fix=fix, severity="note", case="side-file")
+        elif profile == "native" and memory.path in linked:
+            message = "is not in the index, though a listed memory links to it"
+            flag(memory.path, message, fix="List it, or give it `index: false`.", severity="note", case="linked")
+        else:
+            group = f"MEMORY.md does not lead to `{listed_by[memory.path]}`" if memory.path in listed_by else ""
+            flag(memory.path, "is not in the index", fix=fix, group=group, case="unlisted")
+    flag.fold("side-file")
+
+
+def _is_sub_index(document: Document, store: Store) -> bool:
+    is_set_aside = document.path.startswith((f"{ARCHIVE}/", f"{TEMPLATES}/")) or document.path in store.conflicts
+    return not is_set_aside and not document.problem and document.value("type").lower() not in TYPES
+
+
+def _linked_from_listed(store: Store, unlisted: list[Memory]) -> set[str | None]:
+    """The paths that listed memories link to. That means parsing them all, so it is done only when it matters."""
+    listed = filter(None, map(store.memory_at, store.index.listed)) if unlisted else ()
+    return {
+        store.resolver.resolve(name, memory.path)
+        for memory in listed
+        if any(sign in memory.text for sign in ("[[", ".md", *RELATIONS))
+        for name in (
+            *(link.target for link in memory.markup.links),
+            *(name for key in RELATIONS if key in memory.text for name in memory.names(key)),
+        )
+    }
+
+
+@rule("index-disagrees", on_write=True)
+def test_index_lines_agree_with_their_memories(store: Store, flag: Flag) -> None:
+    """Index lines agree with their memories: every session reads the line, and few open the memory.
+
+    A line disagrees when it calls the matter open (UNRESOLVED, "blocked") and the memory's description, title or
+    `Status:` calls it closed, or the other way round; or when it has a figure, such as port 3000, that the memory or
+    its description lacks, and in whose place it gives another after the same word.
+    """
+    examined = set(store.documents)
+    files_on = Counter(entry.spot for entry in store.index.entries)
+    for entry in flag.each([entry for entry in store.index.entries if entry.path and files_on[entry.spot] == 1]):
+        index, memory, number = store.by_path[entry.spot.path], store.memory_at(entry.path), entry.spot.line or 1
+        if memory is None or memory.is_archived or examined.isdisjoint((memory, index)):
+            continue
+        line = index.lines[number - 1]
+        if (index.marker(number) or line.startswith("|")) and (found := disagreement(line, memory)):
+            message = f"says “{found.in_line}”, and `{memory.path}` says “{found.in_memory}”"
+            flag(entry.spot, message, fix="Correct whichever is out of date.", subject=memory.path, case=found.case)
 
 
 @rule("index-overflow", spec="4", severity="error", on_write=True)
@@ -104,15 +178,22 @@ def test_the_whole_index_is_loaded(store: Store, flag: Flag) -> None:
 
 
 @rule("index-line-length", spec="6.7", severity="note")
-def test_index_lines_are_short(store: Store, config: Config, flag: Flag) -> None:
-    """Index lines are short: each takes up context in every session, and counts towards the load limit."""
+def test_index_lines_are_short(store: Store, config: Config, profile: str, flag: Flag) -> None:
+    """Index lines are short: each takes up context in every session, and counts towards the load limit.
+
+    One of the client's own folders gets a single note, and only once its index has used half of the limit.
+    """
+    if profile == "native" and store.index.load.share < 0.5:
+        raise NotApplicable("the index has room to spare")
     about = {entry.spot: entry.target for entry in store.index.entries if entry.is_first}
-    for index in store.index.documents:
-        for number, line in enumerate(flag.each(index.lines), 1):
+    for index in flag.each(store.index.documents):
+        for number, line in enumerate(index.lines, 1):
             if (length := len(line.rstrip())) > config.index_line_characters and number >= index.body_line:
                 spot, fix = Spot(index.path, number), "Shorten this index line, and move the detail to the memory."
                 message = f"has a line of {length:,} characters, over {config.index_line_characters}"
                 flag(spot, message, fix=fix, subject=about.get(spot, ""))
+    if profile == "native":
+        flag.fold()
 
 
 @rule("index-duplicate", spec="6.7", severity="note")
@@ -149,10 +230,10 @@ def test_the_index_holds_no_fact_of_its_own(store: Store, flag: Flag) -> None:
     for entry in store.index.entries:
         listed.setdefault(entry.spot, []).extend(filter(None, [store.memory_at(entry.path)]))
     fix = "Write it in a memory, and leave only a link to that memory here."
-    for index in store.index.documents:
+    for index in flag.each(store.index.documents):
         unlisted = [
             block
-            for block in flag.each(list(blocks(index)))
+            for block in blocks(index)
             if not any(Spot(index.path, number) in listed for number in block.lines) and _states_something(block)
         ]
         for kind, what, subject in (("item", "a list item", ""), ("text", "a sentence", "prose")):

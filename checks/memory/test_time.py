@@ -8,11 +8,14 @@ from typing import NamedTuple
 from memvet.display import plural
 from memvet.engine import Flag, Spot, rule
 from memvet.engine.results import Severity
+from memvet.host import Host
+from memvet.memory.agreement import open_status
 from memvet.memory.blocks import Block, blocks
 from memvet.memory.dates import DATE, WEEKDAY, read_date
-from memvet.memory.document import Document
+from memvet.memory.document import Document, Memory
 from memvet.memory.own_files import Config
 from memvet.memory.store import Store
+from memvet.probe.memory_in_git import last_changed
 
 RELATIVE_HINTS = ("day", "tomorrow", "night", " week", " month", " year", " sprint", " quarter")
 SPAN = r"(?:\d+|a|a few|a couple of|one|two|three|four|five|six|seven|eight|nine|ten) (?:day|week|month|year)s?"
@@ -61,28 +64,67 @@ class OpenItem(NamedTuple):
 
 
 @rule("stale-project", spec="6.5")
-def test_project_memories_are_recent(store: Store, today: date, config: Config, profile: str, flag: Flag) -> None:
+def test_project_memories_are_recent(
+    store: Store, host: Host, today: date, config: Config, profile: str, flag: Flag
+) -> None:
     """Project memories are recent: an agent quotes an old status as confidently as a new one.
 
     The clock starts at `event_date` (in the harness, at `created` when there is none), and `verified_at` restarts it.
     A `verified_at` in the future does not count. A memory is stale from day 31; `stale_project_days` changes that.
+
+    A memory with no such date is as old as its last change: the client's `modified` key, or else `created`, its last
+    commit or its mtime. That is a warning if it calls its work unfinished or lists open items. Otherwise it is a note,
+    and when a folder has more than three of those, the oldest stands for them all.
     """
-    for memory in flag.each(store.live_of_type("project")):
-        key = "event_date" if memory.value("event_date") or profile == "native" else "created"
-        if not (happened := memory.date(key)):
+    memories = flag.each(store.live_of_type("project"))
+    keys = {one: "event_date" if one.value("event_date") or profile == "native" else "created" for one in memories}
+    changed = _last_changes([memory for memory in memories if not memory.value(keys[memory])], store, host)
+    for memory in sorted(memories, key=lambda memory: changed.get(memory, date.min)):
+        key = keys[memory]
+        if not (started := memory.date(key) or changed.get(memory)):
             continue
-        verified = memory.date("verified_at") or happened
+        verified = memory.date("verified_at") or started
         is_ahead = (verified - today).days > 1  # one day is for time zones
-        confirmed = happened if is_ahead else max(happened, verified)
-        if (age := (today - confirmed).days) > config.stale_project_days:
-            what = f"was last verified {age} days ago" if confirmed > happened else f"describes an event {age} days old"
-            message = f"{what}, and its `verified_at` is in the future" if is_ahead else what
-            flag(memory.at(key), message, fix="Confirm it and set `verified_at`, or supersede it.")
+        confirmed = started if is_ahead else max(started, verified)
+        if (age := (today - confirmed).days) <= config.stale_project_days:
+            continue
+        message = f"was last changed {age} days ago" if memory in changed else f"describes an event {age} days old"
+        message = f"was last verified {age} days ago" if confirmed > started else message
+        message += ", and its `verified_at` is in the future" if is_ahead else ""
+        fix = "Confirm it and set `verified_at`, or supersede it."
+        if memory not in changed:
+            flag(memory.at(key), message, fix=fix, case="old-event")
+        elif words := open_status(memory) or _first_open_marker(memory):
+            flag(memory.at(key), f"{message}, and still says “{words}”", fix=fix, case="unfinished")
+        else:
+            flag(memory.at(key), message, fix=fix, severity="note", case="untouched")
+    flag.fold("untouched", when_over=3)
+
+
+def _first_open_marker(memory: Memory) -> str:
+    """The words with which a memory lists something as still to be done, if it does."""
+    for block in blocks(memory):
+        is_heading = block.kind == "heading"
+        found = _OPEN_HEADING.fullmatch(block.text) if is_heading else _MARKER.search(block.text)
+        if found and not _CLOSED.search(block.text):
+            return "[ ]" if found[0] == "[ ]" else re.sub(r"^[\W\d]+|\W+$", "", found[0])
+    return ""
+
+
+def _last_changes(memories: list[Memory], store: Store, host: Host) -> dict[Memory, date]:
+    """Copying a folder resets its mtimes, so they come last."""
+    stated = {memory: memory.date("modified") or memory.date("created") for memory in memories}
+    undated = [memory.path for memory, day in stated.items() if not day]
+    times = host.call(last_changed, str(store.folder), undated) if undated else {}
+    return {memory: day or date.fromtimestamp(times.get(memory.path, memory.mtime)) for memory, day in stated.items()}
 
 
 @rule("relative-date", spec="2", severity="note")
-def test_project_memories_use_absolute_dates(store: Store, flag: Flag) -> None:
-    """Project memories give absolute dates: "last week" means another week each time that it is read."""
+def test_project_memories_use_absolute_dates(store: Store, profile: str, flag: Flag) -> None:
+    """Project memories give absolute dates: "last week" means another week each time that it is read.
+
+    One of the client's own folders gets a single note.
+    """
     for memory in flag.each(store.live_of_type("project")):
         lowered = memory.text.lower()
         if not any(hint in lowered for hint in RELATIVE_HINTS):
@@ -93,6 +135,8 @@ def test_project_memories_use_absolute_dates(store: Store, flag: Flag) -> None:
                 for words in dict.fromkeys(RELATIVE.findall(line)):
                     fix = "Write the date as YYYY-MM-DD."
                     flag(Spot(memory.path, number), f"says “{words}”, with no date", fix=fix, subject=words)
+    if profile == "native":
+        flag.fold()
 
 
 @rule("overdue-item")

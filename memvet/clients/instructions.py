@@ -1,7 +1,8 @@
-"""The instructions that share the model's context with the memory: CLAUDE.md files, imports, skills and agents."""
+"""The instructions that share the model's context with the memory: CLAUDE.md, rules, imports, skills and agents."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memvet.engine import Spot, fact
 from memvet.engine.target import Options
@@ -9,18 +10,21 @@ from memvet.host import Host
 from memvet.host.places import Places
 from memvet.memory.document import Document
 from memvet.memory.imports import imports_in
-from memvet.probe.files import File, read_many
-from memvet.probe.system import instruction_files
+from memvet.probe.files import read_many
+from memvet.probe.instructions import instruction_files
 
 
 class InstructionSet(NamedTuple):
-    claude_mds: list[Document]
+    claude_mds: list[Document]  # all that loads without being called for: AGENTS.md and the files in rules/ too
     skills: list[Document]
     agents: list[Document]
+    commands: list[Document]
+    strays: list[Document]  # they lie among the skills or the rules, under a name that the client does not load
 
     @property
     def documents(self) -> list[Document]:
-        return self.claude_mds + self.skills + self.agents
+        """Those that the client can load."""
+        return self.claude_mds + self.skills + self.agents + self.commands
 
 
 class Instructions(NamedTuple):
@@ -43,19 +47,25 @@ class Instructions(NamedTuple):
 
 @fact
 def instructions(host: Host, places: Places, options: Options) -> Instructions:
-    def documents(files: dict[str, File]) -> list[Document]:
-        return [Document(path, file) for path, file in files.items()]
-
-    user, project = (
-        InstructionSet(documents(found["claude_mds"]), documents(found["skills"]), documents(found["agents"]))
-        for found in host.call(instruction_files, str(places.claude_dir), str(places.dev_dir))
-    )
-    owner, nothing = places.project, InstructionSet([], [], [])
-    if owner and (owner.agent or owner.is_left_behind or str(places.dev_dir) != owner.root):
-        project = nothing
+    nothing = InstructionSet([], [], [], [], [])
+    is_wanted = has_own_instructions(places)
+    if not (is_wanted or options.has_user_instructions):
+        return Instructions(nothing, nothing, nothing)
+    user, project = map(_read, host.call(instruction_files, str(places.claude_dir), str(places.dev_dir)))
+    project = project if is_wanted else nothing
     return (
         Instructions(user, project, nothing) if options.has_user_instructions else Instructions(nothing, project, user)
     )
+
+
+def has_own_instructions(places: Places) -> bool:
+    """Of a repository's memory folders, only the one that its sessions load answers for its instructions."""
+    owner = places.project
+    return not owner or not (owner.agent or owner.is_left_behind or str(places.dev_dir) != owner.root)
+
+
+def _read(found: Mapping[str, Any]) -> InstructionSet:
+    return InstructionSet(*([Document(*pair) for pair in found[kind].items()] for kind in InstructionSet._fields))
 
 
 def name_of(definition: Document) -> str:

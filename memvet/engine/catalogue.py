@@ -47,7 +47,11 @@ def report_order(rule: Rule) -> tuple[bool, int]:
     return rule.half == "lint", position
 
 
+def is_known(id: str) -> bool:
+    return id in DEFINED or any(rule.id == id for rule in load_rules())
+
+
 def require_known(ids: Iterable[str], given_in: str) -> None:
     for id in ids:
-        if id not in DEFINED and id not in {rule.id for rule in load_rules()}:
+        if not is_known(id):
             raise CannotCheck(f"{given_in} names `{id}`, which is not a rule. {did_you_mean(id, DEFINED)}")

@@ -11,6 +11,8 @@ from memvet.display import displayable, show_progress, with_tilde
 from memvet.engine import facts
 from memvet.engine.catalogue import load_rules
 from memvet.engine.results import (
+    NOTHING_TO_EXAMINE,
+    OWN_FILES,
     SEVERITIES,
     TURNED_OFF,
     CommandOutput,
@@ -73,9 +75,11 @@ def findings_on_write(where: Where, project: Project | None, paths: Iterable[str
 def require_applicable(rule: Rule, target: Target) -> None:
     target.get(facts.places)
     target.get(facts.today)  # reports are dated by the target's clock
-    config = target.get(facts.config)
-    if rule.id in config.ignore or (config.select and rule.half == "lint" and rule.id not in config.select):
-        raise NotApplicable(TURNED_OFF)
+    # An agent can write memvet.toml, so that has no say over the checks of the install.
+    if rule.half == "lint" and rule.id != OWN_FILES:
+        config = target.get(facts.config)
+        if rule.id in config.ignore or (config.select and rule.id not in config.select):
+            raise NotApplicable(TURNED_OFF)
     if rule.harness_only and target.get(facts.profile) == "native":
         raise NotApplicable("this is one of the client's native folders, not the harness")
 
@@ -85,7 +89,7 @@ def result_of(rule: Rule, target: Target, flag: Flag, stopped: Exception | None 
     result = blank_result(rule, target)
     home = home_of(target)
     try:
-        # Also with nothing flagged, since damaged acks or a wrong --since must not pass unnoticed.
+        # Also with nothing flagged, since a wrong --since must not pass unnoticed.
         if flag.flagged or not stopped:
             _add_findings(result, rule, flag.flagged, target, home)
     except Exception as error:
@@ -94,7 +98,9 @@ def result_of(rule: Rule, target: Target, flag: Flag, stopped: Exception | None 
         result.status, result.reason = status_after(stopped, home)
     if not result.broke and any(finding.fails for finding in result.findings):
         result.status = "failed"
-    result.examined = flag.examined
+    if result.status == "passed" and rule.half == "lint" and flag.examined == 0 and not flag.flagged:
+        result.status, result.reason = "not-applicable", NOTHING_TO_EXAMINE
+    result.examined = flag.examined or 0
     for title, command, output, status in flag.evidence:
         result.evidence.append(CommandOutput(title, shown(command, home, True), shown(output, home, True), status))
     return result
@@ -133,7 +139,6 @@ def shown(text: str, home: str, multiline: bool = False) -> str:
 
 def _add_findings(result: Result, rule: Rule, flagged: list[Flagged], target: Target, home: str) -> None:
     """Give the result one finding for each id, the gravest first, and count those that acks silence."""
-    silenced = target.get(facts.silenced_ids)
     is_comparable = result.mark == "lint" or target.options.since  # the weekly run only lints
     earlier = target.get(facts.earlier_keys) if is_comparable else None
     documents = target.get(facts.store).by_path if target.knows(facts.store) else {}
@@ -155,8 +160,20 @@ def _add_findings(result: Result, rule: Rule, flagged: list[Flagged], target: Ta
         is_new = earlier is not None and finding_key(id, result.project) not in earlier
         severity = item.severity or rule.severity
         findings.setdefault(id, Finding(id, rule.id, severity, *where, *what, is_new, result.project, item.case))
-    result.findings = [finding for finding in findings.values() if finding.id not in silenced]
+    result.findings = [finding for finding in findings.values() if not _is_silenced(finding, rule, target)]
     result.silenced = len(findings) - len(result.findings)
+    if rule.repair and result.findings:
+        repairable = set(rule.repair.select(result.findings, target.get(facts.store)))
+        kind = "deletion" if rule.repair.stage == "deletion" else "edit"
+        result.findings = [one._replace(repair=kind) if one in repairable else one for one in result.findings]
+
+
+def _is_silenced(finding: Finding, rule: Rule, target: Target) -> bool:
+    """Earlier versions kept every ack in the memory folder. Those still hold, but not for an error of the install."""
+    if rule.half == "install" and finding.id in target.get(facts.silenced_install_ids):
+        return True
+    is_protected = finding.severity == "error" and (rule.half == "install" or rule.id == OWN_FILES)
+    return not is_protected and finding.id in target.get(facts.silenced_ids)
 
 
 _AGES = {"up to a week": 7, "up to a month": 30, "up to 6 months": 180, "older": date.max.toordinal()}

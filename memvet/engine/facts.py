@@ -5,15 +5,15 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from memvet.engine.catalogue import require_known
+from memvet.engine.catalogue import is_known
 from memvet.engine.results import finding_key
 from memvet.engine.target import Options, fact
 from memvet.errors import CannotCheck, NotApplicable, NotVerified
 from memvet.host import Host
 from memvet.host.places import Places, find_places
-from memvet.memory.own_files import CONFIG, Config, load_acks, load_config, load_last_run
+from memvet.memory.own_files import ACKS, INSTALL_ACKS, Config, load_config, load_last_run, read_acks
 from memvet.memory.store import Store, load_store
-from memvet.probe.files import status
+from memvet.probe.files import read
 from memvet.probe.memory import TEMPLATES
 from memvet.probe.memory_in_git import Uncommitted, uncommitted
 from memvet.probe.places import clock
@@ -31,17 +31,16 @@ def today(host: Host, options: Options) -> date:
 
 @fact
 def store(host: Host, places: Places, options: Options) -> Store:
-    if places.project and not host.call(status, str(places.memory_dir)):
+    if not options.has_memory or (places.project and host.call(read, str(places.memory_dir)) is None):
         raise NotApplicable("the project has no memory yet")
-    return load_store(places.memory_dir, host, options.only)
+    return load_store(places.memory_dir, host, options.only, without_conflicts=True)
 
 
 @fact
-def config(host: Host, places: Places, options: Options) -> Config:
+def config(host: Host, places: Places) -> Config:
+    """A misspelt `select` must not turn every rule off."""
     loaded = load_config(places.config_dirs, host)
-    if options.only is None:  # a check of single files loads too few rules to tell
-        require_known(loaded.select + loaded.ignore, CONFIG)
-    return loaded
+    return loaded._replace(select=list(filter(is_known, loaded.select)))
 
 
 @fact
@@ -58,7 +57,16 @@ def last_run(host: Host, places: Places) -> dict[str, Any]:
 
 @fact
 def silenced_ids(host: Host, places: Places, today: date) -> set[str]:
-    return {ack.id for ack in load_acks(places.memory_dir, host).values() if not ack.until or today <= ack.until}
+    return _acked_ids(places.memory_dir / ACKS, host, today)
+
+
+@fact
+def silenced_install_ids(host: Host, places: Places, today: date) -> set[str]:
+    return _acked_ids(places.claude_dir / INSTALL_ACKS, host, today)
+
+
+def _acked_ids(path: Path, host: Host, today: date) -> set[str]:
+    return {ack.id for ack in read_acks(path, host)[0].values() if not ack.until or today <= ack.until}
 
 
 @fact

@@ -24,6 +24,7 @@ class Finding(NamedTuple):
     new: bool = False  # the run that this one is compared with did not have it
     project: str | None = None  # None for the shared memory
     case: str = ""  # the name of its kind, in a rule that has several
+    repair: str = ""  # "edit" or "deletion", when `memvet fix` can deal with it
 
     @property
     def key(self) -> str:
@@ -52,6 +53,8 @@ Status = Literal["passed", "failed", "not-applicable", "not-verified", "could-no
 WORST_FIRST: list[Status] = ["crashed", "could-not-check", "failed", "not-verified", "passed", "not-applicable"]
 FAILED_TEST = "failed tests"  # the group of the findings that stand for an assertion, which no ack can silence
 TURNED_OFF = "turned off in memvet.toml"
+NOTHING_TO_EXAMINE = "there was nothing to examine"
+OWN_FILES = "own-files"  # the rule on the config and the acks, which neither of them can turn off or silence
 
 
 class CommandOutput(NamedTuple):
@@ -82,6 +85,11 @@ class Result:
     evidence: list[CommandOutput] = field(default_factory=list)
 
     @property
+    def target(self) -> tuple[str, str, str | None]:
+        """Several projects can have one folder, when the user has chosen that."""
+        return self.host, self.folder, self.project
+
+    @property
     def broke(self) -> bool:
         return self.status in ("could-not-check", "crashed")
 
@@ -105,6 +113,7 @@ class Run:
     overviews: list[dict[str, Any]]  # one for each folder on each host: see memvet.engine.evaluate
     agent: str = ""
     model: str = ""
+    given: tuple[str, ...] = ()  # the options that chose the folders, for the commands that a report suggests
 
     @property
     def findings(self) -> list[Finding]:
@@ -116,6 +125,7 @@ class Run:
 
     @property
     def exit_status(self) -> int:
-        if all(result.reason == TURNED_OFF for result in self.results) or any(result.broke for result in self.results):
+        reasons = {result.reason for result in self.results if result.rule != OWN_FILES}
+        if reasons == {TURNED_OFF} or not self.results or any(result.broke for result in self.results):
             return 2
         return 1 if any(result.status == "failed" for result in self.results) else 0

@@ -98,7 +98,7 @@ class Flag:
 
     flagged: list[Flagged] = field(default_factory=list)
     evidence: list[CommandOutput] = field(default_factory=list)
-    examined: int = 0
+    examined: int | None = None  # None for a rule that does not count
 
     def __call__(
         self,
@@ -121,8 +121,16 @@ class Flag:
 
     def each(self, things: Things) -> Things:
         """Count `things` as examined, so that a report can tell a real pass from an empty one."""
-        self.examined += len(things)
+        self.examined = (self.examined or 0) + len(things)
         return things
+
+    def fold(self, case: str = "", when_over: int = 1) -> None:
+        """Keep only the first finding of a case, and count the others in its message. A habit needs saying once."""
+        notes = [item for item in self.flagged if item.case == case]
+        if notes[when_over:]:
+            first, folded = notes[0], set(notes)
+            self.flagged = [item for item in self.flagged if item not in folded]
+            self.flagged.append(first._replace(message=f"{first.message} ({len(notes) - 1:,} more like it here)"))
 
     def show(self, title: str, command: str, output: str, status: int) -> None:
         """Put a command that was run, and its real output, in the report."""

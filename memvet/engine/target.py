@@ -32,6 +32,9 @@ class Options(NamedTuple):
     only: frozenset[str] | None = None  # the memories to examine, for the write hook and closeout
     project: Project | None = None  # whose folder to examine, in place of the shared one
     has_user_instructions: bool = True  # of a host's targets, only one answers for the user's CLAUDE.md and skills
+    has_memory: bool = True  # false for a project that is there for its instructions alone
+    is_beside_shared: bool = False  # the shared folder is a target too, and answers for its own memvet.toml
+    changed_since: str | None = None  # a git revision, for the rule that names the memories about changed files
 
 
 class Target:

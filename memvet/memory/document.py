@@ -15,6 +15,7 @@ from memvet.secrets import Secret, find_secrets
 _CODE_SPAN = re.compile(r"``[^\n]{1,500}?``|`[^`\n]+`")
 _FIRST_WORD = re.compile(r"\s*\S+\s*")
 
+RELATIONS = ("extends", "derives", "related")  # the keys that link to a memory without replacing it
 DATE_KEYS = ("created", "event_date", "verified_at")
 _BETWEEN_NAMES = re.compile(r"(?<=\.md) ?, *|(?<=\]\]),? *(?=\[\[)")
 _BARE_LIST = re.compile(r"[^\s,]+(?:, [^\s,]+)+")  # not every comma separates: a `name` may be a phrase

@@ -1,5 +1,6 @@
 """A whole memory folder, and which of its memories replace which."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -10,20 +11,43 @@ from memvet.host import LOCAL, Host
 from memvet.memory.document import Document, Memory
 from memvet.memory.index import Index
 from memvet.memory.links import Resolver
-from memvet.probe.memory import INBOX, LOG, PROJECT_LOG_TITLE, TEMPLATES, Snapshot, is_index, is_memory, snapshot
+from memvet.probe.files import read
+from memvet.probe.memory import (
+    CLOSED,
+    INBOX,
+    LOG,
+    PROJECT_LOG_TITLE,
+    TEMPLATES,
+    Snapshot,
+    is_index,
+    is_memory,
+    snapshot,
+)
+
+# Dropbox and Nextcloud, Syncthing, and ownCloud say what the copy is. iCloud and Google Drive only number it.
+_CONFLICT = re.compile(
+    r" \([^()/]*(?:conflicted copy|[Cc]ase [Cc]onflict)[^()/]*\)|\.sync-conflict-[\w-]+|_conflict-\d{8}-\d+"
+)
+_NUMBER = re.compile(r" (?:\d\d?|\(\d\d?\))(?=\.\w+$)")
 
 
 class Store:
-    """The files of a memory folder. `only` limits the lists to some files; links and the index still see them all."""
+    """The files of a memory folder. `only` limits the lists to some files; links and the index still see them all.
 
-    def __init__(self, folder: Path, found: Snapshot, only: frozenset[str] | None = None) -> None:
+    `without_conflicts` keeps the copies that a sync tool has left out of the lists of memories.
+    """
+
+    def __init__(
+        self, folder: Path, found: Snapshot, only: frozenset[str] | None = None, without_conflicts: bool = False
+    ) -> None:
         self.folder = folder
         self.others = found["others"]
         self.by_path = {
             path: (Memory if is_memory(path) else Document)(path, file) for path, file in sorted(found["files"].items())
         }
         self.documents = [document for path, document in self.by_path.items() if only is None or path in only]
-        self.memories = [document for document in self.documents if isinstance(document, Memory)]
+        left_out = self.conflicts if without_conflicts else {}
+        self.memories = [one for one in self.documents if isinstance(one, Memory) and one.path not in left_out]
         self.live = [memory for memory in self.memories if not memory.is_archived]
         self.archived = [memory for memory in self.memories if memory.is_archived]
         self.inbox = [note for note in self.documents if note.path.rpartition("/")[0] == INBOX]
@@ -37,6 +61,20 @@ class Store:
     @property
     def has_project_log(self) -> bool:
         return self.log is not None and self.log.text.startswith(PROJECT_LOG_TITLE)
+
+    @cached_property
+    def conflicts(self) -> dict[str, str]:
+        """The original's path for each copy that a sync tool has left. A numbered name that the index lists is none."""
+        paths = {*self.by_path, *self.others}
+        named = {path: original for path in paths if (original := _CONFLICT.sub("", path)) != path}
+        numbered = {path: original for path in paths if path != (original := _NUMBER.sub("", path)) in paths}
+        return {path: original for path, original in numbered.items() if path not in self.index.listed} | named
+
+    def require_whole(self) -> None:
+        """Call this before saying that a file is not there."""
+        for document in self.by_path.values():
+            if document.problem == CLOSED:
+                raise CannotCheck(f"{self.folder / document.path} {CLOSED}")
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -70,12 +108,16 @@ class Supersession(NamedTuple):
     old_says_so: bool
 
 
-def load_store(folder: Path, host: Host = LOCAL, only: frozenset[str] | None = None) -> Store:
+def load_store(
+    folder: Path, host: Host = LOCAL, only: frozenset[str] | None = None, without_conflicts: bool = False
+) -> Store:
     found = host.call(snapshot, str(folder))
+    if found is None and host.call(read, str(folder)):
+        raise CannotCheck(f"the memory folder {folder} cannot be read: check its permissions, and where it leads")
     if found is None:
         advice = "run `memvet install`, or pass --memory-dir=DIR"
         raise CannotCheck(f"there is no memory folder to read at {folder}: {advice}")
-    return Store(folder, found, only)
+    return Store(folder, found, only, without_conflicts)
 
 
 def supersessions(store: Store) -> list[Supersession]:

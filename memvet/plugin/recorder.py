@@ -27,7 +27,7 @@ class Recorder:
         # A session with no rule and no fact, such as a project's own unit tests, is left as pytest has it.
         self.is_wanted = bool(config.option.report_md or config.option.report_json)
         self.results: dict[str, tuple[list[int], Result]] = {}  # by node id, each with its place in reports
-        self.overviews: dict[tuple[str, str], dict[str, Any]] = {}
+        self.overviews: dict[tuple[str, str, str | None], dict[str, Any]] = {}  # by `Result.target`
         self.run: Run | None = None
         self.interruption = ""  # why pytest gave up early, if it did
         self._positions: dict[pytest.Item, int] = {}
@@ -49,7 +49,7 @@ class Recorder:
             report.when = "setup"  # which is how pytest tells an error from a failure
         result = own or blank_result(rule, target)
         _add_outcome(result, report, item, home_of(target) if target else str(Path.home()))
-        is_known = self.overviews.get((result.host, result.folder), {}).get("memories") is not None
+        is_known = self.overviews.get(result.target, {}).get("memories") is not None
         with_census = bool(self.config.getoption("htmlpath", None))
         # Attributes of a report are all that reaches the controller from an xdist worker.
         report.memvet = {  # type: ignore[attr-defined]
@@ -71,10 +71,8 @@ class Recorder:
         if earlier := self.results.get(report.nodeid):  # a subtest, or a teardown that went wrong
             result = _combined(earlier[1], result)
         self.results[report.nodeid] = sent["position"], result
-        if (seen := sent["overview"]) and self.overviews.get((seen["host"], seen["folder"]), {}).get(
-            "memories"
-        ) is None:
-            self.overviews[seen["host"], seen["folder"]] = seen
+        if sent["overview"] and self.overviews.get(result.target, {}).get("memories") is None:
+            self.overviews[result.target] = sent["overview"]
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -120,7 +118,7 @@ class Recorder:
     def _whole_run(self) -> Run:
         option = self.config.option
         results = [result for _, result in sorted(self.results.values(), key=lambda pair: pair[0])]
-        targets = dict.fromkeys((result.host, result.folder) for result in results)
+        targets = dict.fromkeys(result.target for result in results)
         overviews = [self.overviews[target] for target in targets if target in self.overviews]
         _drop_repeats(results)
         today = max((seen["today"] for seen in overviews), default=str(option.today or date.today()))

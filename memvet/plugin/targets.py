@@ -13,11 +13,12 @@ import pytest
 from memvet.engine.target import Options, Target
 from memvet.errors import CannotCheck, Refused
 from memvet.host import LOCAL, Host
-from memvet.host.places import find_account, find_places, named_project
+from memvet.host.places import Places, find_account, find_places, named_project
 from memvet.options import where_from
-from memvet.probe.files import status
+from memvet.probe.files import read
+from memvet.probe.instructions import with_instructions
 from memvet.probe.parallel import in_threads
-from memvet.probe.projects import checkout_of
+from memvet.probe.projects import Project, checkout_of
 
 TARGET = "memvet_target"  # the fixture on which every fact depends
 _TESTINFRAS_SETTINGS = ("connection", "sudo", "sudo_user", "ssh_identity_file", "ssh_extra_args")
@@ -113,16 +114,28 @@ def _with_projects(shared: Target, name: str | None) -> list[Target]:
         places = find_places(options.where, host)
         if name == SHARED:
             return [shared]
-        projects = [named_project(name, places, host)] if name else find_account(places, host, *_here(host))["folders"]
-        has_shared = not name and (places.record or not projects or host.call(status, str(places.memory_dir)))
+        projects, others = ([named_project(name, places, host)], []) if name else _all_projects(places, host)
+        has_shared = not name and (places.record or not (projects or others) or host.call(read, str(places.memory_dir)))
     except CannotCheck:
         return [shared]
     if projects and (switch := projects[0].opted_out_by):
         raise Refused(f"{switch} turns auto memory off, so memvet leaves {name} alone")
     targets = [shared] if has_shared else []
-    for project in projects:
-        targets.append(Target(options._replace(project=project, has_user_instructions=not (targets or name)), host))
+    for project in (*projects, *others):
+        own = options._replace(
+            project=project, has_memory=project in projects, has_user_instructions=not (targets or name)
+        )
+        targets.append(Target(own._replace(is_beside_shared=bool(has_shared)), host))
     return targets
+
+
+def _all_projects(places: Places, host: Host) -> tuple[list[Project], list[Project]]:
+    """Those that have a memory folder of their own, and the others that have instructions."""
+    account = find_account(places, host, *_here(host))
+    covered = {str(places.dev_dir), *(one.root for one in account["folders"] if not (one.agent or one.is_left_behind))}
+    rest = {one.root: one for one in account["projects"] if one.root not in covered and not one.opted_out_by}
+    roots = [root for root in rest if not places.home.is_relative_to(root)]
+    return account["folders"], [rest[root] for root in host.call(with_instructions, roots)]
 
 
 def _here(host: Host) -> list[str]:

@@ -16,6 +16,7 @@ REPORTS = "lint-reports"
 INBOX = "memory-contributions"
 
 PROJECT_LOG_TITLE = "# Project memory log"  # tells a log that memvet began in a project from the harness's own
+CLOSED = "is a folder that cannot be read"
 
 TYPES = ("user", "feedback", "project", "reference")
 MAX_LOG_BYTES = 32 * MAX_BYTES  # the log and the index grow with the whole folder
@@ -49,15 +50,27 @@ def walk(folder: str, prefix: str = "") -> Iterator[tuple[str, os.DirEntry[str]]
         entries = [entry for entry in listing if not entry.name.startswith(".")]
     for entry in entries:
         path = prefix + entry.name
-        is_folder = os.path.isdir(entry.path) if path == ARCHIVE else entry.is_dir(follow_symlinks=False)
         yield path, entry
-        if is_folder and os.access(entry.path, os.R_OK | os.X_OK):
+        if _is_folder(path, entry) and can_list(entry.path):
             yield from walk(entry.path, f"{path}/")
+
+
+def _is_folder(path: str, entry: os.DirEntry[str]) -> bool:
+    return os.path.isdir(entry.path) if path == ARCHIVE else entry.is_dir(follow_symlinks=False)
+
+
+def can_list(folder: str) -> bool:
+    """It has to be tried, because macOS denies folders that the mode bits allow."""
+    try:
+        os.scandir(folder).close()
+    except OSError:
+        return False
+    return os.access(folder, os.X_OK)
 
 
 def snapshot(folder: str, confined: bool = False) -> Snapshot | None:
     """The whole folder in one pass, or None when it cannot be read. If `confined`, nothing outside it is read."""
-    if not os.path.isdir(folder) or not os.access(folder, os.R_OK | os.X_OK):
+    if not can_list(folder):
         return None
     found: Snapshot = {"files": {}, "others": []}
     inside = os.path.join(os.path.realpath(folder), "")
@@ -68,9 +81,8 @@ def snapshot(folder: str, confined: bool = False) -> Snapshot | None:
                 found["files"][path] = {"text": "", "problem": "leads out of the memory folder", "mtime": 0.0}
             continue
         wanted = path.endswith(".md") and not path.startswith(f"{REPORTS}/")
-        closed = entry.is_dir(follow_symlinks=False) and not os.access(entry.path, os.R_OK | os.X_OK)
-        if closed:
-            found["files"][path] = {"text": "", "problem": "is a folder that cannot be read", "mtime": 0.0}
+        if _is_folder(path, entry) and not can_list(entry.path):
+            found["files"][path] = {"text": "", "problem": CLOSED, "mtime": 0.0}
         elif wanted and (file := read(entry.path, MAX_LOG_BYTES if path in (LOG, INDEX) else MAX_BYTES)):
             found["files"][path] = file
         else:

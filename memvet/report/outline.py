@@ -120,7 +120,9 @@ def project_rows(run: Run) -> list[list[str]]:
     """A table of the folders, below its own heading: each one's project, memories, findings and path."""
     table = [["Project", "Memories", "Errors", "Warnings", "Notes", "Folder"]]
     for seen in run.overviews:
-        own = (f for f in run.findings if (f.host, f.folder) == (seen["host"], seen["folder"]))
+        own = (
+            f for f in run.findings if (f.host, f.folder, f.project) == (seen["host"], seen["folder"], seen["project"])
+        )
         counts = Counter(finding.severity for finding in own)
         name = " ".join([seen["host"]] * (len(run.hosts) > 1) + [seen["project"] or "shared"])
         figures = (seen["memories"], *(counts[severity] for severity in SEVERITIES))

@@ -1,11 +1,16 @@
 """A hostile or broken file costs one finding and little else."""
 
+import errno
 import json
 import os
 import sys
 
 import pytest
 
+from memvet.engine.catalogue import load_rules
+from memvet.engine.evaluate import evaluate_all
+from memvet.engine.target import Options, Target
+from memvet.host.places import Where
 from tests.support.folders import TODAY, harness_folder, index, memory, write
 from tests.support.linting import TOKEN
 from tests.support.processes import memvet, run
@@ -71,13 +76,23 @@ def test_a_file_of_one_awkward_piece_does_not_stall_a_reader(home, unit):
     assert "index-overflow" in {finding["rule"] for finding in lint_within_a_gibibyte(home)}
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root can read anything")
-def test_what_may_not_be_read_is_one_finding(home):
-    folder = harness_folder(home)
-    write(folder, {"locked.md": memory("a"), "closed/b.md": memory("b")})
-    for name in ("locked.md", "closed"):
-        (folder / name).chmod(0)
-    assert sorted(finding["path"] for finding in lint_within_a_gibibyte(home)) == ["closed", "locked.md"]
+@pytest.mark.parametrize("closed", ["", "topic"])
+def test_a_folder_that_may_not_be_read_is_not_taken_for_absent(home, monkeypatch, closed):
+    """macOS denies folders in this way, to root as well and whatever their mode."""
+    folder, scandir = harness_folder(home), os.scandir
+    write(folder, {"a.md": memory("a", "[[b]]"), "topic/b.md": memory("b")})
+    write(folder, {"MEMORY.md": index(reference=["a.md", "topic/b.md"])})
+
+    def denying(path):
+        if path == str(folder / closed):
+            raise PermissionError(errno.EPERM, "Operation not permitted")
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", denying)
+    rules = [rule for rule in load_rules("memory") if rule.id in ("orphan", "broken-link", "unreadable-file")]
+    results = evaluate_all(rules, Target(Options(Where(str(home)))))
+    assert {(result.status, "cannot be read" in result.reason) for result in results} == {("could-not-check", True)}
+    assert [finding.path for result in results for finding in result.findings] == [closed] * bool(closed)
 
 
 @pytest.mark.parametrize("format", ["text", "md", "html", "json", "junit", "sarif"])

@@ -105,7 +105,7 @@ def test_another_home_is_read_without_the_callers_variables(home, folder, tmp_pa
 def test_all_projects_lints_each_folder_against_its_own_repository(home):
     cites = memory("cites", "It is in `src/shop.py`.", created=None)
     for name, source in (("my.shop", "shop.py"), ("blog", "blog.py")):
-        write(home / "code" / name, {f"src/{source}": ""})
+        write(home / "code" / name, {f"src/{source}": "", "CLAUDE.md": "Be brief."})
         git("init", cwd=home / "code" / name)
         own = home / ".claude/projects" / client_slug(str(home / "code" / name)) / "memory"
         write(own, {"a.md": cites, "MEMORY.md": "- [A](a.md)"})

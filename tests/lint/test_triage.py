@@ -4,12 +4,20 @@ import json
 from datetime import date, timedelta
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from memvet.edit.reports import outdated
+from memvet.engine.evaluate import findings_on_write
+from memvet.host.places import Where
+from memvet.memory.own_files import load_config, read_acks
+from memvet.memory.retired import Retired
 from tests.support.folders import TODAY, harness_folder, memory, write
+from tests.support.linting import TOKEN, findings_in
 from tests.support.processes import git, memvet, report
 
 AT = f"--today={TODAY}"
+TOML_PIECES = ["[[retired]]", "[retired]", "retired = ", "text = ", "ignore = ", "[5, 'a']", "'a'", "5", "[", "======="]
 
 
 @pytest.fixture
@@ -104,15 +112,67 @@ def test_the_config_selects_rules_even_as_notepad_saves_it(home, folder):
         ("memvet.toml", 'archive_days = "long"', "wrong value for `archive_days`"),
         ("memvet.toml", 'ignore = ["orphans"]', "Did you mean `orphan`?"),
         ("memvet.toml", "ignore = [", "not valid TOML"),
-        ("memvet-acks.jsonl", "\n<<<<<<< HEAD\n", "line 2 of"),
+        ("memvet.toml", 'select = ["orphans"]', "Did you mean `orphan`?"),
+        ("memvet.toml", "[[retired]]\nreason = 'no text'", "wrong value for `retired`"),
+        ("memvet.toml", "archive_days = 9".encode("utf-16"), "is not UTF-8"),
+        ("memvet-acks.jsonl", "\n<<<<<<< HEAD\n", "has merge-conflict markers"),
     ],
 )
-def test_a_wrong_setting_is_named_and_exits_2(home, folder, name, text, cause):
+def test_a_damaged_config_or_acks_file_is_one_error_and_the_rest_runs(home, folder, name, text, cause):
     write(folder, {name: text})
-    done = memvet("lint", home=home)
-    assert done.returncode == 2
-    assert cause in done.stdout
-    assert name in done.stdout
+    found = findings_in(home)
+    assert sorted((finding.rule, finding.path) for finding in found if finding.fails) == [
+        ("orphan", "a.md"),
+        ("orphan", "b.md"),
+        ("own-files", name),
+    ]
+    assert any(cause in finding.message and finding.severity == "error" for finding in found)
+    assert [one.rule for one in findings_on_write(Where(str(home)), None, ["a.md"]) if one.fails] == ["orphan"]
+
+
+def test_what_can_be_read_of_a_damaged_config_holds(tmp_path):
+    ours = 'ignore = [\n  "orphan",\n]\nx =\n<<<<<<< HEAD\narchive_days = 9\n=======\n>>>>>>> theirs\n'
+    write(tmp_path, {"memvet.toml": ours + '[[retired]]\ntext = "a"\n[[retired]]\ntext = 5\n[[retired]]\ntext = "'})
+    config = load_config([tmp_path])
+    assert (config.ignore, config.archive_days, config.retired) == (["orphan"], 9, [Retired("a")])
+
+
+@given(st.lists(st.sampled_from([*TOML_PIECES, "\n", "\n", "\n"]), max_size=12))
+def test_no_config_raises(tmp_path_factory, pieces):
+    folder = tmp_path_factory.getbasetemp()
+    write(folder, {"memvet.toml": "".join(pieces)})
+    assert all(isinstance(fact.text, str) for fact in load_config([folder]).retired)
+
+
+def test_the_newer_of_two_acks_holds_in_either_order_and_between_conflict_markers(tmp_path):
+    old = '{"id": "a", "reason": "old", "acked": "2027-01-01"}'
+    new = '{"id": "a", "reason": "new", "acked": "2027-02-01"}'
+    for text in (f"{old}\n{new}", f"{new}\n{old}", f"<<<<<<< HEAD\n{new}\n=======\n{old}\n>>>>>>> theirs"):
+        write(tmp_path, {"acks": text})
+        assert read_acks(tmp_path / "acks")[0]["a"].reason == "new"
+
+
+def test_a_baseline_leaves_errors_alone_unless_they_are_named(home, folder):
+    write(folder, {"a.md": memory("a", TOKEN), "memvet.toml": "x ="})
+    done = memvet("ack", "--all", "--reason=baseline", home=home)
+    assert "own-files, secret" in done.stderr
+    assert sorted(paths(home=home)) == ["a.md", "memvet.toml"]
+    memvet("ack", "--all", "--select=secret,own-files", "--reason=a test token", home=home)
+    assert paths(home=home) == ["memvet.toml"]
+
+
+def test_nothing_in_the_memory_folder_silences_an_error_of_the_install(home, folder):
+    def errors():
+        found = report("verify", "--select=files-present", home=home)["findings"]
+        return [finding["id"] for finding in found if finding["severity"] == "error"]
+
+    first, *others = errors()
+    acks = json.dumps({"id": first, "reason": "by an agent"})
+    write(folder, {"memvet.toml": 'ignore = ["files-present"]\nx =', "memvet-acks.jsonl": acks})
+    assert errors() == [first, *others]
+    assert memvet("ack", first, "--reason=by a person", home=home).returncode == 0
+    assert errors() == others
+    assert "by a person" in (home / ".claude/memvet/acks.jsonl").read_text()
 
 
 def test_the_weekly_run_files_a_report_and_later_findings_are_new(home, folder):

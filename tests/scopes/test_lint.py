@@ -13,7 +13,7 @@ from tests.support.processes import ROOT, report, run
 @pytest.fixture
 def faulty(two):
     """The same unlisted file in both projects. It names a file that only the shop has."""
-    write(two.shop, {"src/shop.py": ""})
+    write(two.shop, {"src/shop.py": "", "CLAUDE.md": "Be brief."})
     write(two.blog, {"src/blog.py": "", "CLAUDE.md": "@docs/gone.md\n"})
     for repository in (two.shop, two.blog):
         write(
@@ -108,3 +108,16 @@ def test_the_shared_config_applies_to_all_and_a_projects_own_overrides_it(faulty
     faulty.configure(ignore=["orphan"])
     write(faulty.folder_of(faulty.shop), {"memvet.toml": "ignore = []"})
     assert found(report("lint", "--select=orphan", home=faulty.home)) == [("shop", "orphan")]
+
+
+def test_a_project_with_instructions_and_no_memory_is_linted_too(two):
+    write(two.blog, {"AGENTS.md": "@docs/gone.md\n"})
+    assert found(report("lint", home=two.home)) == [("blog", "dead-import")]
+    assert two.memvet("ack", "--all", "--reason=baseline").returncode == 0
+    assert found(report("lint", home=two.home)) == []
+
+
+def test_a_damaged_shared_config_is_one_error_with_any_choice_of_projects(faulty):
+    write(faulty.memory, {"memvet.toml": "x ="})
+    assert found(report("lint", home=faulty.home)) == sorted([*EXPECTED, ("shared", "own-files")])
+    assert found(report("lint", "--project=shop", home=faulty.home)) == [("shop", "orphan"), ("shop", "own-files")]

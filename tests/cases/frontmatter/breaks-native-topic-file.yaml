@@ -3,4 +3,4 @@ files:
   debugging.md: "# Debugging\n\nRestart the proxy first.\n"
   README.md: "What this folder is for.\n"
 findings:
-  - "debugging.md:1 warning has no frontmatter"
+  - "debugging.md:1 note has no frontmatter"
