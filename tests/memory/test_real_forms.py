@@ -54,13 +54,13 @@ STALE = [("stale-project", "describes an event 59 days old")]
     ],
 )
 def test_these_all_read_as_the_same_old_project(lint, text):
-    assert [(finding.rule, finding.message) for finding in lint({"a.md": text})] == STALE
+    assert [(finding.rule, finding.message) for finding in lint({"a.md": text}) if finding.fails] == STALE
 
 
 def test_a_native_folder_needs_no_created_date(lint):
     (lint.folder / "log.md").unlink()
     shutil.rmtree(lint.folder / "_templates")
-    assert lint({"a.md": memory("a", type="project", created=None)}) == []
+    assert lint({"a.md": memory("a", created=None)}) == []
 
 
 def test_a_memory_from_before_the_install_gets_only_a_note_for_created(lint, home):
@@ -87,7 +87,7 @@ def test_a_misspelt_key_gets_a_suggestion(lint):
     ],
 )
 def test_a_line_that_needs_quotes_is_one_warning_and_the_memory_is_still_read(lint, description, cause, quoted):
-    faulty = memory("The plan", type="project", description=description, created="2027-01-01")
+    faulty = memory("The plan", type="project", description=description, event_date="2027-01-01")
     stale, fault = sorted(lint({"a.md": faulty, "b.md": memory("b", "See [[the-plan]].")}), key=lambda f: -f.line)
     assert (stale.rule, stale.message) == STALE[0]
     assert (fault.rule, fault.severity, fault.line) == ("frontmatter", "warning", 3)

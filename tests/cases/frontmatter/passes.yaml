@@ -13,6 +13,7 @@ files:
       node_type: memory
       type: project
       created: "2027-01-02   # today"
+      event_date: 2027-01-01
       updates:
         - old.md
       modified: 2027-01-02T14:51:48.976Z
