@@ -8,7 +8,8 @@ from memvet.memory.document import Memory
 
 # In lower case many of these words are everyday ones, so they count only where a status would stand.
 _OPEN = re.compile(
-    r"\b(?:(?-i:OPEN|TODO|PENDING|BLOCKED|WIP)|unresolved|unfixed|unmerged|in[ -](?:progress|review)|still open|not yet"
+    r"(?<!was )\b(?:(?-i:OPEN|TODO|PENDING|BLOCKED|WIP)"
+    r"|unresolved|unfixed|unmerged|in[ -](?:progress|review)|still open|not yet"
     r"|not (?:been )?(?:resolved|fixed|done|merged|shipped|started|implemented|deployed|complete)"
     r"|awaiting (?:review|approval|merge|a decision)|(?<=status: )open"
     r"|(?:pending|blocked|ongoing)(?=[ *]{0,4}(?:$|[—–;.()]|(?:on|until|review|approval)\b)))\b(?![-_/]|\.\w)",
