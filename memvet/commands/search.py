@@ -7,29 +7,20 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Callable
-from datetime import date
-from functools import cache
-from typing import Any, NamedTuple
+from datetime import date, timedelta
+from typing import Any
 
 from memvet.commands.scopes import Scopes, add_project_option, scopes_from
-from memvet.display import displayable, plural
+from memvet.display import displayable
 from memvet.errors import Refused
 from memvet.host import LOCAL
 from memvet.host.places import find_account
 from memvet.options import add_where_options
-from memvet.probe.memory import TYPES
-from memvet.probe.projects import Project, is_about, repository_name
-from memvet.search.ranking import Hit, Query, search
-from memvet.search.sources import list_sources
-
-Owner = Callable[[str, str], Project | None]  # from a memory's folder and its `repository` key; None means shared
-
-
-class Searched(NamedTuple):
-    folders: dict[str, Project | None]  # each with its project
-    projects: list[Project]  # those that a `repository` key may mean
-    files: dict[str, list[str]]  # of a folder that was left behind, only those that have not been adopted
+from memvet.probe.memory import TYPES, is_memory
+from memvet.probe.projects import checkout_of
+from memvet.search.ranking import Hit, Query, age, search
+from memvet.search.view import View
+from memvet.search.warnings import current_warnings, one_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,56 +56,42 @@ def answer(args: argparse.Namespace, scopes: Scopes, today: date | None = None, 
         print(displayable(str(reason)), file=sys.stderr)
         _show([], scopes, args.format)
         return 0
-    here = None if args.all_projects else scopes.project
-    folders, projects, files = _searched(scopes, here)
-    owner_of = _owners(folders, projects, str(scopes.shared.home))
-
-    def is_wanted(folder: str, repository: str) -> bool:
-        owner = owner_of(folder, repository)
-        is_own_folder = here and not here.is_pooled and folder == here.folder
-        return not owner or not (owner.opted_out_by or (here and owner != here and not is_own_folder))
-
-    sources = list_sources(list(folders), files, confined=confined)
-    view = f"{scopes.shared.memory_dir} {here.folder if here else scopes.is_alone}"
-    hits, problems = search(query, sources, is_wanted, view, scopes.shared.cache_dir)
+    view = view_from(scopes, args.all_projects, confined=confined)
+    hits, problems = search(query, view.sources, view.is_wanted, view.index_file)
+    live = [(hit.folder, hit.path) for hit in hits if is_memory(hit.path) and not hit.archived]
+    warnings = current_warnings(view, live, checkout_here())
     today = today or date.today()
-    _show([_result(hit, owner_of(hit.folder, hit.repository), scopes, today) for hit in hits], scopes, args.format)
+    _show([_result(hit, warnings.get((hit.folder, hit.path), []), view, today) for hit in hits], scopes, args.format)
     for (folder, path), problem in problems:
         print(displayable(f"Not fully searched: {folder}/{path} {problem}."), file=sys.stderr)
     return 0
 
 
-def _searched(scopes: Scopes, here: Project | None) -> Searched:
-    owners = projects = [here] if here else []
-    files = {}
-    if not here and not scopes.is_alone:
+def view_from(scopes: Scopes, all_projects: bool = False, *, confined: bool = True) -> View:
+    """This project and the shared memory. With no project, all of them."""
+    view = View(scopes.shared._asdict(), None if all_projects else scopes.project, confined=confined)
+    if not view.here and not scopes.is_alone:
         account = find_account(scopes.shared, LOCAL, *[scopes.project.root] if scopes.project else [])
-        owners, projects = [one for one in account["folders"] if not one.agent], account["projects"]
         files = {each.folder: each.files for each in account["left_behind"] if each.cause != "cloned"}
-    folders: dict[str, Project | None] = {one.folder: None if one.is_pooled else one for one in owners}
-    folders[str(scopes.shared.memory_dir)] = None
-    present = {folder: owner for folder, owner in folders.items() if os.path.isdir(folder)}
-    if not present and not here:
+        view.widen([one for one in account["folders"] if not one.agent], account["projects"], files)
+    if not view.folders and not view.here:
         raise Refused(f"{scopes.shared.memory_dir} is not a folder. Run `memvet install`, or pass --memory-dir=DIR.")
-    return Searched(present, projects, files)
+    return view
 
 
-def _owners(folders: dict[str, Project | None], projects: list[Project], home: str) -> Owner:
-    @cache
-    def owner_of(folder: str, repository: str) -> Project | None:
-        if not repository:
-            return folders[folder]
-        fitting = [project for project in projects if is_about(repository, project.root, home)]
-        fitting.sort(key=lambda project: not project.opted_out_by)  # of two namesakes, respect the one that opted out
-        return next(iter(fitting), folders[folder] or Project(repository_name(repository), "", folder))
-
-    return owner_of
+def checkout_here() -> str:
+    """The checkout that the command runs in, which may be a worktree."""
+    try:
+        return checkout_of(os.getcwd()) or ""
+    except FileNotFoundError:
+        return ""
 
 
-def _result(hit: Hit, owner: Project | None, scopes: Scopes, today: date) -> dict[str, Any]:
+def _result(hit: Hit, warnings: list[str], view: View, today: date) -> dict[str, Any]:
+    owner = view.owner_of(hit.folder, hit.repository)
     result = {
         "project": owner and owner.name,
-        "path": hit.path if hit.folder == str(scopes.shared.memory_dir) else f"{hit.folder}/{hit.path}",
+        "path": hit.path if hit.folder == view.shared_dir else hit.file,
         "line": hit.line,
         "name": hit.name,
         "description": hit.description,
@@ -124,6 +101,7 @@ def _result(hit: Hit, owner: Project | None, scopes: Scopes, today: date) -> dic
         "archived": hit.archived,
         "adopted": not (owner and owner.is_left_behind),
         "snippet": hit.snippet,
+        "warnings": warnings,
     }
     return {key: displayable(value) if isinstance(value, str) else value for key, value in result.items()}
 
@@ -140,8 +118,9 @@ def _as_text(result: dict[str, Any], folder: str, is_alone: bool) -> str:
     """One result as text. It has the full path, so that the reader can open the file from any folder."""
     path = os.path.join(folder, result["path"])
     location = f"{path}:{result['line']}" if result["line"] else path
-    age = f"{plural(result['age_days'], 'day')} old" if result["age_days"] >= 0 else f"dated {result['date']}"
+    day = date.fromisoformat(result["date"])
+    today = day + timedelta(result["age_days"])
     label = "" if is_alone and not result["project"] else f"[{result['project'] or 'shared'}] "
-    remarks = [result["type"] or "no type", age] + ["archived"] * result["archived"]
-    details = dict.fromkeys(filter(None, (result["description"], result["snippet"])))
+    remarks = [result["type"] or "no type", age(day, today)] + ["archived"] * result["archived"]
+    details = dict.fromkeys(filter(None, (result["description"], result["snippet"], one_line(result["warnings"]))))
     return "\n    ".join((f"{label}{location}  ({', '.join(remarks)})", *details))

@@ -7,28 +7,34 @@ no locks, a killed one leaves nothing half-written, and one that cannot write (a
 import os
 import sqlite3
 import unicodedata
+from collections.abc import Callable
 from contextlib import closing, suppress
 from itertools import chain
-from pathlib import Path
+from typing import TypeVar
 from zlib import crc32
 
 from memvet import __version__
 from memvet.atomic import replacing
 from memvet.display import counted
 from memvet.errors import CannotCheck
+from memvet.probe.files import names_in
 from memvet.probe.memory import is_index
 from memvet.search.sources import Source
 from memvet.search.words import TOKENIZER, indexed
 
 # `memories` is joined to every match, so the bulky text is kept apart from it. `words` keeps no text of its own.
 _SCHEMA = f"""
-CREATE TABLE memories (id INTEGER PRIMARY KEY, stamp INTEGER, path, type, day, archived, problem, repository, about);
+CREATE TABLE memories (
+    id INTEGER PRIMARY KEY, stamp INTEGER, path, type, day, archived, problem, repository, about, is_index
+);
 CREATE INDEX files ON memories (stamp);
 CREATE INDEX troubled ON memories (id) WHERE problem != '';
 CREATE TABLE texts (id INTEGER PRIMARY KEY, name, description, other_values, body, body_line);
 CREATE VIRTUAL TABLE words USING fts5 (title, description, body, content = '', tokenize = "{TOKENIZER}");
 """
-_ADD_MEMORY = "INSERT INTO memories VALUES (NULL, :stamp, :path, :type, :day, :archived, :problem, :repository, :about)"
+_ADD_MEMORY = """
+INSERT INTO memories VALUES (NULL, :stamp, :path, :type, :day, :archived, :problem, :repository, :about, :is_index)
+"""
 _ADD_TEXT = "INSERT INTO texts VALUES (:id, :name, :description, :other_values, :body, :body_line)"
 _ADD_WORDS = "INSERT INTO words (rowid, title, description, body) VALUES (?, ?, ?, ?)"
 # FTS5 takes commands as inserts. A table with no text of its own has to be told which words a deleted row had.
@@ -36,13 +42,37 @@ _REMOVE_WORDS = "INSERT INTO words (words, rowid, title, description, body) VALU
 _TEXTS = "SELECT path, name, description, other_values, body FROM memories JOIN texts USING (id) WHERE id = ?"
 _RECIPE = ("memory/words.py", "search/entry.py", "search/index.py", "search/words.py", "secrets.py")
 
+T = TypeVar("T")
 
-def current_index(file: Path, sources: dict[int, Source], *, rebuild: bool = False) -> sqlite3.Connection:
+
+class TooFarBehind(Exception):
+    """More files have changed than the caller has time to read."""
+
+
+def consult(
+    file: str, sources: dict[int, Source], ask: Callable[[sqlite3.Connection], T], most: int = 0, *, save: bool = True
+) -> T:
+    """Put a question to the index of these sources. `most`, unless it is 0, limits how many files may be read."""
+    try:
+        with closing(_current_index(file, _load_cache(file, _edition()), sources, most, save)) as index:
+            return ask(index)
+    except sqlite3.DatabaseError:
+        with suppress(OSError):
+            if save:
+                os.unlink(file)
+        with closing(_current_index(file, None, sources, most, save)) as index:
+            return ask(index)
+
+
+def _current_index(
+    file: str, cached: sqlite3.Connection | None, sources: dict[int, Source], most: int, save: bool
+) -> sqlite3.Connection:
     """The cached index if it holds exactly these sources; else an updated copy, which becomes the cache."""
-    cached = None if rebuild else _load_cache(file, _edition())
     known = {stamp for (stamp,) in cached.execute("SELECT stamp FROM memories")} if cached else set()
     if cached and known == sources.keys():
         return cached
+    if most and len(sources.keys() - known) > most:
+        raise TooFarBehind
     index = sqlite3.connect(":memory:")
     if cached:
         with closing(cached):
@@ -52,33 +82,41 @@ def current_index(file: Path, sources: dict[int, Source], *, rebuild: bool = Fal
     with index:
         _remove(index, known - sources.keys())
         _add(index, {stamp: source for stamp, source in sources.items() if stamp not in known})
-    _save_cache(index, file, _edition())
+    if save:
+        _save_cache(index, file, _edition())
     return index
 
 
-def _load_cache(file: Path, edition: int) -> sqlite3.Connection | None:
+def _load_cache(file: str, edition: int) -> sqlite3.Connection | None:
     """The cache, read-only, or None when there is none that can be trusted."""
     with suppress(OSError, sqlite3.Error):
-        info = file.lstat()
+        info = os.lstat(file)
         if info.st_mtime == _seal(edition) and info.st_uid == os.getuid():
-            return sqlite3.connect(f"{file.as_uri()}?mode=ro&immutable=1", uri=True)
+            return _connect(file, "mode=ro&immutable=1")
     return None
 
 
-def _save_cache(index: sqlite3.Connection, file: Path, edition: int) -> None:
+def _save_cache(index: sqlite3.Connection, file: str, edition: int) -> None:
     """Store the index where only its owner can read it, if it can be stored at all."""
-    draft = file.with_suffix(f".{os.urandom(6).hex()}.draft")
+    folder, name = os.path.split(stem := os.path.splitext(file)[0])
     with suppress(OSError, sqlite3.Error):
-        file.parent.mkdir(0o700, parents=True, exist_ok=True)
+        os.makedirs(folder, 0o700, exist_ok=True)
         # A killed search leaves its draft. Deleting that of a running one only stops it from saving.
-        for abandoned in file.parent.glob(f"{file.stem}.*.draft"):
-            abandoned.unlink(missing_ok=True)
-        with replacing(file, draft):
-            draft.touch(0o600, exist_ok=False)
-            with closing(sqlite3.connect(f"{draft.as_uri()}?mode=rw", uri=True)) as copy:
+        for other in names_in(folder):
+            if other.startswith(f"{name}.") and other.endswith(".draft"):
+                with suppress(FileNotFoundError):
+                    os.unlink(f"{folder}/{other}")
+        with replacing(file, f"{stem}.{os.urandom(6).hex()}.draft") as draft:
+            os.close(os.open(draft, os.O_CREAT | os.O_EXCL, 0o600))
+            with closing(_connect(draft, "mode=rw")) as copy:
                 copy.execute("PRAGMA journal_mode = OFF")
                 index.backup(copy)
             os.utime(draft, (_seal(edition), _seal(edition)))
+
+
+def _connect(file: str, options: str) -> sqlite3.Connection:
+    """Every byte of the path is escaped, because importing `urllib` would take a tenth of a hook's time."""
+    return sqlite3.connect(f"file:%{os.fsencode(file).hex('%')}?{options}", uri=True)
 
 
 def _seal(edition: int) -> int:
@@ -88,7 +126,10 @@ def _seal(edition: int) -> int:
 
 def _edition() -> int:
     """A checksum of the code and the libraries that build the index, so that an upgrade never reuses an old cache."""
-    code = b"".join((Path(__file__).parents[1] / name).read_bytes() for name in _RECIPE)
+    code = b""
+    for name in _RECIPE:
+        with open(f"{os.path.dirname(__file__)}/../{name}", "rb") as module:
+            code += module.read()
     return crc32(code + f"{__version__} {unicodedata.unidata_version} {sqlite3.sqlite_version}".encode())
 
 
@@ -113,7 +154,8 @@ def _add(index: sqlite3.Connection, sources: dict[int, Source]) -> None:
 
     for stamp, source in counted(sources.items(), "indexing"):
         for entry in read_entries(*source):
-            id = index.execute(_ADD_MEMORY, {"stamp": stamp, **entry._asdict()}).lastrowid
+            row = {"stamp": stamp, "is_index": is_index(entry.path), **entry._asdict()}
+            id = index.execute(_ADD_MEMORY, row).lastrowid
             index.execute(_ADD_TEXT, {"id": id, **entry._asdict()})
             index.execute(_ADD_WORDS, [id, *_words(index, id)])
 

@@ -1,17 +1,15 @@
 """Answer a query from the index, best match first, each with the passage that answers it best."""
 
-import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from datetime import date
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
-from zlib import crc32
 
+from memvet.display import plural
 from memvet.probe.memory import is_index
-from memvet.search.index import current_index
+from memvet.search.index import consult
 from memvet.search.sources import Source
 from memvet.search.words import TOKENIZER, indexed, match_query
 
@@ -20,7 +18,7 @@ WIDTH = 200
 Passage = tuple[int, str]  # a line number, and that line or a part of it
 
 _WANTED = "(:archive OR NOT archived) AND (:type IS NULL OR type = :type)"
-_COLUMNS = "id, stamp, type, day, archived, repository, about"
+_COLUMNS = "id, stamp, repository, about"
 # BM25, in which a word of the file name, the name or the description counts as several of the body.
 _BY_WORDS = f"""
 SELECT {_COLUMNS} FROM words (:match) JOIN memories ON id = words.rowid WHERE {_WANTED}
@@ -31,6 +29,10 @@ _BY_CHARACTERS = f"""
 SELECT {_COLUMNS} FROM memories JOIN texts USING (id)
 WHERE {_WANTED} AND instr(name || char(10) || description || char(10) || body, :text)
 ORDER BY day DESC, path
+"""
+_HIT = """
+SELECT stamp, type, day, archived, repository, name, description, body, body_line FROM memories JOIN texts USING (id)
+WHERE id = ?
 """
 _MATCHES = "SELECT 1 FROM words (?) WHERE rowid = ?"
 
@@ -56,14 +58,21 @@ class Hit(NamedTuple):
     snippet: str
     repository: str
 
+    @property
+    def file(self) -> str:
+        return f"{self.folder}/{self.path}"
+
 
 class Answer(NamedTuple):
     hits: list[Hit]
     problems: list[tuple[Source, str]]  # files that could not be read in full, and why
 
 
-def best_passage(body: str, first_line: int, match: str, literal: str) -> Passage | None:
-    """The passage that ranks best for `match`, or, when `match` is empty, the first that contains `literal`."""
+def best_passage(body: str, first_line: int, match: str, literal: str, length: int = 0) -> Passage | None:
+    """The passage that ranks best for `match`, or, when `match` is empty, the first that contains `literal`.
+
+    The passages after it are added until it has `length` characters.
+    """
     passages = list(_passages(body, first_line))
     if not match:
         return next((passage for passage in passages if literal in passage[1]), None)
@@ -72,18 +81,32 @@ def best_passage(body: str, first_line: int, match: str, literal: str) -> Passag
         rows = ((number, indexed(text)) for number, (_, text) in enumerate(passages))
         scratch.executemany("INSERT INTO passages (rowid, text) VALUES (?, ?)", rows)
         best = scratch.execute("SELECT rowid FROM passages (?) ORDER BY rank, rowid LIMIT 1", [match]).fetchone()
-    return passages[best[0]] if best else None
+    if not best:
+        return None
+    (line, text), *rest = passages[best[0] :]
+    for _, more in rest:
+        if len(text) >= length:
+            break
+        text = f"{text.removesuffix('…')} {more.removeprefix('…')}"
+    return line, text
 
 
-def search(query: Query, sources: dict[int, Source], is_wanted: Filter, view: str, cache_dir: Path) -> Answer:
-    """`view` names the set of folders searched. Each set has its own cache, so other folders do not affect ranking."""
-    file = cache_dir / f"search-{crc32(os.fsencode(view)):08x}.sqlite"
-    try:
-        with closing(current_index(file, sources)) as index:
-            return _answer(index, query, sources, is_wanted)
-    except sqlite3.DatabaseError:
-        with closing(current_index(file, sources, rebuild=True)) as index:
-            return _answer(index, query, sources, is_wanted)
+def age(day: date, today: date) -> str:
+    return f"{plural((today - day).days, 'day')} old" if day <= today else f"dated {day}"
+
+
+def search(query: Query, sources: dict[int, Source], is_wanted: Filter, cache_file: str) -> Answer:
+    return consult(cache_file, sources, lambda index: _answer(index, query, sources, is_wanted))
+
+
+def hit_of(
+    index: sqlite3.Connection, id: int, sources: dict[int, Source], match: str, literal: str = "", length: int = 0
+) -> Hit:
+    stamp, type, day, archived, repository, name, description, body, body_line = index.execute(_HIT, [id]).fetchone()
+    folder, path = sources[stamp]
+    line, snippet = best_passage(body, body_line, match, literal, length) or (None, description or name)
+    labels = (name, description, "index" if is_index(path) else type, date.fromisoformat(day), bool(archived))
+    return Hit(folder, path, *labels, line, snippet, repository)
 
 
 def _passages(body: str, first_line: int) -> Iterator[Passage]:
@@ -102,21 +125,15 @@ def _answer(index: sqlite3.Connection, query: Query, sources: dict[int, Source],
     parameters = {"archive": query.archive, "type": query.type, "match": match, "text": literal}
     stamps = cache(lambda: {source: stamp for stamp, source in sources.items()})
     hits: list[Hit] = []
-    for id, stamp, type, day, archived, repository, about in index.execute(
-        _BY_WORDS if match else _BY_CHARACTERS, parameters
-    ):
-        folder, path = sources[stamp]
+    for id, stamp, repository, about in index.execute(_BY_WORDS if match else _BY_CHARACTERS, parameters):
+        folder = sources[stamp][0]
         if about and (listed := _row_of(index, stamps().get((folder, about)))):
             listed_id, repository = listed
             if not _adds_to(index, id, listed_id, match):
                 continue
         if not is_wanted(folder, repository):
             continue
-        texts = index.execute("SELECT name, description, body, body_line FROM texts WHERE id = ?", [id])
-        name, description, body, body_line = texts.fetchone()
-        line, snippet = best_passage(body, body_line, match, literal) or (None, description or name)
-        labels = (name, description, "index" if is_index(path) else type, date.fromisoformat(day), bool(archived))
-        hits.append(Hit(folder, path, *labels, line, snippet, repository))
+        hits.append(hit_of(index, id, sources, match, literal))
         if len(hits) == query.limit:
             break
     troubled = index.execute(

@@ -9,7 +9,7 @@ from zlib import crc32
 from memvet.probe.memory import is_index, is_memory, walk
 
 Source = tuple[str, str]  # a memory folder, and a path in it; a plain tuple, as every search makes thousands
-_CLOCK_TICK = 2_000_000_000  # nanoseconds; the coarsest that a file system keeps its times
+CLOCK_TICK = 2_000_000_000  # nanoseconds; the coarsest that a file system keeps its times
 
 
 def list_sources(folders: list[str], only: dict[str, list[str]], *, confined: bool) -> dict[int, Source]:
@@ -45,7 +45,7 @@ def _stamped(folder: str, paths: Iterable[str], bounds: list[str] | None) -> Ite
             except OSError:  # deleted a moment ago, or a symlink that leads nowhere
                 continue
             # A file that has only just changed could change again within the same tick, so its stamp is never reused.
-            unsettled = now if abs(now - info.st_ctime_ns) < _CLOCK_TICK else 0
+            unsettled = now if abs(now - info.st_ctime_ns) < CLOCK_TICK else 0
             name = crc32(path.encode("utf-8", "surrogateescape"), folder_code)
             yield hash((name, info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns, unsettled)), (folder, path)
     finally:

@@ -18,6 +18,14 @@ do does doesn doing don for from had has have having he her here him his how i i
 of on or our ours re s shall she should so some something t than that the their them then there these they this those to
 too us ve very was wasn we were what when where whether which while who whom whose why will with would you your
 """
+# People say these to an agent about any subject. In a small folder they would pass for rare words.
+_TALK = """
+actually add already always another anyway back better both change come done down each else even ever every first fix
+get give go going good great know last let like little look looks make many may maybe might more most much must need
+never new next no not now off ok okay once one only other out over own please put quite really right same say see since
+still sure take tell thank thanks thing things think though three through time try two until up use want way well
+without work write yes yet
+"""
 
 
 def indexed(text: str) -> str:
@@ -25,6 +33,16 @@ def indexed(text: str) -> str:
     with_capitals = " ".join(filterfalse(str.islower, text.split()))  # spares the slow pattern most of the text
     parts = (re.sub(_HUMP, " ", name) for name in re.findall(_CAMEL_CASE, with_capitals))
     return split_unspaced(fold(" ".join((text, *parts))), lambda run: [*run, *character_pairs(run)])
+
+
+def telling_words(text: str) -> list[str]:
+    """The words that say what a text is about, in their order. The parts of an identifier follow it."""
+    plain = {*_FILLER.split(), *_TALK.split()}
+    found: list[str] = []
+    for written in text.split():
+        whole = words(written)
+        found += whole if written[1:].islower() else dict.fromkeys(whole + words(re.sub(_HUMP, " ", written)))
+    return [word for word in found if word not in plain and len(word) > 1]
 
 
 def match_query(question: str) -> str:

@@ -46,7 +46,10 @@ def reads(monkeypatch):
 
 def find(places, text, confined=False):
     found = sources.list_sources(folders(places), {}, confined=confined)
-    return [hit.path for hit in search(Query(text, 50), found, lambda *_: True, "all", places.cache_dir).hits]
+    return [
+        hit.path
+        for hit in search(Query(text, 50), found, lambda *_: True, f"{places.cache_dir}/search-all.sqlite").hits
+    ]
 
 
 def test_only_changed_files_are_read_again(places, settled, reads):
@@ -135,7 +138,8 @@ def test_a_damaged_cache_heals(places, settled, reads, damage):
 
 def test_the_cache_is_private(home, places):
     run("sh", "-c", 'umask 0; exec "$@"', "sh", sys.executable, "-m", "memvet", "search", "kiwi", home=home)
-    assert [path.stat().st_mode & 0o777 for path in (places.cache_dir, *places.cache_dir.iterdir())] == [0o700, 0o600]
+    assert places.cache_dir.stat().st_mode & 0o777 == 0o700
+    assert {path.stat().st_mode & 0o777 for path in places.cache_dir.iterdir()} == {0o600}
 
 
 def test_search_works_where_no_cache_can_be_made(home, places):

@@ -106,10 +106,10 @@ def test_no_secret_or_control_character_is_shown_or_cached(home, folder, format)
     }
     write(folder, files)
     shown = memvet("search", "kiwi", f"--format={format}", home=home).stdout
-    [cache] = (home / ".cache/memvet").iterdir()
+    cached = b"".join(path.read_bytes() for path in (home / ".cache/memvet").iterdir())
     for secret in (token[:8], password, key[:16]):
         assert secret not in shown
-        assert secret.lower().encode() not in cache.read_bytes().lower()
+        assert secret.lower().encode() not in cached.lower()
     assert shown.replace("\n", "").isprintable()
     assert "\\u001b" not in shown
     assert {hit["path"]: hit["line"] for hit in results(home, "kiwi")}["key.md"] == 12

@@ -36,7 +36,7 @@ def finder(home, files):
     write(harness_folder(home), files)
     places = find_places(Where(home=str(home)))
     sources = list_sources([str(places.memory_dir)], {}, confined=False)
-    return lambda text: search(Query(text, 5), sources, lambda *_: True, "all", places.cache_dir).hits
+    return lambda text: search(Query(text, 5), sources, lambda *_: True, f"{places.cache_dir}/search-all.sqlite").hits
 
 
 @pytest.fixture(scope="module")
