@@ -45,10 +45,10 @@ def findings_in(checkout: Path, outside_git: bool) -> dict[str, list[Finding]]:
         with tempfile.TemporaryDirectory() as home:
             linted = copy_outside_git(folder, Path(home, "memory")) if outside_git else folder
             result = evaluate(rule, Target(Options(Where(home=home, dev_dir=str(checkout), memory_dir=str(linted)))))
-        if result.status not in ("passed", "failed"):
+        if result.status not in ("passed", "failed", "not-applicable"):
             raise SystemExit(f"{folder}: {result.reason}")
         for finding in result.findings:
-            found[str((folder / finding.path).relative_to(checkout))].append(finding)
+            found[os.path.relpath(folder / finding.path, checkout)].append(finding)
     return found
 
 

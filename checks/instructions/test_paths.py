@@ -29,13 +29,17 @@ def test_project_instructions_name_real_paths(
     in a skill or an agent. A bare name after "e.g." or the like is a note, whatever git once had under that name.
     """
     project = instructions.project
-    documents = flag.each(project.documents)
-    paths = {each: [found.reference for found in mentions(each) if found.reference.is_path] for each in documents}
-    for evidence, severity in verdicts(find_missing({**paths}, mentions, host, places).evidence):
-        if severity == "warning" and (evidence.removal or evidence.document in project.claude_mds):
+    paths = {
+        document: [found.reference for found in mentions(document) if found.reference.is_path]
+        for document in flag.each(project.documents)
+    }
+    for evidence, case in verdicts(find_missing(paths, mentions, host, places).evidence):
+        if evidence.removal and case.severity == "warning":
             line = evidence.document.lines[evidence.mention.line - 1]
-            is_telling = evidence.removal and not _is_history_or_example(line, evidence.mention.reference.subject)
-            flag(**described(evidence, "warning" if is_telling else "note")._asdict())
+            is_telling = not _is_history_or_example(line, evidence.mention.reference.subject)
+            flag(**described(evidence, case.name, "warning" if is_telling else "note")._asdict())
+        elif case.name in ("no-history", "never-committed") and evidence.document in project.claude_mds:
+            flag(**described(evidence, case.name, "note")._asdict())
 
 
 def _is_history_or_example(line: str, path: str) -> bool:

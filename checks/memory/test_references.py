@@ -18,29 +18,31 @@ if TYPE_CHECKING:
 
 
 def follow_rename(plan: "Plan", findings: Sequence[Finding]) -> None:
-    """Write a renamed file's new path. A line that has both paths describes the rename itself, and is left alone."""
+    """Write a renamed file's new path, and log the lines as they were. A line that has both paths is left alone."""
     from memvet.edit.lines import split
     from memvet.edit.relinking import words_replaced
 
     [finding] = findings
     memory, old, new = plan.memory(finding.path), finding.subject, finding.replacement
-    lines = split(memory.raw)
-    for number in range(memory.body_line - 1, len(lines)):
-        if words_replaced(lines[number], {new: ""}) == lines[number]:
-            lines[number] = words_replaced(lines[number], {old: new})
-    if "".join(lines) == memory.raw:
+    lines, replaced = split(memory.raw), []
+    for number, line in enumerate(lines[memory.body_line - 1 :], memory.body_line - 1):
+        if words_replaced(line, {new: ""}) == line != (rewritten := words_replaced(line, {old: new})):
+            lines[number] = rewritten
+            replaced.append(f"“{line.strip()}”")
+    if not replaced:
         raise Refused(f"`{old}` does not stand where it can be replaced safely.")
     plan.write(memory.path, "".join(lines))
-    plan.log(f"updated {memory.path} — {old} is now {new}")
+    plan.log(f"updated {memory.path} — {old} is now {new}; it said {', '.join(replaced)}")
 
 
 @rule("dead-reference", spec="6.5", heavy=True, repair=Repair(follow_rename, "content", with_replacement))
 def test_paths_and_symbols_exist(store: Store, host: Host, places: Places, flag: Flag) -> None:
     """Paths and symbols in memories still exist: an agent goes looking for a deleted file, or writes it anew.
 
-    A warning has evidence: the commit that deleted or renamed the thing, or else a clearly written path (in a code
-    span, with a slash and an extension) whose folder exists or which has no history to ask. Whatever else does not
-    resolve is a note. Where git shows one certain rename, `memvet fix` writes the new path.
+    A warning has proof: git shows the thing deleted or renamed, and nothing suggests that the writer knew. With no
+    history to ask, a clearly written path (in a code span, with a slash and an extension) is a warning too. What is
+    only likely to be dead is a note, and library names and examples are passed over. `memvet fix` writes a new path
+    only where the old one was there when the line was written, and git shows one certain rename.
 
     A memory is checked against the repository that its `repository` key names, or else against its folder's. A shared
     one is checked against the repositories that its text names, or that hold its other references.

@@ -13,13 +13,14 @@ from typing import NamedTuple
 from memvet.probe import git
 from memvet.probe.files import names_in
 from memvet.probe.parallel import in_threads
-from memvet.probe.projects import has_git
+from memvet.probe.projects import checkout_of, has_git
 
 EVERYWHERE = -1  # the set of all projects
 
 # Never entered, even where no .gitignore says so.
 DEPENDENCIES = {"node_modules", ".venv", "venv", "site-packages", "__pycache__", "_build", ".tox", ".gradle", ".cache"}
-_NOT_WALKED = {*DEPENDENCIES, ".git", ".hg", ".svn", ".local", ".npm", ".cargo", ".rustup", ".pyenv", ".Trash"}
+_TOOLS = {".git", ".hg", ".svn", ".local", ".npm", ".cargo", ".rustup", ".pyenv"}
+_NOT_WALKED = {*DEPENDENCIES, *_TOOLS, ".Trash", "lost+found"}
 _MARKS_OF_A_CACHE = {"CACHEDIR.TAG", "pyvenv.cfg"}
 
 
@@ -29,6 +30,7 @@ class Checkout(NamedTuple):
     nested: list[str]  # the roots of the submodules and other projects inside it
     is_git: bool
     has_deleted: bool = False  # the index has files that the work tree lacks
+    problem: str = ""  # why `files` may be incomplete, or git could not be asked
 
 
 class PathEndings:
@@ -63,9 +65,9 @@ def checkouts_in(dev_dir: str, *others: str) -> list[Checkout]:
     """
     if not os.access(os.path.join(dev_dir, "."), os.R_OK | os.X_OK):
         return []
-    top = _listed_by_git(dev_dir)
+    top = _listed_by_git(dev_dir) if checkout_of(dev_dir) else None
     children = [os.path.join(dev_dir, name) for name in names_in(dev_dir) if name not in _NOT_WALKED]
-    if top and (top.files or has_git(dev_dir)):
+    if top and (top.files or top.problem or has_git(dev_dir)):
         # A repository of repositories often ignores them.
         top.nested.extend(filter(has_git, children))
     else:
@@ -99,27 +101,34 @@ def _listed(root: str) -> Checkout:
 
 
 def _listed_by_git(root: str) -> Checkout | None:
-    """None outside git, and also where git is missing or does not trust the folder's owner."""
+    """None outside git, as in a worktree whose repository has been deleted."""
     kinds = ["--cached", "--deleted", "--others", "--exclude-standard", *(f"--exclude={d}/" for d in DEPENDENCIES)]
-    listing = git.output(root, "ls-files", "-z", "-t", "--stage", *kinds)
-    if listing is None:
-        return None
+    done = git.run(root, ["ls-files", "-z", "-t", "--stage", *kinds])
+    if done["status"]:
+        is_repository = os.path.isdir(f"{root}/.git/objects") or "not a git repository" not in done["error"]
+        return Checkout(root, [], [], False, problem=str(git.failure(root, done["error"]))) if is_repository else None
     # A tag, then for tracked files a mode, an object and a stage. "R" is deleted; "?" is untracked.
-    listing = "\0" + listing
+    listing = "\0" + done["output"]
     deleted = set(re.findall("\0R [^\t]+\t([^\0]+)", listing))
     submodules = re.findall("\0. 160000 [^\t]+\t([^\0]+)", listing)
     tracked = re.findall("\0[HSM] [^\t]+\t([^\0]+)", listing)
     untracked = re.findall("\0\\? ([^\0]+)", listing)
     files = [path for path in tracked if path not in deleted] + [path for path in untracked if path[-1] != "/"]
     nested = submodules + [path[:-1] for path in untracked if path[-1] == "/"]
-    return Checkout(
-        root, files, [os.path.join(root, path) for path in nested if path not in deleted], True, bool(deleted)
-    )
+    roots = [os.path.join(root, path) for path in nested if path not in deleted]
+    # Git lists the files of a folder that it may not enter as deleted.
+    denied = next((folder for folder in sorted(folders_of(deleted)) if _is_denied(f"{root}/{folder}")), "")
+    return Checkout(root, files, roots, True, bool(deleted), denied and f"{root}/{denied} cannot be read")
+
+
+def _is_denied(folder: str) -> bool:
+    return os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK)
 
 
 def _walked(root: str) -> Checkout:
     checkout = Checkout(root, [], [], False)
-    for folder, folders, names in os.walk(root):
+    errors: list[OSError] = []
+    for folder, folders, names in os.walk(root, onerror=errors.append):
         if folder != root and ".git" in folders + names:
             checkout.nested.append(folder)
             folders.clear()
@@ -129,4 +138,5 @@ def _walked(root: str) -> Checkout:
             folders[:] = [name for name in folders if name not in _NOT_WALKED]
         else:
             folders.clear()
-    return checkout
+    denied = [error.filename for error in errors if isinstance(error, PermissionError)]
+    return checkout._replace(problem=f"{denied[0]} cannot be read") if denied else checkout

@@ -6,6 +6,7 @@ import os
 import re
 from typing import TypedDict
 
+from memvet.probe import git
 from memvet.probe.checkouts import Checkout, PathEndings, checkouts_in, folders_of
 from memvet.probe.memory_in_git import last_changed
 from memvet.probe.parallel import in_threads
@@ -37,6 +38,21 @@ def cited(roots: list[str], patterns: list[str], since: float) -> Cited | None:
     return {"projects": described(checkouts), "matches": matches}
 
 
+def changed_since(roots: list[str], patterns: list[str], ref: str) -> Cited | None:
+    """Like `cited`, among the files that have changed since a revision, in each repository that has that revision."""
+    if not (checkouts := checkouts_in(*roots)):
+        return None
+    changes = in_threads(lambda checkout: _changed_files(checkout, ref), checkouts)
+    if all(files is None for files in changes):
+        problem = next((checkout.problem for checkout in checkouts if checkout.problem), "")
+        raise OSError(problem or f"no repository in {roots[0]} has a revision called {ref}")
+    matches: dict[str, list[Match]] = {pattern: [] for pattern in patterns}
+    for number, (checkout, files) in enumerate(zip(checkouts, changes)):
+        for pattern, paths in _files_of(checkout._replace(files=files or []), patterns).items():
+            matches[pattern] += [{"project": number, "changed": path, "time": 0} for path in paths[:1]]
+    return {"projects": described(checkouts), "matches": matches}
+
+
 def fixed_part(pattern: str) -> str:
     """All of a plain path, or the folders of a glob that come before its first wildcard."""
     wildcards = [match.start() for match in re.finditer(r"\*+|[?{]", pattern)]
@@ -56,6 +72,12 @@ def glob_expression(glob: str, wildcards: dict[str, str], braces: bool = False) 
         return wildcards.get(piece) or re.escape(piece[-1])
 
     return re.sub((r"\{[^{}]*\}|" if braces else "") + r"\*\*/?|\\?.", translated, glob)
+
+
+def _changed_files(checkout: Checkout, ref: str) -> list[str] | None:
+    """What differs between the work tree and the commit where HEAD parted from `ref`. None if there is no such one."""
+    base = git.output(checkout.root, "merge-base", "--", ref, "HEAD") if checkout.is_git else None
+    return git.edited(checkout.root, base.strip()) if base else None
 
 
 def _last_changes(checkout: Checkout, patterns: list[str], since: float) -> dict[str, tuple[float, str]]:

@@ -6,10 +6,13 @@ A repository chooses the names of its content filters, so they are looked up fir
 from __future__ import annotations
 
 import os
+import re
 import subprocess
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypedDict
+from contextlib import suppress
+from typing import IO, NamedTuple, TypedDict
 
 TIMEOUT = 120  # seconds
 
@@ -17,9 +20,12 @@ _SETTINGS = {
     "core.fsmonitor": "",
     "core.hooksPath": os.devnull,
     "core.quotePath": "false",
+    "color.diff": "never",
     "color.ui": "never",
     "diff.autoRefreshIndex": "false",
+    "diff.submodule": "short",
     "gc.auto": "0",
+    "i18n.logOutputEncoding": "UTF-8",
     "log.follow": "false",
     "log.showRoot": "true",
     "log.showSignature": "false",  # runs gpg.program
@@ -44,8 +50,13 @@ _OPTIONS = {
 _NEVER_FILTERS = {"cat-file", "check-ignore", "config", "log", "ls-tree", "rev-list", "rev-parse", "show"}
 
 UNCOMMITTED = ""
+_INSIDE = "/anything"
 
 _MARK = os.urandom(8).hex()  # separates commits; it is random because a patch can hold any fixed bytes
+
+
+class LacksContentError(OSError):
+    """Git has a commit but not all of its files' contents, as is usual in a partial clone."""
 
 
 class Done(TypedDict):
@@ -59,17 +70,6 @@ class Commit(NamedTuple):
     time: int
     day: str  # YYYY-MM-DD, in the committer's time zone
     change: bytes  # in the form that the options ask for, with paths relative to the folder
-
-
-class Removal(TypedDict):
-    path: str  # the path that went, or the file that the symbol went from, relative to the project
-    commit: str
-    time: int
-    renamed_to: str  # its last name, after every later rename
-    deleted_in: str | None  # the commit that deleted it under that name; None when it still exists
-    gone_folder: str  # the highest folder that went with it
-    is_certain: bool  # no other path ended in the same tail; for a symbol, what went was its definition
-    is_string: bool  # the symbol went only as a quoted string or an environment variable
 
 
 def run(folder: str, arguments: list[str], stdin: str = "") -> Done:
@@ -93,14 +93,36 @@ def output(folder: str, *arguments: str) -> str | None:
     return None if done["status"] else done["output"]
 
 
-def records(folder: str, arguments: list[str], separator: bytes, git_options: Sequence[str] = ()) -> Iterator[bytes]:
+def failure(folder: str, error: str) -> OSError:
+    """The error to raise when git cannot answer. Git's advice on how to trust a folder is its last line."""
+    lines = [line.strip() for line in error.strip().splitlines()] or ["it gave no reason"]
+    advice = f". To trust it, run: {lines[-1]}" if "safe.directory" in lines[-1] else ""
+    kind = LacksContentError if re.search(r"unable to read [0-9a-f]+$|promisor|lazy fetch", error) else OSError
+    return kind(f"git failed in {folder}: {lines[0]}{advice}")
+
+
+def ignored(folder: str, paths: list[str]) -> set[str]:
+    """Those of some relative paths that git would ignore, whether or not they exist."""
+    # A pattern such as `dist/` fits a missing folder only when the question is about something in it. To ask with a
+    # bare slash at the end will not do, since any blank line of a .gitignore with CRLFs fits that.
+    question = "".join(f"{p}\0" if "." in os.path.basename(p)[1:] else f"{p}\0{p}{_INSIDE}\0" for p in paths)
+    answer = run(folder, ["check-ignore", "--no-index", "--stdin", "-z"], question)["output"] if paths else ""
+    return set(answer.replace(f"{_INSIDE}\0", "\0").split("\0")[:-1])
+
+
+def records(
+    folder: str, arguments: list[str], separator: bytes, git_options: Sequence[str] = (), stdin: str = ""
+) -> Iterator[bytes]:
     """What git prints, piece by piece. Git is stopped as soon as the caller has read enough.
 
-    `git_options` go before the subcommand.
+    `git_options` go before the subcommand. If git fails, this raises `OSError`.
     """
-    with _start(folder, arguments, subprocess.DEVNULL, git_options) as process:
+    with tempfile.TemporaryFile() as errors, _start(folder, arguments, errors, git_options) as process:
+        assert process.stdin
         assert process.stdout
         try:
+            with suppress(BrokenPipeError), process.stdin:  # git reads all of it before it prints anything
+                process.stdin.write(stdin.encode())
             pending = bytearray()
             while chunk := os.read(process.stdout.fileno(), 1 << 20):
                 searched = max(0, len(pending) - len(separator))
@@ -108,29 +130,40 @@ def records(folder: str, arguments: list[str], separator: bytes, git_options: Se
                 if (end := pending.rfind(separator, searched)) >= 0:
                     yield from filter(None, bytes(pending[:end]).split(separator))
                     del pending[: end + len(separator)]
+            if process.wait():
+                errors.seek(0)
+                raise failure(folder, os.fsdecode(errors.read()))
             yield from filter(None, [bytes(pending)])
         finally:
             process.kill()
 
 
-def commits(folder: str, options: list[str], git_options: Sequence[str] = ()) -> Iterator[Commit]:
+def commits(folder: str, options: list[str], git_options: Sequence[str] = (), stdin: str = "") -> Iterator[Commit]:
     """The commits of `git log OPTIONS`, newest first. The options choose both the commits and the form of `change`."""
-    for record in records(
-        folder, ["log", f"--format=tformat:{_MARK}%h %ct %cs", "--relative", *options], _MARK.encode(), git_options
-    ):
+    # --ignore-missing is for the HEAD of a repository that has no commits yet.
+    arguments = ["log", f"--format=tformat:{_MARK}%h %ct %cs", "--relative", "--ignore-missing", *options]
+    for record in records(folder, arguments, _MARK.encode(), git_options, stdin):
         header, _, change = record.partition(b"\n")
         id, seconds, day = header.rstrip(b"\0").decode().split()
         yield Commit(id, int(seconds), day, change)
 
 
-def work_tree_diff(folder: str, options: list[str]) -> Commit:
+def work_tree_diff(folder: str, options: list[str], base: str = "HEAD") -> Commit:
     """The uncommitted changes, as if they were a commit made now."""
-    change = b"".join(records(folder, ["diff", "--relative", *options, "HEAD", "--", "."], _MARK.encode()))
-    return Commit(UNCOMMITTED, int(time.time()), time.strftime("%Y-%m-%d"), change)
+    arguments = ["diff", "--relative", "--ignore-missing", *options, base, "--", "."]
+    change = b"".join(records(folder, arguments, _MARK.encode()))
+    return Commit(UNCOMMITTED, int(time.time()) + 1, time.strftime("%Y-%m-%d"), change)
+
+
+def edited(folder: str, base: str = "HEAD") -> list[str]:
+    """The files whose contents in the work tree are not those of a commit."""
+    # --numstat compares contents, where --name-only would list a file that was only touched.
+    change = work_tree_diff(folder, ["--numstat", "--no-renames", "-z"], base).change
+    return [line.split("\t", 2)[-1] for line in os.fsdecode(change).split("\0")[:-1]]
 
 
 def _start(
-    folder: str, arguments: list[str], stdin_and_stderr: int, git_options: Sequence[str] = ()
+    folder: str, arguments: list[str], stderr: int | IO[bytes], git_options: Sequence[str] = ()
 ) -> subprocess.Popen[bytes]:
     command, *rest = arguments
     settings = dict(_SETTINGS)
@@ -147,9 +180,9 @@ def _start(
     return subprocess.Popen(
         ["git", "--no-pager", "-C", folder, *flags, *git_options, command, *_OPTIONS.get(command, []), *rest],
         env=environment,
-        stdin=stdin_and_stderr,
+        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=stdin_and_stderr,
+        stderr=stderr,
     )
 
 

@@ -7,29 +7,28 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import TypedDict
 
 from memvet.probe import git
-from memvet.probe.checkouts import PathEndings, folders_of
-from memvet.probe.git import UNCOMMITTED, Commit, Removal, commits, work_tree_diff
+from memvet.probe.checkouts import DEPENDENCIES, PathEndings, folders_of
+from memvet.probe.git import UNCOMMITTED, Commit, work_tree_diff
+from memvet.probe.memo import Memos, Table, readings, recent_commits, table
 from memvet.probe.parallel import in_threads
 from memvet.probe.words import DOCUMENTS, Symbols
 
-MAX_COMMITS = 50_000
-
 _DELETIONS = ["--no-renames", "--diff-filter=D", "--name-only", "-z"]
 _RENAMES = ["--diff-filter=DR", "--name-status", "-z", "-l5000"]
-_COMMITS_A_CALL = 2000  # their ids have to fit on a command line
 
 MAX_BYTES = 128 * 1024 * 1024  # of patches, in one repository
 
 _PATCHES = ["--no-renames", "--diff-filter=DM", "--patch", "--unified=0", "--no-prefix"]
 # Git unpacks a picture before it sees that there is no patch to show.
 _NOT_CODE = [*DOCUMENTS, ".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".ttf", ".woff2", ".mp3", ".mp4", ".zip"]
-_CODE = ["--full-history", "--sparse", "HEAD", "--", ".", *(f":(exclude)*{ending}" for ending in _NOT_CODE)]
+_CODE = ["--full-history", "--sparse", "--", ".", *(f":(exclude)*{ending}" for ending in _NOT_CODE)]
 # A file over 2 MiB is data, and its patches would take most of the time.
 _GIT_OPTIONS = ["--no-literal-pathspecs", "-c", "core.bigFileThreshold=2m"]
+_LINES_OF_A_SYMBOL = 50  # in one file; data files have thousands that are alike
 _REMOVED_LINE = re.compile(rb"\n-(.{1,500})")
 # A project that stops calling setInterval has not removed it. These are the ways in which languages introduce a name.
 _DECLARING = re.compile(
@@ -40,7 +39,7 @@ _DECLARING = re.compile(
     rb"|(?:\s:|\bas |\bfrom \.+)\Z"
 )
 _QUOTING = re.compile(rb"(?:[\"']|env\.)\Z")
-_USE, _STRING, _DEFINITION = range(3)  # signs that a name was the project's own, weakest first
+_STRING, _DEFINITION = 1, 2  # signs that a name was the project's own, weakest first
 _LEADING = re.compile(rb"\s*(?:pub |export |readonly |self\.|this\.|@)?")
 _CSS_CLASS = re.compile(rb"\.[\w-]+\s*[{,]\s*")
 _DEFINING = re.compile(rb"\??\s*(?::(?!:)|=(?!=)|,?\s*$|\{|\(.*\)[^;]*[{,]\s*(?:#.*|//.*)?$)")
@@ -48,6 +47,18 @@ _DEFINING = re.compile(rb"\??\s*(?::(?!:)|=(?!=)|,?\s*$|\{|\(.*\)[^;]*[{,]\s*(?:
 # A symbol's removal shows only in patches, which are slow to make. So only this many commits are read.
 PATCHES_IN_ALL = 2000
 PATCHES_AT_LEAST = 200
+_SYMBOLS_KEPT = 5000
+
+
+class Removal(TypedDict):
+    path: str  # the path that went, or the file that the symbol went from, relative to the project
+    commit: str
+    time: int
+    renamed_to: str  # its last name, after every later rename
+    deleted_in: str | None  # the commit that deleted it under that name; None when it still exists
+    gone_folder: str  # the highest folder that went with it
+    is_certain: bool  # no other path ended in the same tail; for a symbol, what went was its definition
+    is_ignored: bool  # git now ignores the path, so it has only stopped tracking it
 
 
 class Question(TypedDict):
@@ -58,15 +69,39 @@ class Question(TypedDict):
 
 class History(TypedDict):
     is_whole: bool  # neither shallow nor without commits
+    unread: list[str]  # the commits in which no symbol could be looked for, since git lacks their contents
     paths: dict[str, Removal]
     symbols: dict[str, Removal]
 
 
-def removed_paths(root: str, tails: list[str], has_deleted: bool) -> dict[str, Removal]:
+def histories(questions: dict[str, Question], memos: Memos) -> dict[str, History]:
+    """Answer one question for each repository. Both the questions and the answers are keyed by its root."""
+    with_symbols = sum(1 for asked in questions.values() if asked["symbols"])
+    patches = max(PATCHES_AT_LEAST, PATCHES_IN_ALL // max(1, with_symbols))
+
+    def history(root: str) -> History:
+        asked, commits = questions[root], recent_commits(root)
+        is_shallow = git.output(root, "rev-parse", "--is-shallow-repository") == "true\n"
+        # The oldest commits of a shallow clone show no change until it is deepened.
+        own = {} if is_shallow else memos
+        unread: list[str] = []
+        jobs = [
+            partial(_removed_paths, root, asked["paths"], asked["has_deleted"], commits, own),
+            partial(_removed_symbols, root, asked["symbols"], commits[:patches], own, unread),
+        ]
+        paths, symbols = in_threads(lambda job: job(), jobs)
+        return {"is_whole": bool(commits) and not is_shallow, "unread": unread, "paths": paths, "symbols": symbols}
+
+    return dict(zip(questions, in_threads(history, list(questions))))
+
+
+def _removed_paths(
+    root: str, tails: list[str], has_deleted: bool, commits: list[Commit], memos: Memos
+) -> dict[str, Removal]:
     """What became of each missing path that git once had. A path may be given by its ending alone."""
     if not tails:
         return {}
-    deletions, folders = _deletions(root, has_deleted)
+    deletions, folders = _deletions(root, has_deleted, commits, table(memos, f"deletions {root}"))
     exists = partial(_exists, root)
     gone: dict[str, list[str]] = {}
     for tail, path in PathEndings(tails).matches(root, deletions):
@@ -74,7 +109,10 @@ def removed_paths(root: str, tails: list[str], has_deleted: bool) -> dict[str, R
             gone.setdefault(tail, []).append(path)
     # Matches come newest first, but a tail that is a whole path means that path.
     meant = {tail: tail if tail in paths else paths[0] for tail, paths in gone.items()}
-    steps = _steps(root, set(meant.values()), deletions)
+    steps = _steps(root, set(meant.values()), deletions, table(memos, f"moves {root}"))
+    # Git gives up at the first path that leads through a symlink.
+    real_root = os.path.realpath(root)
+    ignored = git.ignored(root, [p for p in meant.values() if os.path.realpath(f"{root}/{p}") == f"{real_root}/{p}"])
     found: dict[str, Removal] = {}
     for tail, path in meant.items():
         end = _last_name(path, steps)
@@ -86,74 +124,63 @@ def removed_paths(root: str, tails: list[str], has_deleted: bool) -> dict[str, R
             "deleted_in": None if exists(end) else deletions.get(end, deletions[path]).id,
             "gone_folder": min((f for f in folders_of([f"{path}/"]) if f in folders and not exists(f)), default=""),
             "is_certain": len(gone[tail]) == 1 or path == tail,
-            "is_string": False,
+            "is_ignored": path in ignored,
         }
     return found
 
 
-def removed_symbols(root: str, symbols: list[str], patches: int) -> dict[str, Removal]:
-    """The commit in which each symbol lost its definition or, failing that, its last use."""
+def _removed_symbols(
+    root: str, symbols: list[str], commits: list[Commit], memos: Memos, unread: list[str]
+) -> dict[str, Removal]:
+    """The commit in which each symbol lost its definition or, failing that, was last in a string. Adds to `unread`."""
     if not symbols:
         return {}
+    memo, waiting = table(memos, f"symbols {root}"), set(symbols)
+    # What was remembered of a commit answers only for the symbols that were being looked for then.
+    if not waiting.issubset(known := memo.get("symbols", ())):
+        memo.update(symbols=sorted(waiting.union(known if len(known) < _SYMBOLS_KEPT else ())), commits={})
+    read = partial(_lost, Symbols(memo["symbols"]))
     found: dict[str, Removal] = {}
-    signs: dict[str, int] = {}
-    wanted, budget = Symbols(symbols), MAX_BYTES
-    for commit in commits(root, [*_PATCHES, "--min-parents=1", f"--max-count={patches}", *_CODE], _GIT_OPTIONS):
-        for path, lines in _removed_lines(commit):
-            for symbol in wanted.found_in(lines, path):
-                sign = max(_signs(lines, symbol.rpartition(" ")[2].encode()), default=_USE)
-                if sign > signs.get(symbol, -1):
-                    signs[symbol] = sign
-                    found[symbol] = {
-                        "path": path,
-                        "commit": commit.id,
-                        "time": commit.time,
-                        "renamed_to": "",
-                        "deleted_in": commit.id,
-                        "gone_folder": "",
-                        "is_certain": sign == _DEFINITION,
-                        "is_string": sign == _STRING,
-                    }
+    budget = MAX_BYTES
+    for commit, reading in readings(root, commits, [*_PATCHES, *_CODE], read, memo["commits"], _GIT_OPTIONS):
+        if reading is None:
+            unread.append(commit.id)
+            continue
+        size, lost = reading
+        for symbol, path, sign in lost:
+            if symbol in waiting and (sign == _DEFINITION or symbol not in found):
+                found[symbol] = {
+                    "path": path,
+                    "commit": commit.id,
+                    "time": commit.time,
+                    "renamed_to": "",
+                    "deleted_in": commit.id,
+                    "gone_folder": "",
+                    "is_certain": sign == _DEFINITION,
+                    "is_ignored": False,
+                }
                 if sign == _DEFINITION:
-                    wanted.settle(symbol)
-        budget -= len(commit.change)
-        if not wanted or budget < 0:
+                    waiting.remove(symbol)
+        budget -= size
+        if not waiting or budget < 0:
             break
     return found
-
-
-def histories(questions: dict[str, Question]) -> dict[str, History]:
-    """Answer one question for each repository. Both the questions and the answers are keyed by its root."""
-    patches = max(
-        PATCHES_AT_LEAST, PATCHES_IN_ALL // max(1, sum(1 for asked in questions.values() if asked["symbols"]))
-    )
-    jobs = []
-    for root, asked in questions.items():
-        jobs += [
-            partial(removed_paths, root, asked["paths"], asked["has_deleted"]),
-            partial(removed_symbols, root, asked["symbols"], patches),
-        ]
-    answers = in_threads(lambda job: job(), jobs)
-    whole = in_threads(_is_whole, list(questions))
-    return {
-        root: {"is_whole": is_whole, "paths": paths, "symbols": symbols}
-        for root, is_whole, paths, symbols in zip(questions, whole, answers[::2], answers[1::2])
-    }
 
 
 def _exists(root: str, path: str) -> bool:
     return os.path.lexists(os.path.join(root, path))
 
 
-def _deletions(root: str, has_deleted: bool) -> tuple[dict[str, Commit], set[str]]:
+def _deletions(root: str, has_deleted: bool, commits: list[Commit], memo: Table) -> tuple[dict[str, Commit], set[str]]:
     """The latest commit to delete each file, or a file of each folder; and which of those are folders."""
     deletions: dict[str, Commit] = {}
     folders: set[str] = set()
     # With nothing deleted from the work tree, --cached gives the same answer without a stat of every file.
     pending = work_tree_diff(root, _DELETIONS if has_deleted else ["--cached", *_DELETIONS])
-    log = commits(root, [*_DELETIONS, "--min-parents=1", "--ignore-missing", "HEAD", f"^HEAD~{MAX_COMMITS}", "--"])
-    for commit in chain([pending], log):
-        files = os.fsdecode(commit.change).split("\0")[:-1]
+    for commit, change in chain([(pending, pending.change)], readings(root, commits, _DELETIONS, bytes, memo)):
+        if not change:
+            continue
+        files = os.fsdecode(change).split("\0")[:-1]
         their_folders = folders_of(files)
         folders |= their_folders
         for path in (*files, *their_folders):
@@ -161,7 +188,7 @@ def _deletions(root: str, has_deleted: bool) -> tuple[dict[str, Commit], set[str
     return deletions, folders
 
 
-def _steps(root: str, paths: set[str], deletions: dict[str, Commit]) -> dict[str, str]:
+def _steps(root: str, paths: set[str], deletions: dict[str, Commit], memo: Table) -> dict[str, str]:
     """The next name of each path, and of every later name that is gone too. It is "" after a plain deletion.
 
     Finding renames means comparing contents, so it is done only for the commits that turn out to matter.
@@ -169,8 +196,9 @@ def _steps(root: str, paths: set[str], deletions: dict[str, Commit]) -> dict[str
     steps: dict[str, str] = {}
     moves: dict[str, dict[str, str]] = {}
     while paths:
-        moves.update(_moves_by_commit(root, {deletions[path].id for path in paths} - set(moves)))
-        steps.update({path: moves[deletions[path].id].get(path, "") for path in paths})
+        waiting = {deletions[path].id: deletions[path] for path in paths if deletions[path].id not in moves}
+        moves.update(_moves_by_commit(root, list(waiting.values()), memo))
+        steps.update({path: moves.get(deletions[path].id, {}).get(path, "") for path in paths})
         later = {steps[path] for path in paths} - set(steps)
         paths = {path for path in later if path in deletions and not _exists(root, path)}
     return steps
@@ -183,22 +211,24 @@ def _last_name(path: str, steps: dict[str, str]) -> str:
     return names[-1]
 
 
-def _moves_by_commit(root: str, ids: set[str]) -> dict[str, dict[str, str]]:
-    changes = {UNCOMMITTED: work_tree_diff(root, ["-M", *_RENAMES]).change} if UNCOMMITTED in ids else {}
-    for similarity in ("-M", "-M100%"):  # a partial clone has no old contents to compare
-        waiting = [id for id in ids if id != UNCOMMITTED and not changes.get(id)]
-        for start in range(0, len(waiting), _COMMITS_A_CALL):
-            options = ["--no-walk", similarity, *_RENAMES, *waiting[start : start + _COMMITS_A_CALL], "--"]
-            changes.update({commit.id: commit.change for commit in commits(root, options)})
-    return {id: _moves(os.fsdecode(changes.get(id, b""))) for id in ids}
+def _moves_by_commit(root: str, commits: list[Commit], memo: Table) -> dict[str, dict[str, str]]:
+    made = [commit for commit in commits if commit.id != UNCOMMITTED]
+    moves: dict[str, dict[str, str]] = {}
+    for similarity, own in (("-M", memo), ("-M100%", {})):  # a partial clone has no old contents to compare
+        waiting = [commit for commit in made if commit.id not in moves]
+        found = readings(root, waiting, [similarity, *_RENAMES], _moves, own)
+        moves.update({commit.id: moved for commit, moved in found if moved is not None})
+    if len(made) < len(commits):
+        moves[UNCOMMITTED] = _moves(work_tree_diff(root, ["-M", *_RENAMES]).change)
+    return moves
 
 
-def _moves(change: str) -> dict[str, str]:
+def _moves(change: bytes) -> dict[str, str]:
     """A folder has moved when most of the files that left it went to one other folder under their own names."""
     moves: dict[str, str] = {}
     left: Counter[str] = Counter()
     went: Counter[tuple[str, str]] = Counter()
-    fields = iter(change.split("\0")[:-1])
+    fields = iter(os.fsdecode(change).split("\0")[:-1])
     for status in fields:
         old = next(fields)
         left.update(folders_of([old]))
@@ -211,15 +241,22 @@ def _moves(change: str) -> dict[str, str]:
     return moves
 
 
-def _removed_lines(commit: Commit) -> Iterator[tuple[str, bytes]]:
-    for patch in (b"\n" + commit.change).split(b"\ndiff --git ")[1:]:
+def _lost(wanted: Symbols, change: bytes) -> tuple[int, list[tuple[str, str, int]]]:
+    """The size of a commit's patches, and each symbol that they take out of a definition or a string, with its file."""
+    lost = []
+    for patch in (b"\n" + change).split(b"\ndiff --git ")[1:]:
         name, _, hunks = patch.partition(b"\n--- ")[2].partition(b"\n")
-        yield os.fsdecode(name).strip('\t"'), b"\n".join(_REMOVED_LINE.findall(hunks))
+        path, lines = os.fsdecode(name).strip('\t"'), _REMOVED_LINE.findall(hunks)
+        if DEPENDENCIES.isdisjoint(path.split("/")):
+            for symbol in wanted.found_in(b"\n".join(lines), path):
+                if sign := max(_signs(lines, symbol.rpartition(" ")[2].encode()), default=0):
+                    lost.append((symbol, path, sign))
+    return len(change), lost
 
 
-def _signs(lines: bytes, name: bytes) -> Iterator[int]:
+def _signs(lines: list[bytes], name: bytes) -> Iterator[int]:
     is_private = re.match(rb"_[a-zA-Z]", name)  # a private name cannot be a library's
-    for line in (line for line in lines.split(b"\n") if name in line):
+    for line in islice((line for line in lines if name in line), _LINES_OF_A_SYMBOL):
         before, _, after = line.partition(name)
         if re.match(rb"\w", after) or re.match(rb"\w", before[-1:]):
             continue
@@ -228,7 +265,3 @@ def _signs(lines: bytes, name: bytes) -> Iterator[int]:
             yield _DEFINITION
         elif _QUOTING.search(before):
             yield _STRING
-
-
-def _is_whole(root: str) -> bool:
-    return (git.output(root, "rev-parse", "--is-shallow-repository", "--verify", "HEAD") or "").startswith("false")

@@ -8,10 +8,12 @@ import re
 import time
 from contextlib import suppress
 from typing import TypedDict
+from zlib import crc32
 
 from memvet.probe import git
 from memvet.probe.files import names_in, read, status
-from memvet.probe.git import commits, work_tree_diff
+from memvet.probe.git import commits
+from memvet.probe.memo import Memos, readings, recent_commits, table
 from memvet.probe.memory import LOG
 from memvet.probe.projects import checkout_of
 
@@ -50,12 +52,14 @@ def last_changed(folder: str, paths: list[str], since: float = 0) -> dict[str, f
     return {path: time for path, time in times.items() if time > since}
 
 
-def first_committed(folder: str, lines: list[str]) -> dict[str, int]:
+def first_committed(folder: str, lines: list[str], memos: Memos) -> dict[str, int]:
     """When each of some stripped lines first came into any file of a folder. Those never committed are left out."""
-    wanted, times = set(map(os.fsencode, lines)), {}
-    for commit in commits(folder, ["--patch", "--unified=0", "--no-renames", "--diff-filter=AM", "HEAD", "--", "."]):
-        for line in wanted.intersection(map(bytes.strip, re.findall(rb"\n\+(.*)", commit.change))):
-            times[os.fsdecode(line)] = commit.time
+    if not checkout_of(folder) or not os.path.isdir(folder):
+        return {}
+    wanted, times = {_digest(os.fsencode(line)): line for line in lines}, {}
+    options = ["--patch", "--unified=0", "--no-renames", "--diff-filter=AM", "--", "."]
+    for commit, added in readings(folder, recent_commits(folder), options, _added, table(memos, f"lines {folder}")):
+        times.update({wanted[digest]: commit.time for digest in added or () if digest in wanted})
     return times
 
 
@@ -90,11 +94,18 @@ def uncommitted(memory_dir: str, state_dir: str) -> Uncommitted | None:
     }
 
 
+def _added(patch: bytes) -> list[int]:
+    return [_digest(line.strip()) for line in re.findall(rb"\n\+(.*)", patch)]
+
+
+def _digest(line: bytes) -> int:
+    """Lines are remembered by this, since a memory's text does not belong in a cache."""
+    return len(line) << 32 | crc32(line)
+
+
 def _as_committed(folder: str) -> set[str]:
     tracked = git.output(folder, "ls-tree", "-r", "-z", "--name-only", "HEAD") or ""
-    # --numstat compares contents, where --name-only would list a file that was only touched.
-    edited = os.fsdecode(work_tree_diff(folder, ["--numstat", "--no-renames", "-z"]).change) if tracked else ""
-    return set(tracked.split("\0")) - {line.split("\t", 2)[-1] for line in edited.split("\0")}
+    return set(tracked.split("\0")).difference(git.edited(folder) if tracked else ())
 
 
 def _claims(memory_dir: str, state_dir: str) -> dict[str, Claim]:

@@ -12,23 +12,23 @@ from typing import TypedDict
 from memvet.probe import git
 from memvet.probe.checkouts import EVERYWHERE, Checkout, PathEndings, checkouts_in, folders_of
 from memvet.probe.files import names_in
+from memvet.probe.memo import Memos
 from memvet.probe.parallel import in_threads
 from memvet.probe.projects import project_root
 from memvet.probe.words import DOCUMENTS, start_search
 
 _MAX_NAMESAKES = 50
-_INSIDE = "/anything"
 
 
 class NearMiss(TypedDict):
     folder: int  # the projects that have its folder
-    rooted: int  # those in which that folder starts at the root
+    top: int  # those that have, at their root, the folder that it starts with
     ignored: int  # the projects whose git would ignore it
     is_shortened: bool  # some file has all its parts in order, with others between them
     namesakes: list[str]  # up to two files of the same name, by preference those that have all its parts in order
 
 
-NO_NEAR_MISS: NearMiss = {"folder": 0, "rooted": 0, "ignored": 0, "is_shortened": False, "namesakes": []}
+NO_NEAR_MISS: NearMiss = {"folder": 0, "top": 0, "ignored": 0, "is_shortened": False, "namesakes": []}
 
 
 class Codebase(TypedDict):
@@ -36,6 +36,7 @@ class Codebase(TypedDict):
     is_git: bool
     is_copy: bool  # a linked worktree of another project in the list
     has_deleted: bool
+    problem: str
 
 
 class Located(TypedDict):
@@ -60,19 +61,22 @@ def near_misses(paths: list[str], checkouts: list[Checkout], folders: list[set[s
     for number, (places, ignored) in enumerate(in_threads(survey, range(len(checkouts)))):
         for path, place in places.items():
             gaps[path]["folder"] |= 1 << number
-            gaps[path]["rooted"] |= path.endswith(place) << number
             if os.path.lexists(os.path.join(checkouts[number].root, place)):
                 present.add(path)
+        for path in paths:
+            gaps[path]["top"] |= (path.partition("/")[0] in folders[number]) << number
         for path in ignored:
             gaps[path]["ignored"] |= 1 << number
     for path in paths:
         if path.startswith("/") and path.rfind("/") and os.path.isdir(os.path.dirname(path)):
-            gaps[path]["folder"] = gaps[path]["rooted"] = EVERYWHERE
+            gaps[path]["folder"] = EVERYWHERE
     _add_namesakes(gaps, checkouts)
     return {path: gap for path, gap in gaps.items() if path not in present}
 
 
-def locate(roots: list[str], memory_dir: str, bases: list[str], paths: list[str], symbols: list[str]) -> Located | None:
+def locate(
+    roots: list[str], memory_dir: str, bases: list[str], paths: list[str], symbols: list[str], memos: Memos
+) -> Located | None:
     """Find the projects that have each path and symbol. None when the first root, the dev folder, is missing.
 
     A relative path may also start from one of `bases`.
@@ -103,6 +107,7 @@ def described(checkouts: list[Checkout]) -> list[Codebase]:
             "is_git": checkout.is_git,
             "is_copy": checkout.is_git and project_root(checkout.root) in set(real) - {own},
             "has_deleted": checkout.has_deleted,
+            "problem": checkout.problem,
         }
         for checkout, own in zip(checkouts, real)
     ]
@@ -122,11 +127,7 @@ def _ignored(checkout: Checkout, places: dict[str, str]) -> list[str]:
     # Git gives up at the first path that leaves the project or leads through a symlink, which it lists as a file.
     files = set(checkout.files)
     inside = [p for p in places.values() if not p.startswith(("/", ":")) and files.isdisjoint(folders_of([p]))]
-    # A pattern such as `dist/` fits a missing folder only when the question is about something in it. To ask with a
-    # bare slash at the end will not do, since any blank line of a .gitignore with CRLFs fits that.
-    question = "".join(f"{p}\0" if "." in os.path.basename(p)[1:] else f"{p}\0{p}{_INSIDE}\0" for p in inside)
-    answer = git.run(checkout.root, ["check-ignore", "--no-index", "--stdin", "-z"], question)["output"]
-    ignored = set(answer.replace(f"{_INSIDE}\0", "\0").split("\0"))
+    ignored = git.ignored(checkout.root, inside)
     return [path for path, place in places.items() if place in ignored]
 
 

@@ -10,11 +10,11 @@ from memvet.memory.document import Document, Memory, Spot
 from memvet.probe.cited import Match, cited, fixed_part
 from memvet.probe.files import without_tilde
 from memvet.probe.memory_in_git import last_changed
+from memvet.references.cache import asking
 from memvet.references.dead import Dead, described, homeless
-from memvet.references.evidence import find_missing, no_dev_folder
+from memvet.references.evidence import end_of_day, find_missing, last_written
 from memvet.references.extract import Mention, Reference, tail_of, without_suffix
-from memvet.references.scope import Codebases, roots_for
-from memvet.references.verdicts import end_of_day, last_written
+from memvet.references.scope import Codebases, no_dev_folder, roots_for
 
 _MAX_PATH = 1024
 _RECHECK = "Check that the memory still holds, and then set `verified_at` to today."
@@ -33,8 +33,9 @@ def stale_citations(memories: Iterable[Memory], host: Host, places: Places) -> l
     cites = {memory: {name: without_tilde(tail_of(name), home) for name in citations(memory)} for memory in memories}
     if not (patterns := {pattern for own in cites.values() for pattern in own.values()}):
         return []
-    verified = _verified(list(cites), host, places)
-    answer = host.call(cited, roots_for(cites, places), list(patterns), min(verified.values()))
+    with asking(places):
+        verified = _verified(list(cites), host, places)
+        answer = host.call(cited, roots_for(cites, places), list(patterns), min(verified.values()))
     if answer is None:
         raise no_dev_folder(places)
     projects, matches = Codebases(answer["projects"], home), answer["matches"]
@@ -45,11 +46,12 @@ def stale_citations(memories: Iterable[Memory], host: Host, places: Places) -> l
         if (scope := projects.scope(memory, holders)) is None:
             found.append(homeless(memory, places))
             continue
+        projects.require_readable(scope.projects)
         for name, pattern in own.items():
             if not (in_scope := [match for match in matches[pattern] if scope.projects >> match["project"] & 1]):
                 is_glob = fixed_part(pattern) != pattern
                 if not (is_glob and matches[pattern] and not scope.is_declared):
-                    unmatched.setdefault(memory, []).append(_mention(memory, name))
+                    unmatched.setdefault(memory, []).append(cited_mention(memory, name))
             elif (latest := max(in_scope, key=lambda match: match["time"]))["time"] > verified[memory]:
                 found.append(_changed(memory, name, latest, verified[memory]))
     return found + _dead(unmatched, host, places)
@@ -66,7 +68,7 @@ def _verified(memories: list[Memory], host: Host, places: Places) -> dict[Memory
     }
 
 
-def _mention(memory: Memory, name: str) -> Mention:
+def cited_mention(memory: Memory, name: str) -> Mention:
     tail = tail_of(name)
     reference = Reference(name, fixed_part(tail), is_path=True, is_whole=fixed_part(tail) == tail)
     return Mention(reference, _line_of(memory, name), True, name)
@@ -84,7 +86,7 @@ def _changed(memory: Memory, name: str, match: Match, verified: float) -> Dead:
     since = "verified" if memory.date("verified_at") else "last written"
     changed, then = (time.strftime("%Y-%m-%d", time.gmtime(seconds)) for seconds in (match["time"], verified))
     message = f"cites `{name}`, {what} changed on {changed}; the memory was {since} on {then}"
-    return Dead(Spot(memory.path, _line_of(memory, name)), message, _RECHECK, name, "warning")
+    return Dead(Spot(memory.path, _line_of(memory, name)), message, _RECHECK, name, "warning", "cited-changed")
 
 
 def _dead(unmatched: dict[Document, list[Mention]], host: Host, places: Places) -> list[Dead]:
@@ -92,13 +94,12 @@ def _dead(unmatched: dict[Document, list[Mention]], host: Host, places: Places) 
     references = {memory: [m.reference for m in own if m.reference.key] for memory, own in unmatched.items()}
     missing = find_missing(references, unmatched.__getitem__, host, places).evidence
     dead = [each for each in missing if each.removal or (each.mention.reference.is_whole and not each.is_elsewhere)]
-    found = [described(each, "warning", "cites") for each in dead]
+    found = [described(each, "cited", "warning", verb="cites") for each in dead]
     told = {(each.at.path, each.subject) for each in found}
     for memory, own in unmatched.items():
         for reference, line, *_ in own:
             if not reference.is_whole and (memory.path, reference.subject) not in told:
                 message = f"cites `{reference.subject}`, which matches no file in `{places.dev_dir}`"
-                found.append(
-                    Dead(Spot(memory.path, line), message, "Correct or remove it.", reference.subject, "warning")
-                )
+                at = Spot(memory.path, line)
+                found.append(Dead(at, message, "Correct or remove it.", reference.subject, "warning", "cited"))
     return found

@@ -5,14 +5,16 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from memvet.display import plural
 from memvet.engine.results import Severity
 from memvet.host import Host
 from memvet.host.places import Places
 from memvet.memory.document import Document, Spot
-from memvet.probe.git import Removal
+from memvet.probe.history import Removal
 from memvet.references.evidence import Evidence, find_missing
 from memvet.references.extract import candidates, mentions
-from memvet.references.verdicts import verdicts
+from memvet.references.verdicts import PROVEN, verdicts
+from memvet.references.wording import may_mean_the_old_name
 
 
 class Dead(NamedTuple):
@@ -23,6 +25,7 @@ class Dead(NamedTuple):
     fix: str
     subject: str
     severity: Severity
+    case: str
     group: str = ""
     replacement: str = ""
 
@@ -30,7 +33,21 @@ class Dead(NamedTuple):
 def dead_references(documents: Iterable[Document], host: Host, places: Places) -> list[Dead]:
     """The paths and symbols that some documents mention, and that the dev folder does not have."""
     missing = find_missing({document: candidates(document.text) for document in documents}, mentions, host, places)
-    found = [described(evidence, severity) for evidence, severity in verdicts(missing.evidence)]
+    judged = list(verdicts(missing.evidence))
+    # `fix` replaces a path throughout a document, so one mention that may be meant as it stands rules that out.
+    proven = {(each.document, each.mention) for each, case in judged if case is PROVEN}
+    kept = {
+        (each.document, each.key)
+        for each in missing.evidence
+        if each.removal
+        and ((each.document, each.mention) not in proven or may_mean_the_old_name(each.document, each.mention))
+    }
+    found = [
+        described(each, case.name, case.severity, may_replace=(each.document, each.key) not in kept)
+        for each, case in judged
+        if case.severity
+    ]
+    found += [_unread(root, commits) for root, commits in missing.unread.items()]
     return found + [homeless(document, places) for document in missing.homeless]
 
 
@@ -38,14 +55,19 @@ def homeless(document: Document, places: Places) -> Dead:
     """The note for a document whose `repository` is not in the dev folder."""
     repository = document.value("repository")
     message = f"is about `{repository}`, which is not in `{places.dev_dir}`, so its references were not checked"
-    return Dead(document.at("repository"), message, "Clone it there, or correct `repository`.", repository, "note")
+    fix = "Clone it there, or correct `repository`."
+    return Dead(document.at("repository"), message, fix, repository, "note", "repository-missing")
 
 
-def described(evidence: Evidence, severity: Severity, verb: str = "mentions") -> Dead:
+def described(
+    evidence: Evidence, case: str, severity: Severity, verb: str = "mentions", may_replace: bool = True
+) -> Dead:
     subject, removal = evidence.mention.reference.subject, evidence.removal
     replacement = _replacement(evidence, removal) if removal else ""
     group = _group(removal) if removal else ""
-    if replacement:
+    if replacement and not may_replace:
+        fix, replacement = f"If the text means the file as it is now, write `{replacement}`.", ""
+    elif replacement:
         fix = f"Write the new paths, such as `{replacement}`." if group else f"Write `{replacement}` instead."
     elif len(evidence.namesakes) == 1:
         fix = f"If it means `{evidence.namesakes[0]}`, write that. Otherwise update the text."
@@ -53,7 +75,13 @@ def described(evidence: Evidence, severity: Severity, verb: str = "mentions") ->
         fix = "Update the text, if it no longer holds."
     message = f"{verb} `{subject}`, {_fate(evidence, removal) if removal else _absence(evidence)}"
     at = Spot(evidence.document.path, evidence.mention.line)
-    return Dead(at, message, fix, subject, severity, group, replacement)
+    return Dead(at, message, fix, subject, severity, case, group, replacement)
+
+
+def _unread(root: str, commits: list[str]) -> Dead:
+    message = f"lacks the contents of {plural(len(commits), 'commit')}, where removed symbols could not be looked for"
+    fix = f"That is usual in a partial clone. Otherwise run `git fsck` there: one such commit is {commits[0]}."
+    return Dead(Spot(root), message, fix, "history", "note", "history-incomplete")
 
 
 def _absence(evidence: Evidence) -> str:
@@ -64,7 +92,7 @@ def _absence(evidence: Evidence) -> str:
 
 def _fate(evidence: Evidence, removal: Removal) -> str:
     reference = evidence.mention.reference
-    when = _in_commit(removal["commit"], evidence.root)
+    when = _in_commit(removal["commit"], evidence.where)
     if removal["commit"]:
         when += time.strftime(" on %Y-%m-%d", time.gmtime(removal["time"]))
     if not reference.is_path:
@@ -72,7 +100,9 @@ def _fate(evidence: Evidence, removal: Removal) -> str:
     which = "which" if reference.is_whole else "whose folder"
     if not removal["renamed_to"]:
         return f"{which} was deleted {when}"
-    later = "" if removal["deleted_in"] is None else f", and deleted {_in_commit(removal['deleted_in'], evidence.root)}"
+    later = (
+        "" if removal["deleted_in"] is None else f", and deleted {_in_commit(removal['deleted_in'], evidence.where)}"
+    )
     return f"{which} was renamed to `{removal['renamed_to']}` {when}{later}"
 
 
@@ -89,8 +119,8 @@ def _replacement(evidence: Evidence, removal: Removal) -> str:
     written = reference.key.removeprefix("~")
     if written not in reference.subject:
         return ""
-    start = f"{evidence.root}/{removal['path']}".removesuffix(written)
-    new = f"{evidence.root}/{removal['renamed_to']}"
+    start = f"{evidence.where}/{removal['path']}".removesuffix(written)
+    new = f"{evidence.where}/{removal['renamed_to']}"
     if new.startswith(start):
         return reference.subject.replace(written, new.removeprefix(start), 1)
     return removal["renamed_to"] + reference.subject.partition(written)[2]

@@ -8,6 +8,14 @@ from typing import NamedTuple
 from memvet.memory.document import Document
 from memvet.secrets import find_secrets
 
+# What makes a name with no slash a file, where `user.name` is not one.
+EXTENSIONS = frozenset(
+    """astro bash bat c cc cfg cjs clj cmake conf cpp cs cshtml csproj css csv cxx dart docx eex ejs erb erl ex exs gd
+    glsl go gradle graphql groovy h hbs hcl heex hpp hs htm html ini ino ipynb j2 java jl jpg js json jsonc jsonl jsx kt
+    kts lock lua md mdc mdx mjs mk mts nix pdf php pl plist png prisma proto ps1 py pyi razor rb ron rs rst sass scala
+    scss sh sln sol sql svelte svg swift tex tf tfvars toml tres ts tscn tsv tsx txt vue wgsl xaml xlsx xml yaml yml
+    zig zsh""".split()  # noqa: SIM905
+)
 _PRODUCTS = re.compile(r"(?:Node|Next|Nuxt|Vue|React|Three|Chart|D3|Express|Nest|Alpine|Ember|Solid|Pixi|Auth)\.js")
 
 _PATH = re.compile(r"[\w.~/\[(*{<$…][\w.~@+/\[\]()*{},<>$…\u2600-\u27bf\ufe0f\U0001f300-\U0001faff -]*")  # emoji too
@@ -63,7 +71,6 @@ class Mention(NamedTuple):
     line: int
     in_code: bool
     written: str  # the text that stands for it on its line
-    in_command: bool = False  # it is only a part of its code span
 
 
 def without_suffix(path: str) -> str:
@@ -107,9 +114,7 @@ def read_symbol(text: str) -> Reference | None:
     owner = owners[-1] if owners and owners[-1][0].isupper() else ""
     if not (call or owner or "::" in name or _COMPOUND.search(member)):
         return None
-    if call.startswith("/") and (member[0].isupper() or (len(owners) == 1 and owner in _ELIXIR)):
-        return None
-    if name in _AGENT or name.startswith(("mcp__", "CLAUDE_")):
+    if call.startswith("/") and member[0].isupper():
         return None
     if _WILDCARD.search(name) or _PRODUCTS.fullmatch(name) or _looks_like_a_credential(name):
         return None
@@ -129,7 +134,7 @@ def read_span(text: str) -> Reference | None:
     if (plain := _PLAIN.fullmatch(text)) and not _UNUSUAL.search(text):
         if plain["extension"] in EXTENSIONS:
             return Reference(plain["path"], plain["path"], True, True)
-        if plain["name"] and plain["name"] not in _AGENT:
+        if plain["name"]:
             return Reference(text, plain["name"], False)
     return (read_path(text) if "/" in text or "." in text or text.endswith("file") else None) or read_symbol(text)
 
@@ -162,36 +167,10 @@ def mentions(document: Document) -> Iterator[Mention]:
         if (reference := _word(word)) and reference.subject not in linked:  # those are for the rule on links
             spans = [span for span in spans_on.get(line, [])[:50] if reference.subject in span]
             if not any(map(_span, spans)):
-                yield Mention(reference, line, bool(spans), reference.subject, bool(spans))
+                yield Mention(reference, line, bool(spans), reference.subject)
 
 
 _span = cache(read_span)
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-# What makes a name with no slash a file, where `user.name` is not one.
-EXTENSIONS = _words(
-    """astro bash bat c cc cfg cjs clj cmake conf cpp cs cshtml csproj css csv cxx dart docx eex ejs erb erl ex exs gd
-    glsl go gradle graphql groovy h hbs hcl heex hpp hs htm html ini ino ipynb j2 java jl jpg js json jsonc jsonl jsx kt
-    kts lock lua md mdc mdx mjs mk mts nix pdf php pl plist png prisma proto ps1 py pyi razor rb ron rs rst sass scala
-    scss sh sln sol sql svelte svg swift tex tf tfvars toml tres ts tscn tsv tsx txt vue wgsl xaml xlsx xml yaml yml
-    zig zsh"""
-)
-
-_ELIXIR = _words(
-    """Access Agent Application Atom Base Code Date DateTime DynamicSupervisor Enum File Float GenServer IO Integer
-    Kernel Keyword List Logger Macro Map MapSet Module NaiveDateTime Path Process Regex Registry Stream String
-    Supervisor System Task Time Tuple URI"""
-)
-# The words of the client and of memory itself, which are in no project's code.
-_AGENT = _words(
-    """AskUserQuestion EnterPlanMode ExitPlanMode MultiEdit NotebookEdit PostToolUse PreCompact PreToolUse SendMessage
-    SessionEnd SessionStart SubagentStop TaskCreate TaskUpdate TodoWrite ToolSearch UserPromptSubmit WebFetch WebSearch
-    autoMemoryDirectory event_date run_in_background subagent_type superseded_by verified_at"""
-)
 
 
 def _has_spaced_name(key: str) -> bool:

@@ -8,6 +8,7 @@ from functools import cache, reduce
 from operator import or_
 from typing import NamedTuple
 
+from memvet.errors import CannotCheck, NotVerified
 from memvet.host.places import Places
 from memvet.memory.document import Document
 from memvet.probe.checkouts import EVERYWHERE
@@ -62,8 +63,14 @@ class Codebases:
     def _numbers(self, projects: int) -> list[int]:
         return [number for number in range(len(self.all)) if projects >> number & 1]
 
-    def repositories(self, projects: int) -> list[str]:
-        return [self.all[number]["root"] for number in self.numbers(projects & self.in_git)]
+    def repositories(self, projects: int) -> list[Codebase]:
+        return [self.all[number] for number in self.numbers(projects & self.in_git)]
+
+    def require_readable(self, projects: int) -> None:
+        """What seems to be missing from a project that cannot be read may well be there."""
+        for number in self.numbers(projects):
+            if problem := self.all[number]["problem"]:
+                raise CannotCheck(problem)
 
     def place(self, projects: int) -> str:
         """The folder to name for some projects: the first one's root if it holds the rest, or else the dev folder."""
@@ -135,6 +142,14 @@ def roots_for(documents: Iterable[Document], places: Places) -> list[str]:
     declared = {without_tilde(document.repository.rstrip("/"), str(places.home)) for document in documents}
     outside = (root for root in declared if root.startswith("/") and not root.startswith(f"{places.dev_dir}/"))
     return [str(places.dev_dir), *sorted(outside)]
+
+
+def no_dev_folder(places: Places) -> Exception:
+    if places.project and str(places.dev_dir) != places.project.root:  # as for the memory of the user's own sub-agents
+        return NotVerified(f"{places.memory_dir} has no repository, and there is no dev folder at {places.dev_dir}")
+    if places.project:
+        return CannotCheck(f"{places.dev_dir} cannot be read")
+    return CannotCheck(f"there is no dev folder to read at {places.dev_dir}: pass --dev-dir=DIR, or set AILI_DEV_DIR")
 
 
 def _is_marked_as_a_name(text: str, word: re.Match[str]) -> bool:

@@ -1,164 +1,111 @@
-"""Decide whether each missing reference is a warning, a note or nothing. docs/dead-references.md has the table."""
+"""Decide whether each missing reference is a warning, a note or nothing. The first of `CASES` that fits decides."""
 
 import math
 import os
 import re
-from collections.abc import Iterator
-from datetime import UTC, datetime, time
-from itertools import groupby
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from memvet.engine.results import Severity
-from memvet.memory.dates import read_date
-from memvet.memory.document import Document
 from memvet.probe.checkouts import DEPENDENCIES
-from memvet.probe.git import Removal
-from memvet.references.evidence import Evidence
-from memvet.references.extract import EXTENSIONS
-from memvet.references.wording import (
-    is_listed_as_gone,
-    says_it_is_gone,
-    says_it_may_not_exist,
-    says_plainly_it_is_gone,
-    words_of_removal,
-)
+from memvet.references.evidence import Evidence, end_of_day
+from memvet.references.wording import says_it_is_gone, says_it_may_not_exist, speaks_of_removal
 
 DAY = 24 * 60 * 60
 
 _OUTPUT = {*DEPENDENCIES, ".git", "dist", "target", "coverage", ".next"}
-_PLACEHOLDER = re.compile(r"[a-z_-][NX]\b|[/_-][NX]_|\[|/(?:[XYZ]|FILE|FILENAME|NAME)\.|\d\.x$")
-_IMPORT = re.compile(r"\.\.?/.*\.[cm]?js")  # TypeScript imports client.ts as ./client.js
-_SYSTEM = ("/etc/", "/var/", "/usr/", "/opt/", "/srv/", "/run/", "/proc/", "/sys/", "/dev/")  # probably on a server
-# The client's optional files, which memories name as a kind of file.
-_CLIENT = (".claude.json", ".claude/settings.json", ".claude/settings.local.json", ".claude/CLAUDE.md")
-_MANY_STRANGERS = 6  # a text with this many paths into unknown folders is taken to be about other code
+_NOT_A_SOURCE = re.compile(
+    r"^/(?:etc|var|usr|opt|srv|run|proc|sys|dev|tmp)/"  # probably on a server
+    r"|\.claude(?:\.json|/settings(?:\.local)?\.json|/CLAUDE\.md)$|^settings\.local\.json$"  # the client's own
+    r"|[a-z_-][NX]\b|[/_-][NX]_|\[|/(?:[XYZ]|FILE|NAME)\.|\d\.x$"  # a placeholder
+    r"|^\.\.?/.*\.[cm]?js$"  # TypeScript imports client.ts as ./client.js
+)
 
 
-def last_written(document: Document) -> float:
-    """When it was last written: the client's `modified` key, which survives a copy or a checkout, or else the mtime."""
-    try:
-        return datetime.fromisoformat(document.value("modified")).timestamp()
-    except (ValueError, OverflowError):
-        return document.mtime
+class Case(NamedTuple):
+    name: str
+    severity: Severity | None
+    fits: Callable[[Evidence, bool], object]  # the second argument: some sentence of the document says that it is gone
 
 
-def end_of_day(document: Document, key: str) -> float | None:
-    day = read_date(document.value(key))
-    return datetime.combine(day, time.max, UTC).timestamp() if day else None
+def _is_generated(each: Evidence) -> bool:
+    if each.removal:
+        return each.is_ignored or not DEPENDENCIES.isdisjoint(each.removal["path"].split("/"))
+    return each.is_ignored or not _OUTPUT.isdisjoint(each.mention.reference.subject.split("/")[:-1])
 
 
-def weigh_removed(removed: list[tuple[Evidence, Removal]]) -> Iterator[tuple[Evidence, Severity]]:
-    """The severity of each reference of one document that git shows was removed."""
-    told = {each.mention: (each, removal) for each, removal in removed if _tells_of_it(each, removal)}
-    known_keys = {each.key for each, _ in told.values()}
-    known_commits = {removal["commit"] for each, removal in told.values() if removal["time"] < _written_by(each)}
-    for evidence, removal in removed:
-        if evidence.mention not in told:
-            is_known = evidence.key in known_keys or _may_be_known(evidence, removal, known_commits)
-            yield evidence, "warning" if _is_the_same_thing(evidence, removal) and not is_known else "note"
-        elif removal["time"] >= _written_by(evidence):
-            yield evidence, "note"
+def _outlived(each: Evidence, seconds: float) -> bool:
+    """Whether it was still there so long after the line had been written."""
+    return bool(each.removal and each.removal["time"] > each.written + seconds)
 
 
-def weigh_never_had(absent: list[Evidence]) -> Iterator[tuple[Evidence, Severity]]:
-    """The severity of each missing reference of one document for which git shows no removal."""
-    paths = [each for each in absent if each.mention.reference.is_specific]
-    excused = {each.key for each in paths if _is_excused(each)}
-    is_about_other_code = len({each.key for each in paths if _is_a_stranger(each)}) >= _MANY_STRANGERS
-    for evidence in filter(_is_worth_a_note, absent):
-        belongs_here = evidence.has_folder and not (evidence.is_loose or is_about_other_code)
-        is_wrong = (belongs_here or not evidence.has_history) and evidence.key not in excused
-        yield evidence, "warning" if is_wrong and _is_clearly_written(evidence) else "note"
-
-
-def verdicts(missing: list[Evidence]) -> Iterator[tuple[Evidence, Severity]]:
-    """Each missing reference with its severity, but for those that are not wrong or were never meant as references."""
-    for _, group in groupby(missing, lambda each: each.document):
-        own = list(group)
-        yield from weigh_removed([(each, each.removal) for each in own if each.removal])
-        yield from weigh_never_had([each for each in own if not each.removal])
-
-
-def _tells_of_it(evidence: Evidence, removal: Removal) -> bool:
-    """Whether the text itself describes the removal, which may have been committed up to a day later."""
-    return removal["time"] < _written_by(evidence) + DAY and any(
-        says(evidence.document, evidence.mention) for says in (says_it_is_gone, is_listed_as_gone)
-    )
-
-
-def _is_the_same_thing(evidence: Evidence, removal: Removal) -> bool:
-    """Whether the text means what was removed, and not a library's file, a generated one or another project's."""
-    reference = evidence.mention.reference
-    if evidence.is_ignored or not DEPENDENCIES.isdisjoint(removal["path"].split("/")):
-        return False
-    if reference.is_specific:
-        return True
-    if not reference.is_path:
-        return evidence.is_own_history and (removal["is_certain"] or removal["is_string"])
+def _may_be_a_namesake(each: Evidence) -> bool:
+    reference = each.mention.reference
+    if not each.removal or not each.is_own:
+        return bool(each.removal)
+    if not reference.is_path:  # a string that the code has stopped using may be a table or a setting that lives on
+        return not each.removal["is_certain"]
     # `svelte/store` is a package and `admin/users` a route, whatever folders of those names there once were.
-    is_folder = reference.subject.endswith("/") or not reference.is_whole or evidence.key.endswith(removal["path"])
-    return evidence.is_own_history and (reference.is_file or is_folder)
+    is_folder = reference.subject.endswith("/") or not reference.is_whole or each.key.endswith(each.removal["path"])
+    return not (reference.is_file or is_folder)
 
 
-def _may_be_known(evidence: Evidence, removal: Removal, known_commits: set[str]) -> bool:
-    """Whether the author probably knew of the removal. A bare name or a recent text needs less evidence of that."""
-    document, mention, reference = evidence.document, evidence.mention, evidence.mention.reference
-    # Only git can date a line. Without it, a text that is older than the removal is taken to have had the line.
-    written = min(_written_by(evidence), (not evidence.committed and end_of_day(document, "created")) or math.inf)
-    if removal["time"] > written + DAY:
-        return False
-    if reference.is_specific:
-        return removal["time"] <= written and words_of_removal(document, mention.line) > 1
-    new_name = os.path.basename(removal["renamed_to"])
-    has_new_name = new_name not in ("", os.path.basename(removal["path"])) and new_name in document.text
-    # A string that the code has stopped using is often a table or a setting that lives on outside it.
-    if has_new_name or removal["commit"] in known_commits or removal["is_string"]:
+def _was_there(each: Evidence) -> bool:
+    """A removal is often committed some hours after the memory that tells of it."""
+    if _outlived(each, DAY):
         return True
-    if removal["time"] > written:
+    is_path = each.mention.reference.is_path  # a symbol that went so soon was often being written about as it went
+    return is_path and _outlived(each, 0) and not speaks_of_removal(each.document, each.mention.line)
+
+
+def _is_unnoticed(each: Evidence) -> bool:
+    """A bare name may mean anything, unless the memory is older than the removal and has merely been edited since."""
+    if not each.removal or speaks_of_removal(each.document, each.mention.line):
         return False
-    is_one_word = reference.is_path and not reference.is_file and "/" not in evidence.key  # many projects have a `ui/`
-    is_anecdote = document.value("type") == "feedback"  # feedback often describes past events
-    return is_one_word or is_anecdote or not mention.in_code or words_of_removal(document, mention.line) > 0
+    is_older = (end_of_day(each.document, "created") or math.inf) < each.removal["time"]
+    return (each.mention.reference.is_specific or is_older) and not says_it_may_not_exist(each.document, each.mention)
 
 
-def _written_by(evidence: Evidence) -> float:
-    return min(last_written(evidence.document), evidence.committed or math.inf)
-
-
-def _is_worth_a_note(evidence: Evidence) -> bool:
-    reference, key = evidence.mention.reference, evidence.key
-    if evidence.is_elsewhere or evidence.is_ignored or not reference.is_whole:
+def _is_clear(each: Evidence) -> bool:
+    """A path in a code span, with a slash and an extension, that is not given as a plan or an example."""
+    reference = each.mention.reference
+    is_foreign = each.key.startswith("/") and (not each.has_folder or os.path.dirname(reference.key) == "~")
+    if not (each.mention.in_code and reference.is_specific) or is_foreign or _NOT_A_SOURCE.search(reference.subject):
         return False
-    excuses = says_plainly_it_is_gone if reference.is_specific else says_it_is_gone
-    if excuses(evidence.document, evidence.mention):
-        return False
-    if not reference.is_path:
-        return True
-    if not _OUTPUT.isdisjoint(reference.subject.split("/")[:-1]) or os.path.dirname(key) == "/tmp":
-        return False
-    if reference.is_file:
-        return evidence.mention.in_code or evidence.has_folder
-    # Anything else may be a branch, a route, a MIME type or this/that.
-    return evidence.has_folder or (reference.subject.endswith("/") and key.find("/") > 0)
+    return not says_it_may_not_exist(each.document, each.mention)
 
 
-def _is_clearly_written(evidence: Evidence) -> bool:
-    mention, reference = evidence.mention, evidence.mention.reference
-    if not (mention.in_code and reference.is_specific) or reference.subject.endswith(_CLIENT):
-        return False
-    if mention.in_command and evidence.has_history:  # it may run anywhere, and may make the file
-        return False
-    written = reference.subject
-    if len(extension := written.rpartition(".")[2]) > 3 and extension not in EXTENSIONS:  # as in `src/utils.parse`
-        return False
-    return not (_PLACEHOLDER.search(written) or written.startswith(_SYSTEM) or _IMPORT.fullmatch(written))
+def _is_unconfirmed(each: Evidence) -> bool:
+    reference = each.mention.reference
+    is_named = each.mention.in_code and (reference.is_file or not reference.is_path)
+    return not each.has_history and is_named and not each.key.startswith("/")
 
 
-def _is_excused(evidence: Evidence) -> bool:
-    excuses = (says_it_is_gone, is_listed_as_gone, says_it_may_not_exist)
-    return any(says(evidence.document, evidence.mention) for says in excuses)
+PROVEN = Case("removed-since-written", "warning", lambda each, _: _was_there(each))
+CASES = (
+    Case("generated", None, lambda each, _: _is_generated(each)),
+    Case("known-gone", None, lambda each, is_told: is_told),
+    Case("namesake", "note", lambda each, _: _may_be_a_namesake(each)),
+    PROVEN,
+    Case("removed-unnoticed", "warning", lambda each, _: _is_unnoticed(each)),
+    Case("removed-earlier", "note", lambda each, _: each.removal),
+    Case("in-another-project", None, lambda each, _: each.is_elsewhere),
+    Case("no-history", "warning", lambda each, _: not each.has_history and _is_clear(each)),
+    Case("never-committed", "note", lambda each, _: each.is_likely and _is_clear(each)),
+    Case("unconfirmed", "note", lambda each, _: _is_unconfirmed(each)),
+    Case("not-a-reference", None, lambda *_: True),
+)
 
 
-def _is_a_stranger(evidence: Evidence) -> bool:
-    """Whether neither the path nor its folder exists here, which suggests that it belongs to other code."""
-    is_known = evidence.has_folder or evidence.is_ignored or evidence.is_elsewhere
-    return evidence.has_history and not (is_known or evidence.key.startswith("/"))
+def verdicts(missing: list[Evidence]) -> Iterator[tuple[Evidence, Case]]:
+    told = {(each.document, each.key) for each in missing if _tells_of_it(each)}
+    for each in missing:
+        is_told = (each.document, each.key) in told
+        yield each, next(case for case in CASES if case.fits(each, is_told))
+
+
+def _tells_of_it(each: Evidence) -> bool:
+    """A sentence that is much older than the removal tells of something else, as "we removed the cache from X" does."""
+    may_be_flagged = each.removal or each.is_likely or not each.has_history  # the rest are not worth the reading
+    is_older = _outlived(each, DAY) and each.removal and each.removal["commit"]  # only a commit dates a removal
+    return bool(may_be_flagged and not is_older and says_it_is_gone(each.document, each.mention))

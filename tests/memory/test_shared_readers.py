@@ -19,7 +19,7 @@ from memvet.memory.similarity import near_duplicates
 from memvet.memory.words import words
 from memvet.probe.cited import PATH_WILDCARDS, glob_expression
 from memvet.references.extract import mentions
-from memvet.references.wording import is_listed_as_gone, paragraph, says_it_is_gone
+from memvet.references.wording import says_it_is_gone, speaks_of_removal
 from memvet.resources import resource
 
 every_marker = pytest.mark.parametrize("marker", ["-", "*", "+", "•", "1.", "1)"])
@@ -34,10 +34,10 @@ def document(text):
 @every_marker
 def test_references_see_every_kind_of_list_item(marker):
     listed = document(f"Files deleted:\n{marker} `src/a.py`\n")
-    assert is_listed_as_gone(listed, next(mentions(listed)))
+    assert says_it_is_gone(listed, next(mentions(listed)))
     apart = document(f"{marker} We removed the cache\n{marker} `src/a.py` starts the server\n")
     assert not says_it_is_gone(apart, next(mentions(apart)))
-    assert paragraph(apart, 2) == [apart.lines[1]]
+    assert not speaks_of_removal(apart, 2)
 
 
 @every_marker

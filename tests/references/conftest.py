@@ -50,8 +50,11 @@ class Workplace:
         if body is not None:
             self.remember(body, **keys)
         result = self.result(rule)
-        assert result.status in ("passed", "failed"), result.reason
+        assert result.status in ("passed", "failed", "not-applicable"), result.reason
         return {finding.subject: finding for finding in result.findings}
+
+    def cases(self, body=None, **keys):
+        return {subject: finding.case for subject, finding in self.findings(body, **keys).items()}
 
     def severities(self, body=None, **keys):
         return {subject: finding.severity for subject, finding in self.findings(body, **keys).items()}

@@ -11,12 +11,12 @@ from tests.support.folders import contents, write
 from tests.support.processes import git
 
 PLANTED = "`src/gone.py`, `elsewhere/gone.py`, `do_thing()`, `Mod.fun/2` and `src/here.py`"
-WITH_HISTORY = {"src/gone.py": "warning", "elsewhere/gone.py": "note", "do_thing()": "note", "Mod.fun/2": "note"}
-WITHOUT_HISTORY = WITH_HISTORY | {"elsewhere/gone.py": "warning"}
+WITH_HISTORY = {"src/gone.py": "note"}
+WITHOUT_HISTORY = {"src/gone.py": "warning", "elsewhere/gone.py": "warning", "do_thing()": "note", "Mod.fun/2": "note"}
 
 
 @pytest.mark.parametrize("project", ["app", ".", "work/client/app"])
-def test_in_git_a_clear_path_needs_its_folder(place, project):
+def test_a_clear_path_that_git_never_had_is_a_note_if_its_folder_exists(place, project):
     place.commit(project, ["src/here.py"])
     assert place.severities(PLANTED) == WITH_HISTORY
 
@@ -37,12 +37,6 @@ def test_a_shallow_clone_has_no_history_to_ask(place):
 def test_nor_has_a_repository_without_commits(place):
     write(place.dev, {"src/here.py": ""})
     git("init", "-q", cwd=place.dev)
-    assert place.severities(PLANTED) == WITHOUT_HISTORY
-
-
-def test_nor_has_a_machine_without_git(place, monkeypatch):
-    place.commit("app", ["src/here.py"])
-    monkeypatch.setenv("PATH", "/nowhere")
     assert place.severities(PLANTED) == WITHOUT_HISTORY
 
 
@@ -101,20 +95,21 @@ def test_submodules_have_files_and_history_of_their_own(place):
 
 
 def test_ignored_files_are_neither_dead_nor_searched(place):
-    place.commit("app", {".gitignore": "out/\n*.local.json\n", "web/conf/base.json": ""})
+    place.commit("app", {".gitignore": "out/\n*.local.json\n", "web/conf/base.json": "", "a.js": "let do_thing;"})
+    place.commit("app", delete=["a.js"], date="2026-03-01")
     write(place.dev, {"app/out/built.js": "do_thing", "app/web/conf/a.local.json": ""})
     body = "`out/built.js`, `out/unbuilt.js`, `conf/a.local.json`, `conf/b.local.json`, `do_thing`"
-    assert place.severities(body) == {"do_thing": "note"}
+    assert place.severities(body) == {"do_thing": "warning"}
 
 
 def test_paths_outside_the_dev_folder(place):
     write(place.home, {".config/tool/here.toml": "", ".claude/settings.json": "{}"})
     body = "`~/.config/tool/here.toml`, `~/.config/tool/gone.toml`, `/Users/other/a.py`, `settings.json`, `log.md`"
-    assert place.severities(body) == {"~/.config/tool/gone.toml": "warning", "/Users/other/a.py": "note"}
+    assert place.severities(body) == {"~/.config/tool/gone.toml": "warning"}
 
 
 def test_a_memory_in_the_repository_does_not_vouch_for_itself(place):
-    place.commit(".", {".claude/memory/a.md": "`do_thing()`", ".claude/memory/.last-run.json": "do_thing"})
+    write(place.dev, {".claude/memory/a.md": "`do_thing()`", ".claude/memory/.last-run.json": "do_thing"})
     [finding] = place.result(memory_dir=str(place.dev / ".claude/memory")).findings
     assert finding.subject == "do_thing()"
 
@@ -139,10 +134,11 @@ def test_linting_runs_no_configured_program_and_writes_nothing(place):
     for key in ("core.fsmonitor", "filter.x.clean", "diff.x.textconv", "diff.external", "core.pager"):
         git("config", key, f"touch {place.home}/ran; false", cwd=place.dev / "app")
     place.remember("`do_thing()` and `src/b.py`", cites="[src/*.py]")
-    before = contents(place.home)
-    assert place.severities() == {"do_thing()": "note", "src/b.py": "warning"}
+    before = contents(place.dev), contents(place.memory)
+    assert place.severities() == {"src/b.py": "warning"}
     assert place.severities(rule="stale-citation") == {"src/*.py": "warning"}
-    assert contents(place.home) == before
+    assert (contents(place.dev), contents(place.memory)) == before
+    assert not (place.home / "ran").exists()
 
 
 def test_the_number_of_questions_does_not_grow_with_the_memories(place):
@@ -160,7 +156,7 @@ def test_the_number_of_questions_does_not_grow_with_the_memories(place):
         for number in range(memories):
             place.remember(f"`src/{number}a.py` has `name_{number}`.", name=f"m{number}")
         host = Counting()
-        assert len(place.result(host=host).findings) == 2 * memories
+        assert len(place.result(host=host).findings) == memories
         counts.append(host.calls)
     assert counts[0] == counts[1]
 
@@ -172,7 +168,9 @@ def test_a_remote_host_gives_the_same_findings(place, rule):
     place.remember(f"{PLANTED}, `src/a.py`", cites="[src/a.py, src/**]")
     host = RemoteHost("local", ["sh", "-c", START.replace("python3", sys.executable)], timeout=60)
     try:
-        assert place.result(rule, host).findings == place.result(rule).findings != []
+        findings = place.result(rule, host).findings
+        assert not (place.home / ".cache").exists()
+        assert findings == place.result(rule).findings != []
     finally:
         host.close()
 
@@ -180,14 +178,14 @@ def test_a_remote_host_gives_the_same_findings(place, rule):
 def test_a_loose_file_of_the_dev_folder_ties_a_memory_to_nothing(place):
     place.commit("app", ["src/here.py"])
     write(place.dev, {"CLAUDE.md": ""})
-    assert place.severities("`CLAUDE.md` and `elsewhere/gone.py`") == {"elsewhere/gone.py": "note"}
+    assert place.severities("`CLAUDE.md` and `src/gone.py`") == {"src/gone.py": "note"}
 
 
 def test_a_symlink_or_a_crlf_gitignore_does_not_change_what_is_ignored(place):
     (place.dev / "link").symlink_to("src")
     place.commit(".", {".gitignore": "*.tmp.py\r\n\r\n", "src/here.py": ""})
     body = " ".join(f"`link/a{number}.py` `src/b{number}.tmp.py`\n\n" for number in range(2)) + "`src/gone.py`"
-    assert place.severities(body) == {"link/a0.py": "note", "link/a1.py": "note", "src/gone.py": "warning"}
+    assert place.severities(body) == {"src/gone.py": "note"}
 
 
 @pytest.mark.parametrize(
@@ -197,39 +195,32 @@ def test_a_symlink_or_a_crlf_gitignore_does_not_change_what_is_ignored(place):
         "There is no `src/new.py`.",
         "One for each story, as `src/storyN.py`.",
         "It is in src/new.py.",
-        "Run `python src/new.py --help`.",
         "Consider a shared `src/new.py`.",
-        "- `src/new.py` — NEW, the parser",
+        "Inline it, or link to a separate `docs/tooling.md`.",
+        "The sibling project has `src/new.py`.",
         "## Deferred\n\n- `src/new.py` parses it",
-        "Read `src/new.py` in `someone/library`.",
-        "The parser is `src/new.py`.\n\nWe will add `src/new.py` in May.",
         "- [ ] `src/new.py`",
         "## Plan\n\n- `src/new.py` parses it",
-        "We’ll put it in `src/new.py`.",
         "`src/new.py` hasn't been written yet.",
-        "Call `src/cart.parse`.",
         "Each has a `src/X.py`.",
         "Hooks go in `.claude/settings.json`.",
-        "The bundle has `shop/index.py`.",
-        "The parser is `src/new.py`. " + " ".join(f"`other{number}/a.py`" for number in range(6)),
     ],
 )
-def test_a_path_that_git_never_had_is_only_a_note_when_it_may_be_meant_otherwise(place, body):
-    place.commit("app", ["src/shop/cart.py", ".claude/agents/a.md"])
-    assert set(place.severities(body).values()) == {"note"}
+def test_even_without_history_a_path_that_may_be_meant_otherwise_is_no_warning(place, body):
+    write(place.dev, {"app/src/cart.py": "", "app/docs/a.md": "", "app/.claude/agents/a.md": ""})
+    assert "warning" not in place.severities(body).values()
 
 
-def test_a_path_that_git_never_had_is_a_warning_where_its_folder_exists(place):
-    place.commit("app", ["src/shop/cart.py"])
-    findings = place.findings("See `ui/a.ts`, `db/b.ts`, `cli/c.ts` and `src/cart.py` for an example.")
-    assert [subject for subject, finding in findings.items() if finding.fails] == ["src/cart.py"]
-    assert "src/shop/cart.py" in findings["src/cart.py"].fix
-
-
-def test_a_folder_deep_in_a_project_counts_unless_the_path_is_a_shortened_one(place):
+def test_a_path_that_git_never_had_needs_a_folder_and_must_not_be_a_shortened_one(place):
     place.commit("app", ["web/flows/pay/steps/card.ts"])
-    severities = place.severities("`flows/pay/card.ts` and `flows/pay/cash.ts`")
-    assert severities == {"flows/pay/card.ts": "note", "flows/pay/cash.ts": "warning"}
+    cases = place.cases("`flows/pay/card.ts`, `flows/pay/cash.ts`, `web/api/a.ts`, `ui/a.ts` and `cash.ts`")
+    assert cases == {"flows/pay/cash.ts": "never-committed", "web/api/a.ts": "never-committed"}
+
+
+def test_a_file_that_git_has_stopped_tracking_and_now_ignores_is_not_dead(place):
+    place.commit("app", ["runs/trials.jsonl", "main.py"])
+    place.commit("app", {".gitignore": "runs/\n"}, delete=["runs"], date="2026-03-01")
+    assert place.findings("Each run writes `trials.jsonl`.") == {}
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -242,7 +233,7 @@ def test_a_gitignore_hides_only_the_folders_that_it_names(place, newline):
 def test_a_project_whose_name_is_a_word_does_not_capture_a_memory(place):
     place.commit("app", ["src/a.py", "src/b.py"])
     write(place.dev, {"notes/todo.txt": ""})
-    assert place.severities("Some notes: `src/a.py`, `src/b.py`, `elsewhere/c.py`") == {"elsewhere/c.py": "note"}
+    assert place.severities("Some notes: `src/a.py`, `src/b.py`, `src/c.py`") == {"src/c.py": "note"}
 
 
 @pytest.mark.parametrize(
@@ -267,7 +258,5 @@ def test_a_rename_in_another_repository_is_never_applied(place):
     place.commit("shop", ["src/here.py"])
     place.commit("billing", ["src/a.py", "lib/b.py"])
     place.commit("billing", move={"src/a.py": "src/c.py", "lib/b.py": "lib/d.py"}, date="2026-03-01")
-    findings = place.findings("In the shop: `src/a.py`, `lib/b.py`")
-    assert "though its folder is" in findings["src/a.py"].message
-    assert "of `billing`" in findings["lib/b.py"].message
-    assert not any(finding.replacement for finding in findings.values())
+    [finding] = place.findings("In the shop: `src/a.py`, `lib/b.py`").values()
+    assert (finding.subject, finding.case, finding.replacement) == ("src/a.py", "never-committed", "")

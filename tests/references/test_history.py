@@ -88,15 +88,16 @@ def test_changes_that_are_not_committed_count(place):
     ("body", "keys", "expected"),
     [
         ("See `a.py`.", {}, ["warning"]),
-        ("See `a.py`.", {"written": "2026-04-01"}, ["warning"]),
+        ("See `a.py`.", {"written": "2026-04-01"}, ["note"]),
+        ("See `a.py`.", {"written": "2026-04-01", "created": "2026-02-01"}, ["warning"]),
         ("The cache is gone. See `a.py`.", {"written": "2026-04-01"}, ["note"]),
-        ("The cache is gone. See `a.py`.", {"written": "2026-04-01", "created": "2026-02-01"}, ["warning"]),
+        ("The cache is gone. See `a.py`.", {"written": "2026-04-01", "created": "2026-02-01"}, ["note"]),
         ("It is gone. See `a.py`.", {"written": "2026-04-01", "modified": "2026-02-01T10:00:00.000Z"}, ["warning"]),
-        ("The legacy `a.py` is dead code.", {"written": "2026-04-01"}, ["warning"]),
+        ("The legacy `src/a.py` is dead code.", {"written": "2026-04-01"}, ["warning"]),
         ("Deleted:\n\n- the cache\n- `a.py`", {"written": "2026-04-01"}, []),
-        ("- The cache is gone.\n- See `a.py`.", {"written": "2026-04-01"}, ["warning"]),
+        ("- The cache is gone.\n- See `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
         ("`src/a.py` wurde entfernt.", {"written": "2026-04-01"}, []),
-        ("`src/a.py` had a cache.\n\nWe removed `src/a.py`.", {"written": "2026-04-01"}, ["note"]),
+        ("`src/a.py` had a cache.\n\nWe removed `src/a.py`.", {"written": "2026-04-01"}, []),
         ("See `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
         ("We removed `src/a.py`.", {"written": "2026-04-01"}, []),
         ("`src/a.py` was\ndeleted.", {"written": "2026-04-01"}, []),
@@ -109,9 +110,9 @@ def test_changes_that_are_not_committed_count(place):
         ("See a.py.", {}, ["warning"]),
         ("The cache is gone. Its tests were deleted. See `src/a.py`.", {"written": "2026-04-01"}, ["note"]),
         ("**Files to delete (one):**\n- `src/a.py`", {"written": "2026-04-01"}, []),
-        ("Old sessions are deleted by `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
-        ("We moved the retries to `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
-        ("`src/a.py` no longer logs passwords.", {"written": "2026-04-01"}, ["warning"]),
+        ("Old sessions are deleted by `src/a.py`.", {"written": "2026-04-01"}, ["note"]),
+        ("We moved the retries to `src/a.py`.", {"written": "2026-04-01"}, ["note"]),
+        ("`src/a.py` no longer logs passwords.", {}, ["warning"]),
         ("To recreate the tables, run `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
         ("`src/a.py` no longer exists.", {"written": "2026-04-01"}, []),
         ("We got rid of `src/a.py`.", {"written": "2026-04-01"}, []),
@@ -121,7 +122,7 @@ def test_changes_that_are_not_committed_count(place):
         ("| Old | New |\n|-|-|\n| `src/b.py` | `src/a.py` |", {"written": "2026-04-01"}, ["warning"]),
         ("Delete `src/a.py` too.", {"written": "2026-04-01"}, []),
         ("Never delete `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
-        ("We removed the cache. See `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
+        ("We removed the cache. See `src/a.py`.", {"written": "2026-04-01"}, ["note"]),
         ("We removed the cache from `src/a.py`.", {}, ["warning"]),
     ],
 )
@@ -146,7 +147,7 @@ def test_a_symbol_is_a_warning_only_when_its_definition_went(place):
     place.commit("app", {"b.js": ""}, date="2026-03-02")
     findings = place.findings("`startClock()` uses `setInterval` and `neverHere`.")
     assert f"removed from `a.js` in commit {commit}" in findings["startClock()"].message
-    assert [finding.severity for finding in findings.values()] == ["warning", "note", "note"]
+    assert [finding.severity for finding in findings.values()] == ["warning"]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +158,6 @@ def test_a_symbol_is_a_warning_only_when_its_definition_went(place):
         ("a.py", "from db import connect as open_db", "open_db"),
         ("a.py", "from .order_list import OrderList", "order_list"),
         ("a.ts", "run((_error, text) => text);", "_error"),
-        ("a.py", "DEFAULTS.update({'page_size': 10})", "page_size"),
     ],
 )
 def test_ways_to_define_a_symbol(place, file, line, name):
@@ -172,10 +172,10 @@ def test_a_test_that_is_named_with_its_file_is_looked_for_too(place):
     assert place.severities("`tests/a.py::Suite::test_old` and `tests/a.py:test_kept`") == {"test_old": "warning"}
 
 
-def test_a_string_that_went_before_the_memory_may_live_on_outside_the_code(place):
+def test_a_string_that_went_may_live_on_outside_the_code(place):
     place.commit("app", {"a.js": "db.from('order_lines');\nconst readLines = 1;\n"})
     place.commit("app", {"a.js": ""}, date=LATER)
-    severities = place.severities("`order_lines` and `readLines`", written="2026-04-01")
+    severities = place.severities("`order_lines` and `readLines`")
     assert severities == {"order_lines": "note", "readLines": "warning"}
 
 
@@ -186,26 +186,48 @@ def test_a_definition_is_better_evidence_than_a_later_string(place):
     assert f"from `a.py` in commit {commit}" in place.findings("`old_way`")["old_way"].message
 
 
-def test_a_symbol_that_only_documents_have_is_a_note(place):
-    place.commit("app", {"docs/plan.md": "Call `do_thing()`.", "docs/old.md": "def do_thing(): ...", "a.py": ""})
-    place.commit("app", delete=["docs/old.md"], date=LATER)
-    assert place.severities("`do_thing()`") == {"do_thing()": "note"}
+def test_a_document_neither_keeps_a_symbol_alive_nor_proves_its_removal(place):
+    place.commit("app", {"plan.md": "Call `do_it()`.", "old.md": "def other_one(): ...", "a.py": "def do_it(): ..."})
+    place.commit("app", delete=["old.md", "a.py"], date=LATER)
+    assert place.severities("`do_it()` and `other_one()`") == {"do_it()": "warning"}
 
 
 @pytest.mark.parametrize(
-    ("known", "severity"), [("", "warning"), ("We deleted `cache.py`.", "note"), ("Start at `src/new.py`.", "note")]
+    ("body", "written", "replacement"),
+    [
+        ("The tables are in `db/schema/one.sql`.", "2026-02-01", "db/core/one.sql"),
+        ("The tables are in `db/schema/one.sql`.", "2026-04-01", ""),
+        ("We went from flat `db/schema/one.sql` to a folder for each part.", "2026-02-01", ""),
+        ("The ledger's key is `db/schema/one.sql`.", "2026-02-01", ""),
+        ("See `db/schema/one.sql`.\n\nWe moved `db/schema/one.sql` last week.", "2026-02-01", ""),
+    ],
 )
-def test_a_memory_that_knows_the_commit_or_the_new_name_is_not_warned(place, known, severity):
-    place.commit("app", ["src/old.py", "src/cache.py"])
-    place.commit("app", move={"src/old.py": "src/new.py"}, delete=["src/cache.py"], date=LATER)
-    assert place.severities(f"See `old.py`.\n\n{known}", written="2026-04-01") == {"old.py": severity}
+def test_only_the_strongest_proof_gives_a_replacement(place, body, written, replacement):
+    place.commit("app", ["db/schema/one.sql"])
+    place.commit("app", move={"db/schema/one.sql": "db/core/one.sql"}, date=LATER)
+    [finding] = place.findings(body, written=written).values()
+    assert (finding.severity, finding.replacement) == ("warning", replacement)
+    assert "`db/core/one.sql`" in finding.fix
+
+
+def test_each_finding_names_its_case(place):
+    place.commit("app", {"src/a.py": "", "src/b.py": "", "src/c.py": "", "src/d.py": "", "e.py": "get('old_key')\n"})
+    place.commit("app", delete=["src/a.py", "src/b.py"], date="2026-01-10")
+    place.commit("app", delete=["src/c.py", "e.py"], date=LATER)
+    assert place.cases("`src/a.py`, `b.py`, `src/c.py`, `old_key` and `src/f.py`") == {
+        "src/a.py": "removed-unnoticed",
+        "b.py": "removed-earlier",
+        "src/c.py": "removed-since-written",
+        "old_key": "namesake",
+        "src/f.py": "never-committed",
+    }
 
 
 def test_a_dependency_that_was_once_committed_is_not_the_projects(place):
     place.commit("app", ["env/lib/site-packages/web/responses.py", "src/web/requests.py", "main.py"])
     place.commit("app", delete=["env", "src"], date=LATER)
     severities = place.severities("`web/responses.py` and `web/requests.py`")
-    assert severities == {"web/responses.py": "note", "web/requests.py": "warning"}
+    assert severities == {"web/requests.py": "warning"}
 
 
 def test_a_symbol_ties_a_memory_to_the_only_repository_that_had_it(place):
@@ -215,10 +237,9 @@ def test_a_symbol_ties_a_memory_to_the_only_repository_that_had_it(place):
     assert place.severities("`draftText` and `b.js`") == {"draftText": "warning", "b.js": "note"}
 
 
-def test_without_history_only_plain_words_of_removal_silence_a_path(place):
+def test_without_history_words_of_removal_silence_a_path(place):
     write(place.dev, {"app/src/keep.py": ""})
-    body = "We removed `src/a.py`. `src/b.py` was renamed. We removed the cache from `src/c.py`."
-    assert place.severities(body) == {"src/c.py": "note"}
+    assert place.severities("We removed `src/a.py`. `src/b.py` was renamed. See `src/c.py`.") == {"src/c.py": "warning"}
 
 
 def test_an_elixir_function_belongs_to_its_module(place):
@@ -226,7 +247,7 @@ def test_an_elixir_function_belongs_to_its_module(place):
     place.commit("app", {"lib/cart.ex": module.format("Cart"), "lib/order.ex": module.format("Order")})
     place.commit("app", {"lib/cart.ex": "defmodule Shop.Cart do\n  def empty?(a), do: a\nend\n"}, date=LATER)
     body = "`Shop.Cart.total/2`, `Cart.empty?/1`, `Shop.Order.total/2`, `Shop.Tax.total/2`"
-    assert place.severities(body) == {"Shop.Cart.total/2": "warning", "Shop.Tax.total/2": "note"}
+    assert place.severities(body) == {"Shop.Cart.total/2": "warning"}
 
 
 def test_a_partial_clone_still_shows_a_plain_rename(place):
@@ -251,10 +272,10 @@ def test_a_list_of_deleted_files_is_not_warned_of(place):
     assert {subject: finding.severity for subject, finding in findings.items()} == {"src/b.py": "warning"}
 
 
-def test_a_typescript_import_is_not_warned_of(place):
+def test_a_typescript_import_is_not_reported(place):
     place.commit("app", ["src/api/client.ts"])
     findings = place.findings("Import `./api/client.js`, and see `src/api/gone.js`.")
-    assert [subject for subject, finding in findings.items() if finding.fails] == ["src/api/gone.js"]
+    assert list(findings) == ["src/api/gone.js"]
 
 
 def test_a_patch_may_hold_any_bytes(place):

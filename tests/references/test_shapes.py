@@ -60,8 +60,6 @@ def test_a_reference(written, subject, key):
         "1/2",
         "word",
         "user.name",
-        "Enum.map/2",
-        "WebSearch",
         "make test",
         "k9Xq2Lm7Pz4Rt8Vw",
         "key_3f9a1c7e5b2d8f4a6c0e",
