@@ -42,7 +42,7 @@ _FIXED_DEPARTURES = [
     ),
     (
         "6.3",
-        "Stop, SessionStart, SubagentStart and PostToolUse hooks are registered beside PreCompact and SessionEnd",
+        "The hook also runs on SessionStart, SubagentStart, UserPromptSubmit, PostToolUse and Stop",
         "The model cannot use tools during PreCompact and never sees SessionEnd, so those two would save nothing.",
     ),
     (
@@ -150,6 +150,7 @@ def choose(args: Namespace, places: Places, record: Record) -> Choices:
     """Take each choice from the options, or else from the last install, or else use its default."""
     return Choices(
         python=environment.choose_python(args.python, record.get("python"), places.data_dir),
+        source=environment.source(record.get("source")),
         scheduler=schedulers.choose(args.scheduler or record.get("scheduler", "auto"), places),
         agents=args.agent or record.get("agents", ["claude"]),
         permissions=record.get("permissions", True) if args.permissions is None else args.permissions,
@@ -202,7 +203,7 @@ def _departures(places: Places, choices: Choices, follows_settings: bool) -> lis
         found.append(("1", f"The shared memory is {places.memory_dir}", why))
     if choices.permissions:
         why = "Recall and saving would otherwise ask for permission each time. --no-permissions leaves them out."
-        found.append(("6.3", "Allow rules cover reading the shared memory and running memvet-agent", why))
+        found.append(("6.3", "Allow rules cover reading the shared memory, the memvet tools and memvet-agent", why))
     if choices.scheduler == "none":
         found.append(("6.6", "No scheduler runs the weekly lint", f"None was chosen or found. {_CATCH_UP}"))
     elif choices.scheduler != "systemd":

@@ -17,7 +17,7 @@ from difflib import unified_diff
 from pathlib import Path
 from typing import TextIO
 
-from . import choices, disk, environment, layout, merging, planning, schedulers
+from . import choices, disk, environment, layout, merging, planning, schedulers, servers
 from .choices import Record
 from .disk import Change, Refused
 from .layout import Places
@@ -170,6 +170,9 @@ def _describe(plan: Plan, with_diff: bool) -> Iterator[str]:
     yield from (f"run     {shlex.join(command)}" for command in plan.stop_commands)
     yield from (f"delete  {tree}" for tree in plan.trees_to_delete)
     for change in plan.changes:
+        if change.kind == "server":
+            yield f"update  {change.path} (memvet's MCP server alone)"
+            continue
         yield f"{'create' if change.before is None else 'delete' if change.after is None else 'update'}  {change.path}"
         if with_diff:
             old, new = _diff_lines(change, change.before), _diff_lines(change, change.after)
@@ -204,9 +207,9 @@ def _apply(plan: Plan, places: Places, show: Callable[[str], None]) -> None:
         else:
             shutil.rmtree(tree)
     for change in plan.changes:
-        if disk.read(change.path, change.kind) != change.before:
+        if servers.read(change.path, change.kind) != change.before:
             raise Refused(f"{change.path} changed while the installer was running, and was left alone. Run it again.")
-        disk.apply_change(change)
+        servers.apply_change(change)
     for folder in plan.folders_to_create:
         disk.make_folder(folder)
     for folder in plan.folders_to_prune:

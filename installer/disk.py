@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-FileKind = Literal["text", "script", "link", "crontab"]
+FileKind = Literal["text", "script", "link", "crontab", "server"]  # servers.py reads and writes the last
 Command = list[str]
 CRONTAB = Path("crontab")
 

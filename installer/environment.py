@@ -38,6 +38,11 @@ def python_in(data_dir: Path) -> Path:
     return data_dir / "env/bin/python"
 
 
+def source(recorded: str | None) -> Path:
+    """Return the folder that holds installer/: a checkout if this is one, and otherwise the one noted last time."""
+    return _DATA if _IS_CHECKOUT or not recorded else Path(recorded)
+
+
 def choose_python(requested: str | None, recorded: str | None, data_dir: Path) -> Path:
     """Use the interpreter that the user named, now or earlier, if it has this memvet. Otherwise use memvet's own."""
     if requested:
@@ -78,7 +83,9 @@ def _wheel() -> dict[str, bytes]:
         included = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
         folders |= {name: _DATA / source for source, name in included.items()}
     else:
-        requirements = [line for line in metadata.requires("memvet") or [] if "extra ==" not in line]
+        # Another Python may be running this copy, to mend the environment that holds it.
+        installed = next(iter(metadata.distributions(name="memvet", path=[str(_PACKAGE.parent)])))
+        requirements = [line for line in installed.requires or [] if "extra ==" not in line]
     files = {
         f"{name}/{path.relative_to(folder)}": path.read_bytes()
         for name, folder in folders.items()

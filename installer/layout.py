@@ -1,5 +1,6 @@
 """What the harness consists of: which file of payload/ goes where, with the host's own paths filled in."""
 
+import json
 import os
 import pwd
 import re
@@ -10,11 +11,12 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from . import disk, merging
+from . import disk, merging, servers
 from .disk import Change, FileKind, Refused
 from .merging import Hook, Section, SettingsEntries
 
 PAYLOAD = Path(__file__).with_name("payload")
+TOOLS = ("search", "new", "supersede", "confirm", "retire", "propose")
 MEMORY_SUBFOLDERS = ("archive", "_templates", "lint-reports")
 _SEEDS = {
     "feedback_elixir_phoenix_conventions.md": "conventions for Elixir and Phoenix that came with the harness",
@@ -45,11 +47,18 @@ class Places:
             return False
 
     @property
+    def has_usual_claude_dir(self) -> bool:
+        return self.claude_dir.resolve() == (self.home / ".claude").resolve()
+
+    @property
     def account_dir(self) -> Path:
         """The folder for the hooks' state. Each CLAUDE_CONFIG_DIR has its own, so that their sessions stay apart."""
-        is_usual = self.claude_dir.resolve() == (self.home / ".claude").resolve()
         name = disk.digest(os.path.relpath(self.claude_dir, self.home))
-        return self.state_dir if is_usual else self.state_dir / "accounts" / name
+        return self.state_dir if self.has_usual_claude_dir else self.state_dir / "accounts" / name
+
+    @property
+    def servers_file(self) -> Path:
+        return (self.home if self.has_usual_claude_dir else self.claude_dir) / ".claude.json"
 
     @property
     def settings_file(self) -> Path:
@@ -72,6 +81,7 @@ class Choices:
     """What the user asked for, apart from folders. Later runs remember these."""
 
     python: Path
+    source: Path  # where the installer came from, to run it again if that Python goes
     scheduler: str
     agents: list[str]
     permissions: bool
@@ -96,7 +106,9 @@ def harness_parts(places: Places, choices: Choices) -> list[Part]:
     claude, skills = places.claude_dir, places.claude_dir / "skills"
     hook, agent = claude / "hooks/memory-flush-prompt.sh", claude / "memvet/memvet-agent"
     values = vars(places) | {"python": choices.python, "agent": agent, "memvet": launcher(places), "hook": hook}
-    values["account_dir"] = places.account_dir
+    reinstall = f"Run `{shlex.quote(str(launcher(places)))} install`."
+    python_is_gone = json.dumps({"systemMessage": f"memvet is off, because its Python is gone or broken. {reinstall}"})
+    values |= {"account_dir": places.account_dir, "source": choices.source, "python_is_gone": python_is_gone}
 
     def script(path: Path, in_spec: bool = False) -> File:
         return File(path, fill_payload(f"scripts/{path.name}", **values), "script", in_spec)
@@ -119,6 +131,7 @@ def harness_parts(places: Places, choices: Choices) -> list[Part]:
         skill(skills, "memory-wrap"),
         *(File(places.memory_dir / "_templates" / name, fill_payload(f"templates/{name}")) for name in templates),
         SettingsEntries(places.settings_file, _claude_hooks(hook), rules),
+        File(places.servers_file, servers.for_claude(launcher(places)), "server"),
     ]
     # pipx and uv put a link of their own at this path, and it is left alone.
     if not (on_path := launcher_on_path(places)).is_symlink():
@@ -131,6 +144,7 @@ def harness_parts(places: Places, choices: Choices) -> list[Part]:
     # Without this limit, Codex cuts the middle out of any hook output over about 2,500 tokens.
     printing = Hook("SessionStart", print_index, options=(("additionalContextLimit", 50_000),))
     found += [script(print_index), SettingsEntries(places.codex_hooks_file, (printing,))]
+    found.append(File(codex / "config.toml", servers.for_codex(launcher(places), choices.permissions), "server"))
     # People often symlink one agent's skills or instructions to the other's. Such a file must be written only once.
     if not _is_same_file(codex / "skills/memory-search/SKILL.md", skills / "memory-search/SKILL.md"):
         found.append(skill(codex / "skills", "memory-search"))
@@ -165,9 +179,10 @@ def _claude_hooks(script: Path) -> tuple[Hook, ...]:
         Hook("PreCompact", script, ("precompact",)),
         # Without a timeout, the client kills this hook after 1.5 seconds.
         Hook("SessionEnd", script, ("sessionend",), options=(("timeout", 10),)),
+        Hook("UserPromptSubmit", script, ("userpromptsubmit",), options=(("timeout", 10),)),
         Hook("Stop", script, ("stop",)),
         Hook("SessionStart", script, ("sessionstart",)),
-        Hook("PostToolUse", script, ("posttooluse",), matcher="Write|Edit|MultiEdit"),
+        Hook("PostToolUse", script, ("posttooluse",), matcher="Write|Edit|MultiEdit|Read|Bash"),
         # The client accepts 10,000 characters from one hook, and each of the two indexes may need three hooks.
         *(Hook(event, script, (f"index-{n}",)) for event in ("SessionStart", "SubagentStart") for n in range(1, 7)),
     )
@@ -181,7 +196,8 @@ def _allow_rules(places: Places, agent: Path) -> tuple[str, ...]:
         return escape(re.sub("^/", "//", abbreviate_home(folder, places.home)), "*[]")
 
     command = escape(shlex.quote(str(agent)), "*")
-    rules = (_allow_rule("Read", f"{pattern(places.memory_dir)}/**"), _allow_rule("Bash", f"{command} *"))
+    reading, running = _allow_rule("Read", f"{pattern(places.memory_dir)}/**"), _allow_rule("Bash", f"{command} *")
+    rules = (reading, running, *(f"mcp__memvet__{tool}" for tool in TOOLS))
     # With auto memory off, the client also asks before it reads a project's memory.
     if merging.is_auto_memory_off(places.settings_file):
         return (*rules, _allow_rule("Read", f"{pattern(places.claude_dir)}/projects/*/memory/**"))

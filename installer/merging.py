@@ -28,6 +28,7 @@ _SPEC_HEADING = re.compile(
     re.IGNORECASE,
 )
 _MEMORY_KEY = "autoMemoryDirectory"
+_EARLIER_MATCHERS = ("Write|Edit|MultiEdit",)  # an upgrade replaces these, and keeps any other as the user's choice
 _TYPE_NAMES: dict[type, str] = {dict: "an object", list: "a list", str: "a string"}
 
 
@@ -160,7 +161,7 @@ def merge_settings(
         if rule not in (allowed := data.setdefault("permissions", {}).setdefault("allow", [])):
             allowed.append(rule)
             entries.append(f"allow {rule}")
-    return _dump_json(wanted.path, data, text), entries
+    return dump_json(wanted.path, data, text), entries
 
 
 def _register(groups: list[Json], hooks: list[Hook], force: bool) -> bool:
@@ -178,6 +179,9 @@ def _register(groups: list[Json], hooks: list[Hook], force: bool) -> bool:
             handler["command"] = wanted["command"]
         if limit := wanted.get("additionalContextLimit"):
             handler.setdefault("additionalContextLimit", limit)
+    for group in groups:
+        if group.get("matcher") in _EARLIER_MATCHERS and group["hooks"] and all(h in present for h in group["hooks"]):
+            group["matcher"] = hooks[0].matcher
     missing = [handler for piece, handler in fresh.items() if piece not in map(_index_argument, present)]
     whole = {"matcher": hooks[0].matcher, "hooks": list(fresh.values())}
     if force and (len(present) != len(fresh) or whole not in groups):
@@ -213,7 +217,7 @@ def remove_settings(path: Path, text: str, ours: list[str], original: str | None
         del data[_MEMORY_KEY]
     _drop_emptied(data, before, "hooks", list(scripts))
     _drop_emptied(data, before, "permissions", ["allow"])
-    return original if data == before else _dump_json(path, data, text)
+    return original if data == before else dump_json(path, data, text)
 
 
 def _unregister(groups: list[Json], script: str) -> None:
@@ -255,7 +259,7 @@ def is_memory_dir_ours(path: Path, ours: list[str]) -> bool:
 def without_memory_dir(path: Path, text: str | None) -> str | None:
     data = _parse_settings(path, text, [])
     data.pop(_MEMORY_KEY, None)
-    return _dump_json(path, data, text)
+    return dump_json(path, data, text)
 
 
 def is_auto_memory_off(path: Path) -> bool:
@@ -315,7 +319,7 @@ def parse_json(path: Path, text: str | None) -> Json:
     return data
 
 
-def _dump_json(path: Path, data: Json, text: str | None) -> str | None:
+def dump_json(path: Path, data: Json, text: str | None) -> str | None:
     """Write `data` with the indent, line ends and BOM of `text`. If no value changed, return `text` itself."""
     if data == parse_json(path, text):
         return text

@@ -9,7 +9,7 @@ from datetime import date
 from pathlib import Path
 from typing import Literal, NamedTuple, TypedDict
 
-from . import disk, environment, layout, merging, schedulers
+from . import disk, environment, layout, merging, schedulers, servers
 from .choices import Record, choose, is_pooled, make_record, record_path, require_prerequisites
 from .disk import Change, Command, FileKind, Refused
 from .environment import Environment
@@ -139,7 +139,7 @@ def _install_part(
     same file.
     """
     kind = part.kind if isinstance(part, File) else "text"
-    before = disk.read(part.path, kind) if isinstance(part, File) else disk.read_to_edit(part.path)
+    before = servers.read(part.path, kind) if isinstance(part, File) else disk.read_to_edit(part.path)
     before = earlier.after if earlier and earlier.path == part.path else before
     found = None if before is None else disk.digest(before)
     original, ours = (known["original"], known["ours"]) if known else (found, [])
@@ -163,7 +163,8 @@ def _install_part(
         case File():
             owned = {"kind": kind, "original": original, "ours": sorted({*ours, disk.digest(part.text)})}
             after = part.text
-            if found is not None and found not in owned["ours"]:
+            is_absent = before is None or (kind == "server" and not servers.is_entry(before))
+            if not is_absent and found not in owned["ours"]:
                 if force or (part.in_spec and found == original):
                     notes = (f"{part.path}: replaces a file that memvet did not write. {backup}",)
                 elif found == original:
@@ -177,10 +178,14 @@ def _install_part(
 def _remove_part(path: Path, owned: Ownership, places: Places) -> Decision:
     """Decide how to take one part out: restore what was there before memvet, but keep the user's later edits."""
     kind = owned["kind"]
-    read_as: FileKind = "link" if kind == "link" else "text"
-    before = disk.read(path, read_as)
+    read_as: FileKind = "link" if kind == "link" else "server" if kind == "server" else "text"
+    before = servers.read(path, read_as)
     unchanged = Change(path, before, before)
-    if before is None or disk.digest(before) == owned["original"]:
+    if (
+        before is None
+        or disk.digest(before) == owned["original"]
+        or (kind == "server" and not servers.is_entry(before))
+    ):
         return Decision(unchanged)
     original = disk.read(places.backup(path, owned["original"])) if owned["original"] else None
     if kind == "settings":

@@ -1,4 +1,4 @@
-"""Search and write memories. This is the only memvet command that runs with no permission prompt.
+"""Search and write memories. This command runs with no permission prompt, and is the route where MCP is not allowed.
 
 So it takes no option that names a place, follows no symlink out of a memory folder, and writes only to the shared
 memory and to that of the project in which it runs.
@@ -6,11 +6,13 @@ memory and to that of the project in which it runs.
 
 import argparse
 import os
+import shlex
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple, NoReturn
 
-from memvet.commands.scopes import scopes_here
+from memvet.commands.scopes import Scopes, scopes_here
 from memvet.errors import guarded
 from memvet.host.places import Where, find_places
 
@@ -23,10 +25,16 @@ class AgentCommand(NamedTuple):
     run: str
     summary: str
 
+    def load(self, program: str) -> tuple[argparse.ArgumentParser, Callable[[argparse.Namespace, Scopes], int]]:
+        module = import_module(f"memvet.commands.{self.module}")
+        parser = argparse.ArgumentParser(prog=program, description=self.summary, allow_abbrev=False)
+        getattr(module, self.add_arguments)(parser)
+        return parser, getattr(module, self.run)
+
 
 COMMANDS = {
     "search": AgentCommand("search", "add_query_arguments", "answer", "find memories, best match first"),
-    "new": AgentCommand("new", "add_memory_arguments", "write", "write a memory; its body comes on standard input"),
+    "new": AgentCommand("new", "add_memory_arguments", "write", "save one fact, with its index line and log entry"),
     "supersede": AgentCommand("supersede", "add_pair_arguments", "replace", "replace one memory with another"),
     "confirm": AgentCommand("confirm", "add_confirm_arguments", "confirm", "record that memories still hold"),
     "retire": AgentCommand("retire", "add_retire_arguments", "retire", "archive memories that nothing replaces"),
@@ -39,6 +47,15 @@ COMMANDS = {
 }
 _PROGRAM = "memvet-agent"
 _PLACE_VARIABLES = ("XDG_", "AILI_", "CLAUDE_CONFIG_DIR", "SQLITE_", "TMPDIR")  # by prefix
+_HOW_TO = """\
+Run each command by itself and spelt as here, so that it needs no approval:
+{agent} search 'a few keywords'
+{agent} new --type=project --name='Short title' --description='One specific line' <<'BODY'
+The fact.
+BODY
+Add --scope=shared for what is true in every project, and --updates=OLD.md to replace a memory.
+If the fact has braces in it, give it as --body='The fact.' instead.
+If a sandbox refuses the write, save the memory with the Write tool in this project's memory folder."""
 
 
 def main() -> NoReturn:
@@ -53,16 +70,19 @@ def main() -> NoReturn:
 def _run(where: Where, arguments: list[str]) -> int:
     job = COMMANDS.get(arguments[0]) if arguments else None
     if job is None:
-        return _show_jobs(arguments)
-    module = import_module(f"memvet.commands.{job.module}")
-    parser = argparse.ArgumentParser(prog=f"{_PROGRAM} {arguments[0]}", description=job.summary, allow_abbrev=False)
-    getattr(module, job.add_arguments)(parser)
-    status: int = getattr(module, job.run)(parser.parse_args(arguments[1:]), scopes_here(find_places(where)))
-    return status
+        return _show_jobs(arguments, shlex.quote(f"{where.claude_dir}/memvet/{_PROGRAM}"))
+    parser, run = job.load(f"{_PROGRAM} {arguments[0]}")
+    return run(parser.parse_args(arguments[1:]), scopes_here(find_places(where)))
 
 
-def _show_jobs(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog=_PROGRAM, description=__doc__, allow_abbrev=False)
+def _show_jobs(arguments: list[str], path: str) -> int:
+    parser = argparse.ArgumentParser(
+        prog=_PROGRAM,
+        description="Search and write memories.",
+        epilog=_HOW_TO.format(agent=path),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
     jobs = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, job in COMMANDS.items():
         jobs.add_parser(name, help=job.summary)

@@ -27,6 +27,7 @@ COMMANDS = {
     "adopt": "bring a left-behind or somebody else's memory folder into a project",
     "inbox": "propose, list, apply or decline other agents' contributions",
     "closeout": "lint and commit the memories that one session wrote",
+    "mcp": "serve search and saving as tools, to an agent that speaks MCP",
 }
 # Any other command has a module of its own name.
 _SHARED_MODULES = {"install": "install", "uninstall": "install", "lint": "checking", "verify": "checking"}
@@ -42,8 +43,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(name: str, arguments: list[str]) -> int:
-    gc.set_threshold(200_000)  # a command ends soon, and makes hardly any garbage on the way
-    module = import_module(f"memvet.commands.{_SHARED_MODULES.get(name, name)}")
+    gc.set_threshold(200_000)  # a command makes hardly any garbage
+    module = import_module(
+        "memvet.mcp_server" if name == "mcp" else f"memvet.commands.{_SHARED_MODULES.get(name, name)}"
+    )
     infix = f"_{name}" if name in _SHARED_MODULES else ""
     add_arguments, run = getattr(module, f"add{infix}_arguments"), getattr(module, f"run{infix}")
     parser = argparse.ArgumentParser(f"memvet {name}", description=run.__doc__ or module.__doc__, allow_abbrev=False)

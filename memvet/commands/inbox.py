@@ -6,7 +6,6 @@ With no action, it lists the notes that wait for this project and for the shared
 import argparse
 import os
 from datetime import date
-from pathlib import Path
 
 from memvet.commands.scopes import SCOPES, Scopes, add_project_option, scopes_from
 from memvet.commands.writing import commit_claimed, given_text, planning, preview, say_lines
@@ -17,7 +16,7 @@ from memvet.edit.keys import with_key
 from memvet.edit.naming import as_path
 from memvet.edit.note import CHANGES, Note, read_note, render, trimmed
 from memvet.edit.plan import Plan, diff
-from memvet.edit.waiting import count, notes_in, working_folders
+from memvet.edit.waiting import count, notes_in
 from memvet.errors import Refused
 from memvet.host.places import Places, find_account
 from memvet.memory.document import Document, Memory
@@ -98,8 +97,8 @@ def propose(args: argparse.Namespace, scopes: Scopes, today: date | None = None)
     """File a note, but only if it could be applied, so that its author can correct it at once."""
     if not args.anchor and args.change != "new-file":
         raise Refused("A proposal needs --anchor, unless it is --change=new-file.")
-    today, is_codex = today or date.today(), "CODEX_THREAD_ID" in os.environ
-    contributor = args.contributor or ("Codex" if is_codex else "another agent")
+    today = today or date.today()
+    contributor = args.contributor or ("Codex" if "CODEX_THREAD_ID" in os.environ else "another agent")
     texts = (args.anchor or "", given_text(args.text, "text"), args.evidence, args.uncertainty)
     anchor, proposed, evidence, uncertainty = map(_as_typed, texts)
     places = scopes.places(args.scope or _scope_of(args, proposed, scopes))
@@ -110,14 +109,9 @@ def propose(args: argparse.Namespace, scopes: Scopes, today: date | None = None)
     note = Note(target, args.change, contributor, anchor, proposed, evidence, uncertainty)
     name, text = note_name(note.target, today), render(note, today)
     plan_change(preview(places, today, confined=True), Document.from_text(f"{INBOX}/{name}", text))
-    # Claude Code runs this with no prompt, on the promise that it writes nothing outside the memory folder.
-    may_use_outbox = is_codex or "CLAUDE_CODE_SESSION_ID" not in os.environ
-    filed = file_note(places.memory_dir, name, text, today, working_folders(os.getcwd()) if may_use_outbox else [])
-    if filed.parent == (places.memory_dir / INBOX).resolve():
-        claim(places.state_dir, places.memory_dir, current_session(), [f"{INBOX}/{filed.name}"])
-        say_lines(f"proposed {INBOX}/{filed.name}")
-    else:
-        say_lines(f"proposed {filed}\n{_from_outbox(filed)}")
+    filed = file_note(places.memory_dir, name, text, today)
+    claim(places.state_dir, places.memory_dir, current_session(), [f"{INBOX}/{filed.name}"])
+    say_lines(f"proposed {INBOX}/{filed.name}")
     return 0
 
 
@@ -129,7 +123,7 @@ def _with_inboxes(scopes: Scopes) -> list[Places]:
         in_view += map(scopes.shared.of, willing)
     folders = {os.path.realpath(places.memory_dir): places for places in in_view if places.project}
     folders.pop(os.path.realpath(scopes.shared.memory_dir), None)
-    waiting = [places for places in folders.values() if count(places.memory_dir, [os.getcwd(), places.dev_dir])]
+    waiting = [places for places in folders.values() if count(places.memory_dir, os.getcwd(), places.dev_dir)]
     return waiting + [scopes.shared] * (scopes.shared.memory_dir.is_dir() or not (waiting or scopes.project))
 
 
@@ -143,13 +137,6 @@ def _scope_of(args: argparse.Namespace, proposed: str, scopes: Scopes) -> str:
 
 def _as_typed(text: str) -> str:
     return trimmed(text.removeprefix("\ufeff").replace("\r\n", "\n"))
-
-
-def _from_outbox(note: Path) -> str:
-    return (
-        "The inbox cannot be written from here, so the note waits in the working folder. "
-        f"Tell the user that `memvet inbox` collects it, and is sure to find it when run in {note.parents[1]}."
-    )
 
 
 def _decide(args: argparse.Namespace, note: Document, plan: Plan, places: Places) -> None:

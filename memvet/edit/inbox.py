@@ -17,7 +17,7 @@ from memvet.edit.naming import identities, slug, unused
 from memvet.edit.note import Note, all_faults, anchor_spans, form_faults, may_be_target, read_note
 from memvet.edit.plan import Folder, Plan
 from memvet.edit.transaction import commit, locked
-from memvet.edit.waiting import link_to, notes_in, outbox_in, outboxes, working_folders
+from memvet.edit.waiting import notes_in, old_outboxes
 from memvet.errors import Refused
 from memvet.memory.document import Document, Memory
 from memvet.memory.index import measure_load
@@ -33,26 +33,21 @@ def note_name(target: str, today: date) -> str:
     return f"{today}-{time.strftime('%H%M%S')}-{slug(Path(target).stem)}.md"
 
 
-def file_note(memory_dir: Path, name: str, text: str, today: date, fallbacks: list[str]) -> Path:
-    """Save a note and return its path: in the inbox, or else in an outbox in the first writable one of `fallbacks`."""
-    inbox = Folder(memory_dir, confined=True).locate(INBOX)
-    if filed := _put_unless_denied(inbox, name, text, today):
-        return filed
-    for folder in fallbacks:
-        outbox = Path(outbox_in(folder, memory_dir))
-        if not outbox.is_symlink() and (filed := _put_unless_denied(outbox, name, text, today)):
-            with suppress(OSError), open(outbox / _GITIGNORE, "x") as file:
-                file.write("*\n")
-            with suppress(OSError):
-                os.symlink(outbox, link_to(str(outbox), memory_dir))
-            return filed
-    raise Refused("The proposal was NOT saved: the inbox cannot be written from here. Give it to the user.")
+def file_note(memory_dir: Path, name: str, text: str, today: date) -> Path:
+    """Save a note in the inbox, and return its path."""
+    try:
+        return _put(Folder(memory_dir, confined=True).locate(INBOX), name, text, today)
+    except (OSError, Refused) as error:
+        if getattr(error.__cause__ or error, "errno", None) not in _DENIED:
+            raise
+    remedy = "Use the memvet tool `propose`, which works in a sandbox, or give the proposal to the user."
+    raise Refused(f"The proposal was NOT saved: the inbox cannot be written from here. {remedy}")
 
 
 def empty_outboxes(memory_dir: Path, dev_dir: Path, today: date) -> None:
-    """Move every note that can be found into the inbox. One that cannot be moved stays where it is."""
+    """Move the notes that version 0.1 left in working folders into the inbox. One that cannot be moved stays."""
     projects = [str(dev_dir / name) for name in (".", *names_in(str(dev_dir)))]
-    for outbox in map(Path, outboxes(memory_dir, working_folders(os.getcwd()) + projects)):
+    for outbox in map(Path, old_outboxes(memory_dir, os.getcwd(), *projects)):
         with locked(source := Folder(outbox)):
             for note in map(Path, notes_in(str(outbox))):
                 try:
@@ -64,7 +59,6 @@ def empty_outboxes(memory_dir: Path, dev_dir: Path, today: date) -> None:
                 if os.listdir(outbox) == [_GITIGNORE]:
                     (outbox / _GITIGNORE).unlink()
                     outbox.rmdir()
-                    os.unlink(link_to(str(outbox), memory_dir))
 
 
 def plan_change(plan: Plan, document: Document) -> None:
@@ -95,22 +89,13 @@ def plan_move(plan: Plan, document: Document, decision: str, reason: str) -> str
 
 
 def _put(box: Path, name: str, text: str, today: date) -> Path:
-    """Save a note in an inbox or an outbox. Nothing outside it is written, since a sandbox may allow no more."""
+    """Nothing outside the inbox is written, since a sandbox may allow no more."""
     box.mkdir(0o700, parents=True, exist_ok=True)
     with locked(folder := Folder(box)):
         plan = Plan(folder, today)
         plan.create(name := unused(name, identities(os.listdir(box))), text)
         commit(plan)
     return box / name
-
-
-def _put_unless_denied(box: Path, name: str, text: str, today: date) -> Path | None:
-    try:
-        return _put(box, name, text, today)
-    except (OSError, Refused) as error:
-        if getattr(error.__cause__ or error, "errno", None) in _DENIED:
-            return None
-        raise
 
 
 def _plan_new_file(plan: Plan, memory: Memory) -> None:

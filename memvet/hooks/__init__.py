@@ -1,7 +1,7 @@
 """What memory-flush-prompt.sh runs.
 
-Stop runs after every turn and PostToolUse after every edit, so their usual path imports `json` and little else: not
-even `typing`, `pathlib` or `dataclasses`.
+UserPromptSubmit and Stop run on every turn and PostToolUse after every edit, so their usual path imports `json` and
+little else: not even `typing`, `pathlib` or `dataclasses`.
 """
 
 import os
@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from memvet.hooks.event import Event, Harness, read_event, reply
 
-EVENTS = ("precompact", "sessionend", "sessionstart", "stop", "posttooluse")
+EVENTS = ("precompact", "sessionend", "sessionstart", "userpromptsubmit", "stop", "posttooluse")
 INDEXES = ("index-1", "index-2", "index-3", "index-4", "index-5", "index-6", "codex")
 
 
@@ -35,6 +35,10 @@ def _answer(name: str, harness: Harness, event: Event) -> str:
             from memvet.hooks.written import after_write
 
             return after_write(harness, event)
+        case "userpromptsubmit":
+            from memvet.hooks.flush import before_turn
+
+            return reply("UserPromptSubmit", before_turn(harness, event))
         case "stop":
             from memvet.hooks.flush import after_turn
 

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from select import select
 from types import SimpleNamespace
 
+ERROR_LOG = "hook-errors.log"
 _LOG_LINES = 100
 _LOG_LINE_LENGTH = 500
 
@@ -22,9 +23,11 @@ class Harness:
         self.home = home
         self.claude_dir = claude_dir
         self.memory_dir = memory_dir  # the shared one
-        self.state_dir = state_dir
         self.hook = hook
-        self.is_rehearsal = os.environ.get("MEMVET_CHECK") == "1"  # `memvet verify`: write nothing, start nothing
+        # A rehearsal starts nothing. It keeps its state in a throw-away folder, or with MEMVET_CHECK=1 nowhere.
+        self.state_dir = os.environ.get("MEMVET_REHEARSAL") or state_dir
+        self.keeps_state = os.environ.get("MEMVET_CHECK") != "1"
+        self.is_rehearsal = self.state_dir != state_dir or not self.keeps_state
 
     @property
     def serves_another_account(self) -> bool:
@@ -51,13 +54,13 @@ class Harness:
 
             line = displayable(f"{time.strftime('%Y-%m-%dT%H:%M:%S')} {self.hook}: {type(error).__name__}: {error}")
             print(line, file=sys.stderr)
-            if not self.is_rehearsal:
+            if self.keeps_state:
                 with suppress(OSError):
                     self._log(line[:_LOG_LINE_LENGTH])
 
     def _log(self, line: str) -> None:
         os.makedirs(self.state_dir, 0o700, exist_ok=True)
-        with open(os.path.join(self.state_dir, "hook-errors.log"), "a+b") as log:
+        with open(os.path.join(self.state_dir, ERROR_LOG), "a+b") as log:
             fcntl.flock(log, fcntl.LOCK_EX)
             log.seek(0)
             lines = [*log.read().splitlines(), line.encode()]
@@ -76,7 +79,9 @@ class Event(SimpleNamespace):
     cwd: str = ""
     permission_mode: str = ""
     source: str = "startup"
+    prompt: str = ""
     stop_hook_active: bool = False
+    tool_name: str = ""
     tool_input: dict[str, str] | None = None
 
     @property
@@ -93,14 +98,22 @@ def read_event(patience: float = _PATIENCE) -> Event:
     return Event(**{key: value for key, value in fields.items() if value is not None})
 
 
+def is_script() -> bool:
+    """Whether this is `claude -p`, whose caller takes the model's last message for the answer."""
+    entrypoint = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "cli")
+    return entrypoint == "sdk-cli" or (entrypoint == "cli" and not is_attended())
+
+
 def is_attended() -> bool:
-    """False under `claude -p` and the SDKs, where a program takes the model's last message for the answer."""
-    is_scripted = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk-")
-    return not is_scripted and os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+    """Whether a person is known to be there. Behind an SDK there may be an editor, or only a program."""
+    is_sdk = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk-")
+    return not is_sdk and os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
 
 
 def reply(event_name: str, for_model: str, for_person: str = "") -> str:
-    if not for_model:
-        return ""
-    context = {"hookSpecificOutput": {"hookEventName": event_name, "additionalContext": for_model}}
-    return json.dumps({**context, "systemMessage": for_person} if for_person else context)
+    answer: dict[str, object] = {}
+    if for_model:
+        answer["hookSpecificOutput"] = {"hookEventName": event_name, "additionalContext": for_model}
+    if for_person:
+        answer["systemMessage"] = for_person
+    return json.dumps(answer) if answer else ""

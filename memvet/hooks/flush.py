@@ -1,63 +1,53 @@
 """Ask the model to save what it has learnt (a "flush"): the prompts, and when to send each.
 
-Only Stop and SessionStart reach a model that can still use tools. Stop knows the permission mode and that the model is
-listening. SessionStart knows neither, so its prompt counts as delivered only once a turn has ended outside plan mode.
+A checkpoint goes to the model with the user's next prompt. The client does not draw it, and it needs no extra turn.
+The turns count as saved only when Stop shows that the model has finished, which it does not after an interruption.
 """
 
 import os
 import time
 
-from memvet.hooks.event import Event, Harness, is_attended
+from memvet.hooks.event import Event, Harness, is_attended, is_script
 from memvet.hooks.state import Session, State, changing_state
+
+FLUSHES_ARE_ON = "Memory flushes are on in this session."
 
 CHECKPOINT = """\
 [memory flush — checkpoint]
-Save what later sessions will need from the turns since the last flush. Then stop, without repeating your answer."""
+Before you answer, save what later sessions will need from the turns since the last flush."""
+
+AFTER_ANSWER = """\
+[memory flush — checkpoint]
+Save what later sessions will need from the turns since the last flush. Do not repeat your answer."""
 
 COMPACTED = """\
 [memory flush — after compaction]
-Save what later sessions will need from the summary, above all from its "Worth remembering" part. Then carry on with \
-the task. In plan mode, skip this: you will be asked again."""
+Before you go on, save what later sessions will need from the summary. In plan mode, wait to be asked again."""
 
 LEFT_OVER = """\
 [memory flush — earlier session]
-Save what later sessions will need from the earlier turns quoted below. Then turn to the user's request. In plan mode, \
-skip this: you will be asked again."""
+Before you answer, save what later sessions will need from the turns below. In plan mode, wait to be asked again."""
 
 SESSION_END = """\
 [memory flush — session end]
 Save what later sessions will need from the turns since the last flush."""
 
-_WORTH_SAVING = """\
-Worth saving: who the user is (user); how they want you to work, with the why and how to apply it (feedback); \
-decisions and state that the code does not show, with absolute dates (project); where to look things up (reference). \
-Never secrets, and nothing that the repository already records."""
+_WORTH_SAVING = "That means facts about the user, feedback, decisions and references, but no secret and nothing that \
+the repository records."
 
-_EXCERPT_BUDGET = 4_000
-
+_EXCERPT_BUDGET = 6_000
 _MAX_INHERITED = 3
+
+Answer = tuple[str, str]  # for the model, and for the person
 
 
 def flush(harness: Harness, project_folder: str, occasion: str, inherited: list[Session]) -> str:
     """The prompt for one occasion, followed by the unsaved turns of the `inherited` sessions."""
-    agent = harness.command("memvet-agent")
     steps = f"""\
-{occasion}
-This project's memory: {project_folder}/
-Shared memory: {harness.memory_dir}/
-{_WORTH_SAVING}
-Run each command by itself and spelt as here, so that it needs no approval.
-1. See what is already known:
-{agent} search 'a few keywords'
-2. Save one fact at a time. This writes the frontmatter, the index line and the log entry:
-{agent} new --type=project --name='Short title' --description='One specific line' <<'EOF'
-The fact.
-EOF
-Add --scope=shared for what is true in every project, such as the user's general preferences; the rest stays here.
-If the fact has braces in it, give it as --body='The fact.' instead.
-3. Never delete a memory. To replace and archive one, add --updates=OLD.md to `new`, or if both exist:
-{agent} supersede OLD.md NEW.md
-If nothing is worth saving, say so in one line."""
+{occasion} {_WORTH_SAVING}
+Use the memvet tools `search` and `new`, or else: {harness.command("memvet-agent")} --help
+This project: {project_folder}/
+Shared: {harness.memory_dir}/"""
     return "\n\n".join([steps, *(_quoted(session, _EXCERPT_BUDGET // len(inherited)) for session in inherited)])
 
 
@@ -65,58 +55,68 @@ def for_summary(harness: Harness) -> str:
     """The prompt before a compaction. It asks for text only, because a tool call there makes the compaction fail."""
     return f"""\
 [memory flush — pre-compact]
-End the summary with a part headed "Worth remembering": what should be saved and is not yet, in this project's memory \
+End the summary with a part headed "Worth remembering": what is not yet saved, in this project's memory \
 or in {harness.memory_dir}/.
-It will be saved after the compaction; the summary itself is plain text only.
-{_WORTH_SAVING}"""
+{_WORTH_SAVING} Call no tool now."""
 
 
-def after_turn(harness: Harness, event: Event) -> str:
-    if event.stop_hook_active or not event.session_id:  # stop_hook_active: this turn answered a hook's request
-        return ""
-    with changing_state(harness) as state:
-        session = _touch(state, event)
-        if not session.workplace or session.is_opted_out:
-            _locate(session, harness)
-        if session.is_opted_out:
-            return ""
-        can_write = event.permission_mode != "plan"
-        if session.prompted and can_write:
-            _settle(state, event.session_id, session.compacted_at)
-        session.prompted = False
-        session.turns += 1
-        inherited = list(_inherited(state, event.session_id).values())
-        is_due = session.turns >= _interval(session, harness) or session.compacted_at is not None or inherited
-        if not (is_due and can_write and session.attended):
-            return ""
-        _locate(session, harness)  # the project may have opted out since the session began
-        _settle(state, event.session_id, _size_of(session.transcript))
-    return "" if session.is_opted_out else flush(harness, session.folder, CHECKPOINT, inherited)
-
-
-def after_start(harness: Harness, event: Event) -> str:
-    from memvet.hooks.client import seems_in_plan_mode
-
+def after_start(harness: Harness, event: Event) -> Answer:
     if event.agent_id or not event.session_id:
-        return ""
+        return "", ""
     with changing_state(harness) as state:
         session = _touch(state, event)
         session.start_dir = event.start_dir  # a session can be resumed in another folder
         _locate(session, harness)
         if session.is_opted_out:
-            return ""
-        _interval(session, harness)  # so that the first Stop is as quick as the rest
+            return "", ""
+        _interval(session, harness)  # so that the first turn is as quick as the rest
         if event.source == "compact":
             session.compacted_at = _size_of(session.transcript)
-        elif session.attended:
-            _inherit(state, event.session_id)
+        else:
+            session.is_in_turn = False
+            if session.attended:
+                _inherit(state, event.session_id)
         inherited = list(_inherited(state, event.session_id).values())
-        has_prompt = event.source == "compact" or bool(inherited)
-        session.prompted = has_prompt and not seems_in_plan_mode(harness, event)
-    if not session.prompted:
+        session.is_asked = event.source == "compact" or bool(inherited)
+        session.asked_to = session.compacted_at if event.source == "compact" else None
+    if event.source == "compact":
+        return flush(harness, session.folder, COMPACTED, inherited), ""
+    return (flush(harness, session.folder, LEFT_OVER, inherited), _handed_over(inherited)) if inherited else ("", "")
+
+
+def before_turn(harness: Harness, event: Event) -> str:
+    if event.agent_id or not event.session_id:
         return ""
-    occasion = COMPACTED if event.source == "compact" else LEFT_OVER
-    return flush(harness, session.folder, occasion, inherited)
+    with changing_state(harness) as state:
+        session = _current(state, harness, event)
+        if session.is_opted_out:
+            return ""
+        can_write = event.permission_mode != "plan"
+        # A prompt from SessionStart is answered in this turn. One from an interrupted turn has to be given again.
+        session.is_asked = session.is_asked and can_write and not session.is_in_turn
+        is_asking = can_write and session.attended and not session.is_asked
+        prompt = _ask_if_due(state, harness, event, CHECKPOINT) if is_asking else ""
+        session.turns += not session.is_opted_out
+        session.is_in_turn = session.hears_prompts = True
+    return prompt
+
+
+def after_turn(harness: Harness, event: Event) -> str:
+    if not event.session_id:
+        return ""
+    with changing_state(harness) as state:
+        session = _current(state, harness, event)
+        if session.is_opted_out:
+            return ""
+        can_write = event.permission_mode != "plan"
+        is_a_turn = not event.stop_hook_active  # otherwise the model has only answered a hook's request
+        session.turns += is_a_turn and not session.is_in_turn
+        if session.is_asked and can_write:
+            _settle(state, event.session_id, unflushed=int(is_a_turn))
+        session.is_asked = session.is_in_turn = False
+        # Without the UserPromptSubmit hook, the only way left is a turn of its own, which the client draws on screen.
+        is_last_resort = not session.hears_prompts and is_attended()
+        return _ask_if_due(state, harness, event, AFTER_ANSWER) if is_a_turn and can_write and is_last_resort else ""
 
 
 def before_compaction(harness: Harness, event: Event) -> str:
@@ -136,6 +136,25 @@ def at_end(harness: Harness, event: Event) -> str:
     return "" if project.opted_out_by else flush(harness, project.folder, SESSION_END, [])
 
 
+def _ask_if_due(state: State, harness: Harness, event: Event, occasion: str) -> str:
+    session, inherited = state.sessions[event.session_id], list(_inherited(state, event.session_id).values())
+    if session.turns < _interval(session, harness) and session.compacted_at is None and not inherited:
+        return ""
+    _locate(session, harness)  # the project may have opted out since the session began
+    if session.is_opted_out:
+        return ""
+    session.is_asked, session.asked_to = True, _size_of(session.transcript)
+    return flush(harness, session.folder, occasion, inherited)
+
+
+def _handed_over(inherited: list[Session]) -> str:
+    from memvet.display import plural
+
+    turns = plural(sum(session.turns for session in inherited), "unsaved turn")
+    sessions = f"{len(inherited)} earlier sessions" if inherited[1:] else "an earlier session"
+    return f"memvet handed over {turns} of {sessions}, to be saved with your first prompt."
+
+
 def _quoted(session: Session, budget: int) -> str:
     from memvet.hooks.transcript import excerpt
 
@@ -145,11 +164,18 @@ In full: {session.transcript}
 {excerpt(session.transcript, session.flushed_to, budget)}"""
 
 
+def _current(state: State, harness: Harness, event: Event) -> Session:
+    session = _touch(state, event)
+    if not session.workplace or session.is_opted_out:
+        _locate(session, harness)
+    return session
+
+
 def _touch(state: State, event: Event) -> Session:
     session = state.sessions.setdefault(event.session_id, Session())
     session.start_dir = session.start_dir or event.start_dir
     session.transcript = event.transcript_path
-    session.attended = is_attended()
+    session.attended = not is_script()
     session.pid = int(os.environ.get("CLAUDE_PID") or 0)
     session.seen = time.time()
     session.ended, session.heir = False, ""  # a resumed session takes its turns back
@@ -157,7 +183,7 @@ def _touch(state: State, event: Event) -> Session:
 
 
 def _locate(session: Session, harness: Harness) -> None:
-    """Work out the session's project. That is slow, so most Stop events reuse the last answer."""
+    """Work out the session's project. That is slow, so most turns reuse the last answer."""
     from memvet.hooks.client import project_of
     from memvet.probe.identity import clone_stamp, remotes_of
 
@@ -196,13 +222,13 @@ def _inherited(state: State, heir: str) -> dict[str, Session]:
     return {id: session for id, session in state.sessions.items() if session.heir == heir}
 
 
-def _settle(state: State, id: str, flushed_to: int | None) -> None:
-    """Record that the model was asked to save the inherited turns, and this session's own up to `flushed_to`."""
+def _settle(state: State, id: str, unflushed: int) -> None:
+    """Record that the model has finished its flush. `unflushed` turns have come since that was asked for."""
     for inherited in _inherited(state, id):
         del state.sessions[inherited]
-    if flushed_to is not None:
-        session = state.sessions[id]
-        session.turns, session.flushed_to, session.compacted_at = 0, flushed_to, None
+    session = state.sessions[id]
+    if session.asked_to is not None:
+        session.turns, session.flushed_to, session.compacted_at = unflushed, session.asked_to, None
 
 
 def _interval(session: Session, harness: Harness) -> int:

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from memvet.display import displayable, plural, with_tilde
 from memvet.edit import waiting
-from memvet.hooks.client import project_of
-from memvet.hooks.event import Event, Harness, is_attended, reply
-from memvet.hooks.flush import after_start
+from memvet.hooks.client import project_of, start_detached
+from memvet.hooks.event import Event, Harness, is_attended, is_script, reply
+from memvet.hooks.flush import FLUSHES_ARE_ON, after_start
+from memvet.hooks.health import new_error, why_stopped
 from memvet.hooks.register import register
 from memvet.hooks.state import DAY, changing_state
 from memvet.memory.own_files import load_last_run
@@ -48,14 +49,20 @@ def start_if_overdue(harness: Harness) -> None:
         if abs(time.time() - state.lint_started) < DAY:
             return
         state.lint_started = time.time()
-    _start_detached(os.path.join(harness.claude_dir, "skills/memory-lint/run.sh"))
+    start_detached(os.path.join(harness.claude_dir, "skills/memory-lint/run.sh"))
 
 
 def at_start(harness: Harness, event: Event) -> str:
-    flush, notices = "", []
-    with harness.errors_logged():
-        flush = after_start(harness, event)
     project = project_of(harness, event.start_dir)
+    if not project.opted_out_by and (stopped := why_stopped(harness)):
+        return reply("SessionStart", "", stopped)
+    for_model, for_person, notices = [], [], []
+    with harness.errors_logged():
+        flush, handed_over = after_start(harness, event)
+        # The rules tell the model to wait for a flush only after this sentence, so any failure leaves it saving.
+        is_flushed = harness.keeps_state and not (project.opted_out_by or is_script() or event.agent_id)
+        for_model += [flush, FLUSHES_ARE_ON if is_flushed else ""]
+        for_person += [handed_over]
     if event.source != "compact" and not project.opted_out_by:
         with harness.errors_logged():
             notices += _left_behind(harness, project)
@@ -65,15 +72,11 @@ def at_start(harness: Harness, event: Event) -> str:
             notices += _waiting_notes(harness, event, project)
         with harness.errors_logged():
             start_if_overdue(harness)
-    return reply("SessionStart", "\n\n".join(filter(None, (flush, *notices))), "\n".join(notices))
-
-
-def _start_detached(program: str) -> None:
-    from subprocess import DEVNULL, Popen
-
-    # The client waits until a hook's output is closed, and ends the hook's process group when it exits.
-    lint = Popen([program], stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, cwd="/", start_new_session=True)
-    os.setpriority(os.PRIO_PROCESS, lint.pid, max(10, os.nice(0)))
+        with harness.errors_logged():
+            for_person += [new_error(harness)]
+    return reply(
+        "SessionStart", "\n\n".join(filter(None, for_model + notices)), "\n".join(filter(None, for_person + notices))
+    )
 
 
 def _left_behind(harness: Harness, project: Project) -> list[str]:
@@ -91,6 +94,6 @@ def _left_behind(harness: Harness, project: Project) -> list[str]:
 def _waiting_notes(harness: Harness, event: Event, project: Project) -> list[str]:
     """A notice with only the number of notes, since their text cannot be trusted until the owner has reviewed it."""
     folders = [harness.memory_dir] + [project.folder] * (not is_same(project.folder, harness.memory_dir))
-    count = sum(waiting.count(folder, [event.start_dir]) for folder in folders)
+    count = sum(waiting.count(folder, event.start_dir) for folder in folders)
     notes = plural(count, "note from another agent waits", "notes from other agents wait")
     return [f"Memory inbox: {notes} for review: {harness.command('memvet')} inbox"] if count else []

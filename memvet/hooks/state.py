@@ -34,7 +34,10 @@ class Session(SimpleNamespace):
     turns: int = 0  # since the last flush
     flushed_to: int = 0  # where those turns start in the transcript
     compacted_at: int | None = None  # the transcript's size at a compaction that has not been flushed yet
-    prompted: bool = False  # SessionStart has put a flush prompt before the current turn
+    is_asked: bool = False  # the model has been given a flush prompt, and has not finished that turn
+    asked_to: int | None = None  # where that flush ends in the transcript; None if it is only of inherited turns
+    is_in_turn: bool = False  # a prompt has come, and no Stop since
+    hears_prompts: bool = False  # the UserPromptSubmit hook runs in this session
     heir: str = ""  # the session that has been offered this one's turns
 
     def shares_project_with(self, other: "Session") -> bool:
@@ -57,12 +60,13 @@ class State(SimpleNamespace):
     sessions: dict[str, Session]
     lint_started: float = 0.0
     announced_run: str = ""
+    announced_error: str = ""
 
 
 @contextmanager
 def changing_state(harness: Harness) -> Iterator[State]:
     path = os.path.join(harness.state_dir, "hooks.json")
-    if harness.is_rehearsal:
+    if not harness.keeps_state:
         yield _load(path, harness)
         return
     os.makedirs(harness.state_dir, 0o700, exist_ok=True)

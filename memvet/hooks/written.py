@@ -13,7 +13,7 @@ _MAX_LINE = 700
 
 
 def after_write(harness: Harness, event: Event) -> str:
-    if not (written := (event.tool_input or {}).get("file_path")):
+    if event.tool_name == "Read" or not (written := (event.tool_input or {}).get("file_path")):
         return ""
     written = os.path.join(event.cwd, written)
     # Most edits are of code, and are done with before any settings are read.

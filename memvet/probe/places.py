@@ -11,6 +11,7 @@ from memvet.probe.projects import checkout_of, folders_with_slug
 from memvet.probe.settings import Layer, chosen_folder
 
 RECORD = "memvet/install.json"
+REHEARSAL = "MEMVET_REHEARSAL"  # names a throw-away folder for state and caches, while `memvet verify` tries things out
 _FOLDERS = ("claude_dir", "dev_dir", "memory_dir", "unit_dir", "state_dir", "account_dir", "cache_dir", "codex_home")
 
 
@@ -35,6 +36,8 @@ def locate(home: str | None, claude_dir: str | None, dev_dir: str | None, memory
         base = environment.get(variable, "")
         return record.get(key) or os.path.join(base if os.path.isabs(base) else os.path.join(home, default), name)
 
+    scratch = environment.get(REHEARSAL)
+    state_dir = record.get("account_dir") or xdg("state_dir", "XDG_STATE_HOME", ".local/state", "memvet")
     return {
         "home": home,
         "claude_dir": claude_dir,
@@ -42,8 +45,8 @@ def locate(home: str | None, claude_dir: str | None, dev_dir: str | None, memory
         "memory_dir": memory_dir,
         "shared_dir": memory_dir,
         "unit_dir": xdg("unit_dir", "XDG_CONFIG_HOME", ".config", "systemd/user"),
-        "state_dir": record.get("account_dir") or xdg("state_dir", "XDG_STATE_HOME", ".local/state", "memvet"),
-        "cache_dir": xdg("cache_dir", "XDG_CACHE_HOME", ".cache", "memvet"),
+        "state_dir": scratch or state_dir,
+        "cache_dir": scratch or xdg("cache_dir", "XDG_CACHE_HOME", ".cache", "memvet"),
         "is_own_home": is_own_home,
         "record": record,
     }

@@ -21,27 +21,25 @@ def leave(harness, session, prompt, **options):
     harness.hook("SessionEnd", session)
 
 
-def test_a_checkpoint_comes_every_eight_turns(harness):
-    assert flushes(harness, 17) == [8, 16]
+def test_a_checkpoint_comes_with_the_prompt_after_every_eight_turns(harness):
+    assert flushes(harness, 17) == [9, 17]
 
 
 def test_a_changed_interval_applies_at_once(harness):
     harness.configure(flush_every_turns=2)
-    assert flushes(harness, 4) == [2, 4]
+    assert flushes(harness, 5) == [3, 5]
     harness.configure(flush_every_turns=3)
     assert flushes(harness, 4) == [3]
 
 
-def test_a_broken_config_is_logged_once_and_does_not_stop_the_flush(harness):
+def test_a_broken_config_does_not_stop_the_flush(harness):
     harness.configure(flush_every_turns="often")
-    assert flushes(harness, 8) == [8]
-    [error] = harness.errors
-    assert "flush_every_turns" in error
+    assert flushes(harness, 9) == [9]
 
 
 def test_every_flush_prompt_is_complete_in_itself(tmp_path):
     harness = Installed(tmp_path / "Zoë's $home")
-    harness.configure(flush_every_turns=2)
+    harness.configure(flush_every_turns=1)
     leave(harness, "earlier", "Hello")
     prompts = [
         harness.context("SessionStart"),
@@ -51,9 +49,34 @@ def test_every_flush_prompt_is_complete_in_itself(tmp_path):
     ]
     agent = f"""'{tmp_path}/Zoë'"'"'s $home/.claude/memvet/memvet-agent'"""
     for prompt in prompts:
-        assert prompt.startswith("[memory flush")
-        assert f"{harness.memory}/" in prompt
-        assert all(f"\n{agent} {command} " in prompt for command in ("search", "new", "supersede"))
+        assert prompt.startswith("[memory flush — ")
+        assert all(part in prompt for part in (f"{harness.memory}/", "`new`", f"{agent} --help"))
+
+
+def test_a_checkpoint_is_short(harness):
+    harness.configure(flush_every_turns=1)
+    checkpoint = harness.turn() + harness.turn()
+    for folder in (str(harness.home), str(harness.home).replace("/", "-").replace("_", "-")):
+        checkpoint = checkpoint.replace(folder, "/home/somebody")
+    assert 0 < len(checkpoint) < 635
+
+
+def test_an_interrupted_flush_is_asked_for_again_and_its_turns_are_kept(harness):
+    harness.configure(flush_every_turns=1)
+    harness.turn(prompt="We deploy on Fridays")
+    assert harness.context("UserPromptSubmit")  # and then Esc, after which there is no Stop
+    assert harness.context("UserPromptSubmit")
+    harness.hook("SessionEnd")
+    assert "Fridays" in harness.context("SessionStart", "two")
+    harness.hook("UserPromptSubmit", "two")
+    harness.hook("SessionEnd", "two")
+    assert "Fridays" in harness.context("SessionStart", "three")
+
+
+def test_without_the_prompt_hook_the_checkpoint_gets_a_turn_of_its_own(harness):
+    harness.configure(flush_every_turns=2)
+    stops = [False, False, True, False, False]
+    assert [bool(harness.context("Stop", stop_hook_active=is_active)) for is_active in stops] == [0, 1, 0, 0, 1]
 
 
 def test_precompact_asks_only_for_text(harness):
@@ -63,12 +86,6 @@ def test_precompact_asks_only_for_text(harness):
     assert "memvet-agent" not in prompt
 
 
-def test_the_end_of_a_flush_is_neither_a_turn_nor_the_start_of_another(harness):
-    harness.configure(flush_every_turns=2)
-    assert flushes(harness, 3, stop_hook_active=True) == []
-    assert flushes(harness, 2) == [2]
-
-
 def test_plan_mode_puts_the_checkpoint_off(harness):
     harness.configure(flush_every_turns=2)
     assert flushes(harness, 3, permission_mode="plan") == []
@@ -76,23 +93,24 @@ def test_plan_mode_puts_the_checkpoint_off(harness):
 
 
 @pytest.mark.parametrize(
-    "env", [HEADLESS, {"CLAUDE_CODE_ENTRYPOINT": "sdk-py"}, {"CLAUDE_CODE_SESSION_ATTENDED": "0"}], ids=str
+    ("entrypoint", "expected"), [("sdk-cli", []), ("cli", []), ("sdk-ts", [2]), ("sdk-py", [2]), ("claude-vscode", [2])]
 )
-def test_a_script_gets_no_checkpoint(harness, env):
+def test_every_front_end_gets_checkpoints_and_a_script_gets_none(harness, entrypoint, expected):
     harness.configure(flush_every_turns=1)
-    assert flushes(harness, 2, env=env) == []
+    env = {"CLAUDE_CODE_ENTRYPOINT": entrypoint, "CLAUDE_CODE_SESSION_ATTENDED": "0"}
+    assert ("flushes are on" in harness.hook("SessionStart", env=env)) == bool(expected)
+    assert flushes(harness, 2, env=env) == expected
 
 
 def test_a_compaction_brings_one_flush_and_restarts_the_count(harness):
     harness.configure(flush_every_turns=3)
     assert flushes(harness, 2) == []
     assert harness.context("SessionStart", source="compact").startswith("[memory flush — after compaction]")
-    assert flushes(harness, 3) == [3]
+    assert flushes(harness, 4) == [4]
 
 
 def test_a_compaction_in_plan_mode_is_flushed_after_it(harness):
-    harness.transcript("one").write_text('{"permissionMode":"default"}\n{"permissionMode":"plan"}\n')
-    assert harness.context("SessionStart", source="compact") == ""
+    harness.hook("SessionStart", source="compact")
     assert flushes(harness, 1, permission_mode="plan") == []
     assert flushes(harness, 2) == [1]
 
@@ -104,7 +122,7 @@ def test_a_sub_agent_is_not_asked_to_flush(harness):
 def test_unflushed_turns_are_offered_once_and_only_in_their_project(harness):
     harness.configure(flush_every_turns=2)
     harness.turn("one", "Already seen")
-    assert harness.turn("one", "Already seen")
+    harness.turn("one", "Already seen")
     leave(harness, "one", "We deploy on Fridays", answer="Noted, Fridays")
     assert harness.context("SessionStart", "elsewhere", cwd=harness.repository("blog")) == ""
 
@@ -118,10 +136,11 @@ def test_unflushed_turns_are_offered_once_and_only_in_their_project(harness):
     assert "Fridays" not in harness.context("SessionStart", "three")
 
 
-def test_a_session_that_ends_just_after_a_flush_leaves_nothing(harness):
-    harness.configure(flush_every_turns=1)
+def test_the_person_is_told_of_a_handover_in_one_line(harness):
     leave(harness, "one", "Hello")
-    assert harness.context("SessionStart", "two") == ""
+    assert harness.shown(session="two") == (
+        "memvet handed over 1 unsaved turn of an earlier session, to be saved with your first prompt."
+    )
 
 
 def test_an_offer_that_no_model_saw_is_made_again(harness):
@@ -138,12 +157,9 @@ def test_a_session_that_ends_just_after_a_compaction_keeps_its_turns(harness):
     assert "Fridays" in harness.context("SessionStart", "two")
 
 
-@pytest.mark.parametrize("known_at_start", [True, False])
-def test_an_offer_waits_for_the_end_of_plan_mode(harness, known_at_start):
+def test_an_offer_waits_for_the_end_of_plan_mode(harness):
     leave(harness, "one", "We deploy on Fridays")
-    if known_at_start:
-        harness.change_settings(permissions={"defaultMode": "plan"})
-    assert bool(harness.context("SessionStart", "two")) != known_at_start
+    assert "In plan mode, wait" in harness.context("SessionStart", "two")
     assert harness.turn("two", permission_mode="plan") == ""
     assert "Fridays" in harness.turn("two")
     assert harness.turn("two") == ""
@@ -160,7 +176,7 @@ def test_a_resumed_session_goes_on_counting(harness):
     harness.configure(flush_every_turns=2)
     leave(harness, "one", "Hello")
     assert harness.context("SessionStart", source="resume") == ""
-    assert flushes(harness, 1) == [1]
+    assert flushes(harness, 2) == [2]
 
 
 def test_scripts_take_no_offer_and_never_crowd_a_person_out(harness):
@@ -190,3 +206,23 @@ def test_an_offer_quotes_only_the_conversation_and_no_secret(harness):
     assert "> User: We deploy on Fridays\n" in offer
     assert "NOISE" not in offer
     assert len(offer) < 7_000
+
+
+def test_the_persons_words_outlast_long_answers_and_pastes(harness):
+    for number in range(40):
+        harness.record("one", f"Fact {number}. {'pasted ' * 200} Said last {number}.", "long " * 2_000)
+    leave(harness, "one", "Bye")
+    offer = harness.context("SessionStart", "two")
+    assert all(f"Fact {number}." in offer and f"Said last {number}." in offer for number in range(40))
+    assert len(offer) < 8_000
+
+
+def test_each_turn_is_quoted_with_its_own_date(harness):
+    entries = [
+        {"type": "user", "timestamp": f"2026-12-{day}T12:00:00.000Z", "message": {"content": words}}
+        for day, words in ((14, "The freeze starts tomorrow"), (16, "It ended yesterday"))
+    ]
+    harness.transcript("one").write_text("".join(f"{json.dumps(entry)}\n" for entry in entries))
+    leave(harness, "one", "Bye")
+    offer = harness.context("SessionStart", "two", env={"TZ": "UTC"})
+    assert "On Monday, 2026-12-14:\n> User: The freeze starts tomorrow\nOn Wednesday, 2026-12-16:\n" in offer

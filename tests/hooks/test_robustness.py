@@ -52,7 +52,7 @@ def test_bad_input_is_logged(harness, stdin):
 
 @pytest.mark.parametrize("damage", ["", "{", "[]", '{"sessions": {"one": 5}}'])
 def test_damaged_state_is_logged_once_and_replaced(harness, damage):
-    harness.configure(flush_every_turns=2)
+    harness.configure(flush_every_turns=1)
     write(harness.state, {"hooks.json": damage})
     assert [bool(harness.turn()), bool(harness.turn())] == [False, True]
     assert len(harness.errors) == 1
@@ -66,11 +66,10 @@ def test_with_nowhere_to_keep_state_the_index_still_arrives(harness):
 
 
 def test_parallel_sessions_lose_no_turn(harness):
-    harness.configure(flush_every_turns=5)
-    turns = list("abcd") * 10
-    with ThreadPoolExecutor(12) as pool:
-        answers = list(pool.map(harness.turn, turns))
-    assert sorted(session for session, answer in zip(turns, answers, strict=True) if answer) == list("aabbccdd")
+    harness.configure(flush_every_turns=2)
+    with ThreadPoolExecutor(6) as pool:
+        answers = list(pool.map(lambda session: [bool(harness.turn(session)) for _ in range(5)], "abcdef"))
+    assert answers == [[False, False, True, False, True]] * 6
     assert harness.errors == []
 
 
@@ -109,7 +108,7 @@ def test_a_rehearsal_answers_but_changes_nothing(harness):
     assert contents(harness.home) == before
 
 
-@pytest.mark.parametrize("event", ["stop", "posttooluse"])
+@pytest.mark.parametrize("event", ["userpromptsubmit", "stop", "posttooluse"])
 def test_the_frequent_events_import_nothing_slow(harness, event):
     harness.configure(flush_every_turns=5)
     harness.hook("SessionStart")

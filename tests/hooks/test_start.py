@@ -1,6 +1,7 @@
 """What SessionStart says about the weekly lint and the inbox."""
 
 import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 
@@ -11,8 +12,45 @@ from tests.support.machine import wait_for
 
 
 def test_an_ordinary_start_is_silent(harness):
-    assert harness.hook("SessionStart") == ""
-    assert harness.errors == []
+    assert "flushes are on" in harness.hook("SessionStart")
+    assert (harness.shown(), harness.context("SessionStart"), harness.errors) == ("", "", [])
+
+
+def lose_python(harness):
+    harness.script.write_text(harness.script.read_text().replace("python=", "python=/gone"))
+
+
+def lose_stop(harness):
+    hooks = json.loads((harness.home / ".claude/settings.json").read_text())["hooks"]
+    harness.change_settings(hooks=hooks | {"Stop": []})
+
+
+def block_state(harness):
+    shutil.rmtree(harness.state, ignore_errors=True)
+    write(harness.state.parent, {"memvet": "a file in the way"})
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lose_python, "its Python is gone"),
+        (lambda harness: shutil.rmtree(harness.memory), "shared memory folder"),
+        (block_state, "state folder"),
+        (lose_stop, "Stop hook"),
+    ],
+)
+def test_what_stops_memory_is_one_line_on_screen_and_the_model_does_not_wait(harness, damage, cause):
+    damage(harness)
+    [line] = harness.shown().splitlines()
+    assert cause in line
+    assert "flushes are on" not in harness.hook("SessionStart")
+    assert harness.shown("Stop") == ""
+
+
+def test_a_hook_that_failed_is_shown_once_at_the_next_start(harness):
+    harness.hook("Nonsense")
+    assert "hooks failed" in harness.shown()
+    assert harness.shown() == ""
 
 
 @pytest.mark.parametrize(
@@ -23,8 +61,7 @@ def test_the_weekly_result_is_told_until_a_person_has_seen_it(harness, run, news
     write(harness.memory, {"lint-reports/.last-run.json": json.dumps(last_run)})
     line = f"The weekly memory lint {news}: {harness.report}" if news else ""
     assert harness.context("SessionStart", env={"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"}) == line
-    assert json.loads(harness.hook("SessionStart") or "{}").get("systemMessage", "") == line
-    assert harness.hook("SessionStart") == ""
+    assert [harness.shown(), harness.shown()] == [line, ""]
 
 
 @pytest.mark.parametrize(("age", "is_overdue"), [(7, False), (8, True), (None, True)])

@@ -1,5 +1,4 @@
 import json
-import re
 import shlex
 
 import pytest
@@ -25,7 +24,7 @@ def test_codex_gains_our_parts_keeps_its_own_and_is_restored(home):
     assert "/hooks" in install(home, "--agent=claude,codex", env={"CODEX_HOME": str(home / "elsewhere")})
     now = {name: (home / "elsewhere" / name).read_text() for name in THEIRS}
     assert now["AGENTS.md"].startswith(f"{THEIRS['AGENTS.md']}\n<!-- memvet:begin -->")
-    assert now["config.toml"] == THEIRS["config.toml"]
+    assert now["config.toml"].startswith(f"{THEIRS['config.toml']}\n[mcp_servers.memvet]\n")
     assert len(json.loads(now["hooks.json"])["hooks"]["SessionStart"]) == 2
     assert not (home / ".codex").exists()
     uninstall(home)
@@ -90,21 +89,18 @@ def test_real_codex_gets_the_rules_the_skill_and_once_trusted_the_index(desk, ov
 def test_real_codex_reads_searches_and_proposes_from_its_sandbox(desk):
     home, folder = desk["home"], memory_dir_of(desk["home"])
     install(home, "--agent=claude,codex")
-    search, propose = re.findall(r"(?s)```sh\n(.*?)```", (home / ".codex/AGENTS.md").read_text())
-    search = search.replace("QUESTION OR KEYWORDS", "may I use lodash?")
-    propose = propose.replace("FILE.md", SEED).replace("OLD TEXT", "Keep data immutable.")
-    propose = propose.replace("HOW YOU KNOW", f"The user said so on {TODAY}.")
+    proposal = {"target": SEED, "anchor": "Keep data immutable.", "text": "The text as it should read."}
+    proposal["evidence"] = f"The user said so on {TODAY}."
     index = shlex.quote(str(folder / "MEMORY.md"))
-    before = contents(folder)
+    steps = (f"echo x >> {index}", ("search", {"query": "may I use lodash?"}), ("propose", proposal), ("new", {}))
     with offline_client("codex") as client:
-        _, (written, read, found, proposed) = codex.session(
-            client, f"echo x >> {index}", f"cat {index}", search, propose, **desk
-        )
-    assert ("Read-only file system" in written, contents(folder)) == (True, before)
-    assert "# Memory Index" in read
+        _, (written, found, proposed, saved) = codex.session(client, *steps, **desk)
+    assert "Read-only file system" in written
     assert SEED in found
-    assert "exited with code 0" in proposed
+    assert "proposed memory-contributions/" in proposed
+    assert "unsupported" in saved
 
+    assert "(from Codex)" in memvet("inbox", **desk).stdout
     assert SEED in memvet("inbox", **desk).stdout
     (note,) = (folder / "memory-contributions").glob("*.md")
     assert memvet("inbox", "apply", note.name, home=home).returncode == 0

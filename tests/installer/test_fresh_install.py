@@ -39,18 +39,12 @@ def test_a_fresh_install_verifies_and_lints_clean(tmp_path, name):
 def test_the_commands_work_as_the_instructions_spell_them(tmp_path):
     (home := tmp_path / ODD_NAME).mkdir()
     install(home)
-    blocks = (home / ".claude/CLAUDE.md").read_text().split("```sh\n")[1:]
-    writing, searching = (block.partition("```")[0] for block in blocks)
-    new, supersede = writing.replace("TYPE", "user").split("\nBODY\n")
-    supersede, move = supersede.splitlines(keepends=True)
-    script = f"{new}\nBODY\n" + supersede.replace("OLD.md", SEEDS[0]).replace("NEW.md", "user_name.md")
-    done = run("sh", "-ec", script + searching.replace("QUESTION OR KEYWORDS", "lodash"), home=home)
+    asking = re.search("run `(.* --help)`", (home / ".claude/CLAUDE.md").read_text())[1]
+    taught = re.search("(?s)no approval:\n(.*\nBODY\n)", run("sh", "-c", asking, home=home).stdout)[1]
+    done = run("sh", "-ec", taught.replace("a few keywords", "lodash"), home=home)
     assert done.returncode == 0, done.stderr
-    assert (memory_dir_of(home) / "archive" / SEEDS[0]).exists()
     assert SEEDS[1] in done.stdout
-    (shop := home / "shop/.git").mkdir(parents=True)
-    done = run("sh", "-ec", move.replace("FILE.md", SEEDS[1]).replace("shared", "project"), home=home, cwd=shop.parent)
-    assert (done.returncode, (memory_dir_of(home) / SEEDS[1]).exists()) == (0, False), done.stderr
+    assert (memory_dir_of(home) / "project_short_title.md").exists()
 
 
 def test_a_second_run_writes_nothing(home):

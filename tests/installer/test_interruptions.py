@@ -1,3 +1,4 @@
+import os
 import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -53,12 +54,14 @@ def test_a_killed_install_leaves_whole_files_and_the_next_run_finishes(home):
     before, killed, finished = contents(home), [], []
     for _ in killed_at_every_step(home, "install", *OPTIONS, "--scheduler=systemd"):
         killed.append(contents(home))
+        for lock in home.glob("*.lock"):  # or the next run would wait until it is stale
+            os.utime(lock, (0, 0))
         install(home, "--scheduler=systemd")
         finished.append(contents(home))
     expected = contents(home)
     for state in killed:
         torn = [name for name, entry in state.items() if entry not in (before.get(name), expected.get(name))]
-        assert [name for name in torn if not name.endswith(".memvet-draft")] == []
+        assert [name for name in torn if not name.endswith((".memvet-draft", ".lock"))] == []
         assert before.keys() <= state.keys()
     assert all(harness_in(state) == harness_in(expected) for state in finished)
 

@@ -63,7 +63,8 @@ def test_opting_out_in_the_middle_of_a_session_stops_the_next_flush(two):
 def test_a_projects_config_overrides_the_shared_one(two):
     two.configure(flush_every_turns=1)
     write(two.folder_of(two.shop), {"memvet.toml": "flush_every_turns = 2"})
-    assert [bool(two.turn()), bool(two.turn()), bool(two.turn("other", cwd=two.blog))] == [False, True, True]
+    assert [bool(two.turn()) for _ in range(3)] == [False, False, True]
+    assert [bool(two.turn("other", cwd=two.blog)) for _ in range(2)] == [False, True]
 
 
 def test_accounts_share_no_state(two):

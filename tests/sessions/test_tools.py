@@ -7,9 +7,9 @@ from datetime import date
 import pytest
 
 from memvet.clients.stand_in import ToolCall
-from tests.support.claude import bash, obliging, write_file
+from tests.support.claude import bash, obliging, tool, write_file
 from tests.support.folders import memory, write
-from tests.support.processes import git, memvet
+from tests.support.processes import git, memvet, run
 
 pytestmark = pytest.mark.integration
 
@@ -22,6 +22,10 @@ def taught(text, command):
     return re.search(rf"(?m)^.*memvet-agent'? {command} (?:.*<<'(\w+)'\n(?:.*\n)*?\1$|.*)", text)[0]
 
 
+def help_of(harness):
+    return run(harness.home / ".claude/memvet/memvet-agent", "--help", home=harness.home).stdout
+
+
 def upkeep_calls(text):
     """A search, two new memories and a supersession, in the forms that `text` teaches."""
     new = taught(text, "new").replace("=TYPE", "=project")
@@ -30,7 +34,7 @@ def upkeep_calls(text):
     )
     second = re.sub("--name='.*?'", "--name='New'", new.partition(" <<")[0]) + """ --body='Return {:ok, "x"}.'"""
     second = re.sub("--description='.*?'", "--description='Tagged tuples'", second)
-    supersede = taught(text, "supersede").replace("OLD.md", "project_old.md").replace("NEW.md", "project_new.md")
+    supersede = f"{new.partition(' new ')[0]} supersede project_old.md project_new.md"
     search = re.sub("search '.*'$", "search 'immutable data'", taught(text, "search"))
     return [bash(command) for command in (search, first, second, supersede)]
 
@@ -39,14 +43,32 @@ def failures(requests):
     return [result.text for request in requests for result in request.results if result.failed]
 
 
-@pytest.mark.parametrize("source", ["flush prompt", "CLAUDE.md"])
+@pytest.mark.parametrize("name", ["home", "it's $x {a} `c` 名"])
+def test_in_the_sandbox_any_text_is_saved_with_no_prompt(install, name):
+    claude = install(name)
+    harness, body = claude.harness, "# A heading\n{\"a\": 'b'}\u00a0$(date)\nBODY\n" + "long " * 3000 + "end"
+    harness.change_settings(sandbox={"enabled": True, "failIfUnavailable": True, "enableWeakerNestedSandbox": True})
+    fact = {"type": "project", "name": "Odd", "description": "Odd text", "body": body}
+    by_shell, *by_tools = claude.call(
+        bash(taught(help_of(harness), "new")) if name == "home" else bash("touch ~/outside"),
+        tool("new", **fact),
+        tool("new", **fact, scope="shared"),
+        tool("search", query="odd text"),
+    )
+    assert (len(failures([by_shell])), failures(by_tools)) == (1, [])
+    assert "mcp__memvet__new" in [each["name"] for each in by_shell.body["tools"]]
+    for folder in (harness.folder_of(harness.project), harness.memory):
+        assert body in (folder / "project_odd.md").read_text()
+
+
 @pytest.mark.parametrize("name", ODD_HOMES)
-def test_the_commands_run_unprompted_as_they_are_taught(install, name, source):
+def test_the_commands_run_unprompted_as_they_are_taught(install, name):
     claude = install(name)
     harness = claude.harness
     own = harness.folder_of(harness.project)
-    text = harness.hook("SessionEnd") if source == "flush prompt" else (harness.home / ".claude/CLAUDE.md").read_text()
-    requests = claude.call(*upkeep_calls(text))
+    asking = re.search("or else: (.*)", harness.hook("SessionEnd"))[1]
+    *requests, helped = claude.call(*upkeep_calls(help_of(harness)), bash(asking))
+    assert "no approval" in helped.results[0].text
     assert failures(requests) == []
     assert SEED in requests[0].results[0].text
     assert 'it\'s `$HOME` — "really".\n# Yes' in (own / "archive/project_old.md").read_text()
@@ -55,18 +77,19 @@ def test_the_commands_run_unprompted_as_they_are_taught(install, name, source):
 
 def test_without_permissions_the_same_commands_are_refused(install):
     claude = install("home", "--no-permissions")
-    requests = claude.call(*upkeep_calls(claude.harness.hook("SessionEnd")))
-    assert ["requires approval" in failure for failure in failures(requests)] == [True] * 4
+    saving = tool("new", type="project", name="a", description="b", body="c")
+    assert len(failures(claude.call(*upkeep_calls(help_of(claude.harness)), saving))) == 5
     assert not list(claude.harness.home.rglob("project_*"))
 
 
 def test_a_flush_in_the_terminal_saves_a_memory_with_no_dialog(claude, harness):
     def model(request):
-        return bash(taught(request.news, "new")) if "[memory flush — checkpoint]" in request.news else obliging(request)
+        saving = tool("new", type="project", name="Short title", description="One line", body="The fact.")
+        return saving if "[memory flush — checkpoint]" in request.news else obliging(request)
 
     harness.configure(flush_every_turns=1)
     with claude.terminal(model=model) as terminal:
-        assert failures(terminal.say("Hello")) == []
+        assert failures(terminal.say("Hello") + terminal.say("And on")) == []
     assert "project_short_title.md" in (harness.folder_of(harness.project) / "MEMORY.md").read_text()
 
 
@@ -127,9 +150,12 @@ def test_commands_and_writes_are_claimed_for_the_same_session(claude, harness):
     for arguments in (["init", "-q"], ["add", "."], ["commit", "-q", "-m", "Start"]):
         git(*arguments, cwd=own)
     claude.call(
-        bash(taught(harness.hook("SessionEnd"), "new")),
+        bash(taught(help_of(harness), "new")),
+        tool("new", type="project", name="By tool", description="Ports", body="Port 80."),
         write_file(own / "a.md", memory("a", "Something else.", created=date.today())),
     )
     [transcript] = (harness.home / ".claude/projects").glob("*/*.jsonl")
     preview = memvet("closeout", "--dry-run", f"--session={transcript.stem}", home=harness.home)
-    assert re.findall(r"added +(\S+)", preview.stdout) == ["a.md", "project_short_title.md"], preview.stderr
+    assert re.findall(r"added +(\S+)", preview.stdout) == ["a.md", "project_by_tool.md", "project_short_title.md"], (
+        preview.stderr
+    )

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
@@ -14,7 +15,7 @@ from memvet.edit.note import Note, read_note, render, trimmed
 from memvet.memory.document import Document
 from tests.support.components import missing
 from tests.support.folders import TODAY, contents, harness_folder, index, memory, write
-from tests.support.processes import git, memvet, report, run
+from tests.support.processes import memvet, report, run
 
 DB = memory("db", "The database listens on port 5432.\nBackups run nightly.")
 BY_HAND = """---
@@ -240,23 +241,28 @@ def test_no_text_can_pass_for_another_section(anchor, proposed, evidence, uncert
     assert read_note(Document.from_text("note.md", render(note, date(2027, 3, 1)))) == note
 
 
+def outbox_in(working_folder, folder):
+    """Where version 0.1 left a sandboxed agent's notes."""
+    return f"{working_folder}/.memvet-outbox-{zlib.crc32(bytes(folder.resolve())):08x}"
+
+
 def test_an_outbox_is_found_from_its_working_folder_alone(home, folder, tmp_path):
-    outbox = waiting.outbox_in(tmp_path, folder)
+    outbox = outbox_in(tmp_path, folder)
     write(outbox, {"n.md": BY_HAND.format(target="db.md"), ".gitignore": "*\n"})
-    assert (waiting.count(folder), waiting.count(folder, [tmp_path])) == (0, 1)
+    assert (waiting.count(folder), waiting.count(folder, tmp_path)) == (0, 1)
     assert "n.md  replace db.md" in inbox(home, cwd=tmp_path).stdout
     assert (os.path.exists(outbox), waiting.count(folder)) == (False, 1)
 
 
 def test_an_outbox_in_a_project_of_the_dev_folder_is_found_from_anywhere(home, folder):
-    write(waiting.outbox_in(home / "Development/app", folder), {"n.md": BY_HAND.format(target="db.md")})
+    write(outbox_in(home / "Development/app", folder), {"n.md": BY_HAND.format(target="db.md")})
     assert "n.md  replace db.md" in inbox(home).stdout
 
 
 def test_nothing_is_collected_through_a_symlink(home, folder, tmp_path):
     write(home, {"papers/thesis.md": "mine"})
-    os.symlink(home / "papers", waiting.outbox_in(tmp_path, folder))
-    os.mkdir(outbox := waiting.outbox_in(home, folder))
+    os.symlink(home / "papers", outbox_in(tmp_path, folder))
+    os.mkdir(outbox := outbox_in(home, folder))
     os.symlink(home / "papers/thesis.md", f"{outbox}/n.md")
     assert inbox(home, cwd=tmp_path).stdout == inbox(home).stdout == "No notes are waiting.\n"
     assert (home / "papers/thesis.md").exists()
@@ -273,26 +279,9 @@ def sandboxed(home, folder, *arguments, cwd, env=None):
 
 
 @pytest.mark.integration
-def test_from_a_sandbox_a_note_reaches_the_inbox_by_way_of_the_working_folder(home, folder, tmp_path):
+def test_in_a_sandbox_search_works_and_a_proposal_is_refused_aloud(home, folder, tmp_path):
     (work := tmp_path / "work").mkdir()
-    git("init", cwd=work)
     assert "db.md" in sandboxed(home, folder, "search", "backups", cwd=work).stdout
     done = sandboxed(home, folder, "propose", *options_for(), cwd=work)
-    assert (done.returncode, waiting.count(folder), git("status", "--short", cwd=work)) == (0, 1, "")
-    assert "`memvet inbox` collects it" in done.stdout
-    assert inbox(home, "apply", "db").returncode == 0
-    assert (os.listdir(work), "6543" in (folder / "db.md").read_text()) == ([".git"], True)
-
-
-@pytest.mark.integration
-def test_a_proposal_that_cannot_be_kept_anywhere_says_so(home, folder):
-    done = sandboxed(home, folder, "propose", *options_for(), cwd=home)
-    assert done.returncode == 2
-    assert "NOT saved" in done.stderr
-
-
-@pytest.mark.integration
-def test_for_claude_code_nothing_is_written_outside_the_memory_folder(home, folder, tmp_path):
-    (work := tmp_path / "work").mkdir()
-    done = sandboxed(home, folder, "propose", *options_for(), cwd=work, env={"CLAUDE_CODE_SESSION_ID": "s"})
     assert (done.returncode, os.listdir(work)) == (2, [])
+    assert "NOT saved" in done.stderr

@@ -7,6 +7,7 @@ import re
 import subprocess
 import termios
 import threading
+import time
 from contextlib import contextmanager, suppress
 
 from memvet.clients.stand_in import KEY, ToolCall, environment, headless, kill, stand_in
@@ -17,6 +18,10 @@ FLUSH = re.compile(r"\[memory flush — (checkpoint|after compaction|earlier ses
 
 def bash(command):
     return ToolCall("Bash", {"command": command})
+
+
+def tool(name, /, **arguments):
+    return ToolCall(f"mcp__memvet__{name}", arguments)
 
 
 def write_file(path, text):
@@ -69,7 +74,8 @@ class Claude:
             "customApiKeyResponses": {"approved": [KEY[-20:]]},
             "projects": {str(project): {"hasTrustDialogAccepted": True}},
         }
-        (home / ".claude.json").write_text(json.dumps(onboarded))
+        config = home / ".claude.json"
+        config.write_text(json.dumps((json.loads(config.read_text()) if config.exists() else {}) | onboarded))
         keyboard, tty = pty.openpty()
         termios.tcsetwinsize(tty, (50, 200))
         with stand_in(model) as api:
@@ -100,13 +106,29 @@ class Terminal:
         """All that was ever drawn, as words."""
         return " ".join(re.sub(r"\x1b\[[\d;?<>]*[a-zA-Z]|─", " ", self.drawn.decode(errors="replace")).split())
 
-    def say(self, prompt):
-        """Type a prompt, and return the requests of the turn that it starts."""
+    def say(self, prompt, then=()):
+        """Type a prompt, and return its turn's requests. `then` has words to wait for, and keys to press then."""
         last_entry = "<local-command-stdout>" if prompt == "/compact" else '"subtype":"turn_duration"'
         requests, turns = len(self.requests), self._in_transcripts(last_entry)
-        self._submit(prompt, lambda: len(self.requests) > requests)
+        self.begin(prompt)
+        for words, keys in then:
+            wait_for(lambda words=words: words in self.screen, words)
+            time.sleep(0.5)  # a dialog ignores keys that come the moment that it opens
+            os.write(self.keyboard, keys.encode())
         wait_for(lambda: self._in_transcripts(last_entry) > turns, f"the end of {prompt!r}")
         return self.requests[requests:]
+
+    def begin(self, prompt):
+        requests = len(self.requests)
+        self._submit(prompt, lambda: len(self.requests) > requests)
+
+    def queue(self, prompt):
+        self._submit(prompt, lambda: self._in_transcripts(prompt))
+
+    def interrupt(self):
+        wait_for(lambda: self._in_transcripts('"type":"tool_use"'), "a tool call")
+        os.write(self.keyboard, b"\x1b")
+        wait_for(lambda: self._in_transcripts("Request interrupted"), "the interruption")
 
     def clear(self):
         sessions = len(list(self.projects.glob("*/*.jsonl")))

@@ -11,14 +11,18 @@ from tests.support.processes import clean_env, run
 
 @contextmanager
 def stand_in(commands):
-    """A model that runs each shell command in turn and then says "Done". Yields its port and the requests it got."""
+    """A model that takes each step in turn: a shell command, or a memvet tool with its arguments."""
     requests, waiting = [], list(commands)
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
             name = f"step-{len(requests)}"
-            if waiting:
+            if waiting and isinstance(waiting[0], tuple):
+                tool, arguments = waiting.pop(0)
+                item = {"type": "function_call", "call_id": name, "namespace": "mcp__memvet", "name": tool}
+                item["arguments"] = json.dumps(arguments)
+            elif waiting:
                 arguments = json.dumps({"cmd": waiting.pop(0), "login": False, "yield_time_ms": 30_000})
                 item = {"type": "function_call", "call_id": name, "name": "exec_command", "arguments": arguments}
             else:
@@ -60,7 +64,7 @@ def session(codex, *commands, home, cwd, env):
         )
     assert done.returncode == 0, done.stderr
     shown = "\n".join(part["text"] for item in requests[0]["input"] for part in item.get("content", []))
-    return shown, [item["output"] for item in requests[-1]["input"] if item["type"] == "function_call_output"]
+    return shown, [str(item["output"]) for item in requests[-1]["input"] if item["type"] == "function_call_output"]
 
 
 def trust_hooks(codex, config, *, home, cwd, env):

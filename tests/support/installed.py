@@ -4,6 +4,7 @@ import json
 import sys
 from datetime import date
 
+from memvet.hooks.flush import FLUSHES_ARE_ON
 from memvet.probe.projects import client_slug
 from tests.support.folders import memory_dir_of, write
 from tests.support.processes import git, memvet, run
@@ -59,12 +60,15 @@ class Installed:
         return done.stdout
 
     def context(self, event, session="one", **options):
-        """What the hook adds to the model's context."""
-        if not (output := self.hook(event, session, **options)):
+        """What the hook adds to the model's context, less the sentence that every healthy start has."""
+        if not (specific := json.loads(self.hook(event, session, **options) or "{}").get("hookSpecificOutput")):
             return ""
-        specific = json.loads(output)["hookSpecificOutput"]
         assert specific["hookEventName"] == event
-        return specific["additionalContext"]
+        return specific["additionalContext"].replace(FLUSHES_ARE_ON, "").strip()
+
+    def shown(self, event="SessionStart", session="one", **options):
+        """What the hook puts on the person's screen."""
+        return json.loads(self.hook(event, session, **options) or "{}").get("systemMessage", "")
 
     def index_parts(self, event="SessionStart", **options):
         """What each of the handlers that deliver the indexes adds."""
@@ -72,11 +76,15 @@ class Installed:
         return [part for part in parts if part]
 
     def turn(self, session="one", prompt="Hello", answer="Hi", **options):
-        """Record a turn in the transcript, and end it."""
+        """One whole turn, as the client runs it. Returns what the hooks add to the model's context."""
+        added = self.context("UserPromptSubmit", session, prompt=prompt, **options)
+        self.record(session, prompt, answer)
+        return added + self.context("Stop", session, **options)
+
+    def record(self, session, prompt, answer):
         entries = [
             {"type": "user", "message": {"content": prompt}},
             {"type": "assistant", "message": {"content": [{"type": "text", "text": answer}]}},
         ]
         with self.transcript(session).open("a") as file:
             file.writelines(f"{json.dumps(entry)}\n" for entry in entries)
-        return self.context("Stop", session, **options)

@@ -1,0 +1,70 @@
+"""The MCP server's entry, in files that belong to the clients."""
+
+import json
+import threading
+import time
+import tomllib
+
+import pytest
+
+from tests.support.folders import contents, write
+from tests.support.installs import install, uninstall
+from tests.support.processes import memvet
+
+ACCOUNT = {"oauthAccount": {"emailAddress": "PRIVATE"}, "big": 2**63, "mcpServers": {"theirs": {"command": "x"}}}
+
+
+@pytest.mark.parametrize("data", [ACCOUNT, {}, {"mcpServers": {}}, {"userID": "PRIVATE"}], ids=str)
+def test_the_clients_file_is_restored_and_never_shown_or_copied(home, data):
+    write(home, {".claude.json": (text := json.dumps(data, indent=2))})
+    said = install(home, "--dry-run") + install(home)
+    now = json.loads((home / ".claude.json").read_text())
+    assert now["mcpServers"].pop("memvet")["command"] == f"{home}/.claude/memvet/memvet"
+    assert now == {"mcpServers": {}} | data
+    uninstall(home)
+    assert (home / ".claude.json").read_text() == text
+    assert "PRIVATE" not in said
+    assert [name for name, (_, held) in contents(home).items() if b"PRIVATE" in (held or b"")] in ([], [".claude.json"])
+
+
+def test_what_a_running_client_writes_meanwhile_is_kept(home):
+    write(home, {".claude.json": "{}"})
+    (lock := home / ".claude.json.lock").mkdir()
+    installing = threading.Thread(target=install, args=(home,))
+    installing.start()
+    while not (home / ".claude/settings.json").exists() and installing.is_alive():  # the step before
+        lock.touch()
+        time.sleep(0.02)
+    write(home, {".claude.json": '{"numStartups": 7}'})
+    lock.rmdir()
+    installing.join()
+    assert list(json.loads((home / ".claude.json").read_text())) == ["numStartups", "mcpServers"]
+
+
+def test_another_account_has_its_own_file(home):
+    install(home, env={"CLAUDE_CONFIG_DIR": str(home / "work")})
+    assert [(home / name).exists() for name in ("work/.claude.json", ".claude.json")] == [True, False]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_codex_keeps_its_comments_and_what_it_adds_later(home, newline):
+    theirs, later = '# Mine\nmodel = "x"\n'.replace("\n", newline), "\n# Later\n[tui]\na = 1\n".replace("\n", newline)
+    (config := home / ".codex/config.toml").parent.mkdir()
+    config.write_bytes(theirs.encode())
+    install(home, "--agent=claude,codex")
+    config.write_bytes(config.read_bytes() + later.encode())
+    assert "Nothing to change" in install(home)
+    install(home, "--no-permissions")
+    assert set(tomllib.loads(config.read_text())["mcp_servers"]["memvet"]) == {"command", "args"}
+    uninstall(home)
+    assert config.read_text().split() == (theirs + later).split()
+
+
+@pytest.mark.parametrize(
+    "files", [{".claude.json": '{"PRIVATE'}, {".codex/config.toml": 'mcp_servers = {a = {command = "PRIVATE"}}'}]
+)
+def test_a_file_that_cannot_take_the_entry_stops_the_install_before_it_writes(home, files):
+    write(home, files)
+    before = contents(home)
+    done = memvet("install", "--agent=claude,codex", "--scheduler=none", home=home)
+    assert (done.returncode, "PRIVATE" in done.stderr, contents(home)) == (2, False, before)
