@@ -1,6 +1,7 @@
 """The options that commands and `pytest checks/` share, declared once for both parsers."""
 
 import argparse
+from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
@@ -69,3 +70,14 @@ def add_options(parser: argparse.ArgumentParser, title: str, declarations: Decla
 
 def add_where_options(parser: argparse.ArgumentParser) -> None:
     add_options(parser, "where and when", WHERE)
+
+
+def as_given(args: argparse.Namespace, names: Iterable[str]) -> list[str]:
+    """Those of some options that were given, as they would be typed."""
+    values = {name: getattr(args, name.removeprefix("--").replace("-", "_"), None) for name in names}
+    given = {name: value for name, value in values.items() if value is not None and value is not False}
+    return [name if value is True else f"{name}={value}" for name, value in given.items()]
+
+
+def selected_rules(args: argparse.Namespace) -> set[str]:
+    return {id.strip() for id in (args.select or "").split(",") if id.strip()}

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from memvet import options
+from memvet.display import displayable
 from memvet.engine.results import Run
 from memvet.errors import Refused
 from memvet.host.places import find_places
@@ -43,6 +44,8 @@ def _add_checking_arguments(parser: argparse.ArgumentParser, own: options.Declar
     add_options(parser, "what to check", own | options.CHECKS)
     add_rules_option(parser)
     parser.add_argument("--format", choices=FORMATS, default="text", help="the kind of report (default: text)")
+    parser.add_argument("--notes", action="store_true", help="list the notes, which the text report only counts")
+    parser.add_argument("--long", action="store_true", help="list every error and warning, and not only a screenful")
     parser.add_argument("--output", metavar="FILE", help="write the report there, and not to standard output")
     add_where_options(parser)
 
@@ -67,12 +70,10 @@ def own_rule_folders(args: argparse.Namespace) -> list[Path]:
 
 def check(mark: str, args: argparse.Namespace, *more: str) -> Run:
     """`more` are options for pytest itself."""
-    arguments = list(more)
-    for name in options.WHERE | options.CHECKS | options.LINT | options.VERIFY:
-        value = getattr(args, name.removeprefix("--").replace("-", "_"), None)
-        if value is not None and value is not False:
-            arguments.append(name if value is True else f"{name}={value}")
-    return run_checks(mark, arguments, own_rule_folders(args))
+    given = options.as_given(args, options.WHERE | options.CHECKS | options.LINT | options.VERIFY)
+    run = run_checks(mark, [*more, *given], own_rule_folders(args))
+    run.given += tuple(displayable(option) for option in options.as_given(args, ["--rules"]))
+    return run
 
 
 def _check_and_report(mark: str, args: argparse.Namespace) -> int:
@@ -87,7 +88,8 @@ def _check_and_report(mark: str, args: argparse.Namespace) -> int:
             report = with_rule_names(report, run)
     else:
         run = check(mark, args)
-        report = render(run, args.format, sys.stdout.isatty() and not args.output and "NO_COLOR" not in os.environ)
+        colour = sys.stdout.isatty() and not args.output and "NO_COLOR" not in os.environ
+        report = render(run, args.format, colour, notes=args.notes, long=args.long)
     if args.output:
         output = Path(args.output).expanduser()
         output.parent.mkdir(parents=True, exist_ok=True)

@@ -25,15 +25,18 @@ from memvet.display import plural
 from memvet.edit.plan import Change, Plan, diff
 from memvet.edit.repairs import examine, is_deletion, repaired
 from memvet.engine import facts
+from memvet.engine.catalogue import require_known
 from memvet.engine.results import Finding
 from memvet.engine.target import Target
 from memvet.errors import Refused, ambiguous
 from memvet.host.places import Places
-from memvet.options import LINT, add_options, add_where_options
+from memvet.memory.own_files import CONFIG, read_config
+from memvet.options import CHECKS, LINT, WHERE, add_options, add_where_options, as_given, selected_rules
 from memvet.plugin.targets import local_targets
 from memvet.probe.memory import LOG
 
 Accepted = dict[Finding, Sequence[Change]]  # each with the changes that were shown for it
+_NARROWING = ("--select", "--project", "--all-projects")
 
 
 class FolderRepairs(NamedTuple):
@@ -52,11 +55,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     accepting.add_argument("--all", action="store_true", help="apply every repair")
     parser.add_argument("--delete-expired", action="store_true", help="include deleting archives whose time is up")
     add_review_arguments(parser)
-    add_options(parser, "what to repair", {name: LINT[name] for name in ("--project", "--all-projects")})
+    add_options(parser, "what to repair", {name: (LINT | CHECKS)[name] for name in _NARROWING})
     add_where_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    require_known(selected_rules(args), "--select")
     jobs = _chosen([job for target in local_targets(args) if (job := _job(target, args))], args)
     if not jobs:
         say("Nothing to repair.")
@@ -72,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
         plans.append(plan)
     if any(plan.changes for plan in plans):
         choice = ["--delete-expired"] * args.delete_expired + (args.ids or ["--all"])
-        choice += [f"--project={args.project}"] * bool(args.project) + ["--all-projects"] * args.all_projects
+        choice += as_given(args, (*_NARROWING, *WHERE))
         command = shlex.join(["memvet", "fix", *choice, f"--as-shown={preview_code(*plans)}"])
         print(f"\nNothing has been changed. To apply exactly this: {command}")
     return 1
@@ -80,8 +84,13 @@ def run(args: argparse.Namespace) -> int:
 
 def _job(target: Target, args: argparse.Namespace) -> FolderRepairs | None:
     places = target.get(facts.places)
-    if places.project and not places.memory_dir.exists():
+    if not target.options.has_memory or (places.project and not places.memory_dir.exists()):
         return None
+    damage = [each for folder in places.config_dirs for each in read_config(folder / CONFIG, target.host)[1]]
+    if damage and args.delete_expired:
+        raise Refused(
+            f"{damage[0].path} is damaged, so `archive_days` may be misread. Mend it before deleting anything."
+        )
     with planning(places, args.today) as untouched:  # settles an interrupted change before lint can see half of it
         pass
     results, repairable = examine(target)
@@ -90,7 +99,8 @@ def _job(target: Target, args: argparse.Namespace) -> FolderRepairs | None:
         raise Refused(broken[0].reason)
     for result in broken:
         print(f"memvet fix: {result.rule} could not be checked: {result.reason}", file=sys.stderr)
-    return FolderRepairs(places, untouched, repairable)
+    rules = selected_rules(args)
+    return FolderRepairs(places, untouched, [one for one in repairable if not rules or one.rule in rules])
 
 
 def _chosen(jobs: list[FolderRepairs], args: argparse.Namespace) -> list[FolderRepairs]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date
 from functools import lru_cache
 from traceback import format_exception
@@ -190,6 +191,9 @@ def overview(target: Target, *, with_census: bool) -> dict[str, Any] | None:
         rows = [] if places.project else places.record.get(key, [])
         return [{name: shown(text, home) for name, text in row.items()} for row in rows]
 
+    checkouts = []
+    with suppress(CannotCheck):  # the host has stopped answering, which the rules report
+        checkouts = target.get(facts.checkouts)
     store = target.get(facts.store) if target.knows(facts.store) else None
     return {
         "host": target.host.name,
@@ -197,6 +201,7 @@ def overview(target: Target, *, with_census: bool) -> dict[str, Any] | None:
         "project": places.project and shown(places.project.name, home),
         "folder": shown(str(places.memory_dir), home),
         "dev_dir": shown(str(places.dev_dir), home),
+        "checkouts": [[shown(path, home) for path in paths] for paths in checkouts],
         "installed_version": shown(str(places.record.get("version", "")), home),
         "departures": recorded("departures"),
         "prerequisites": recorded("prerequisites"),

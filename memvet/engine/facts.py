@@ -13,10 +13,11 @@ from memvet.host import Host
 from memvet.host.places import Places, find_places
 from memvet.memory.own_files import ACKS, INSTALL_ACKS, Config, load_config, load_last_run, read_acks
 from memvet.memory.store import Store, load_store
-from memvet.probe.files import read
+from memvet.probe.files import read, status
 from memvet.probe.memory import TEMPLATES
 from memvet.probe.memory_in_git import Uncommitted, uncommitted
 from memvet.probe.places import clock
+from memvet.probe.projects import checkout_of
 
 
 @fact
@@ -90,3 +91,13 @@ def in_git(host: Host, places: Places) -> Uncommitted:
     if state["problem"]:
         raise NotVerified(state["problem"])
     return state
+
+
+@fact
+def checkouts(host: Host, places: Places) -> list[tuple[str, str, str]]:
+    """For the memory folder and the code, if in git: the folder, its repository's root, and its path from there."""
+    found = []
+    for folder in (str(places.memory_dir), str(places.dev_dir)):
+        if (seen := host.call(status, folder)) and (root := host.call(checkout_of, folder)):
+            found.append((folder, root, seen["real_path"].removeprefix(root).lstrip("/")))
+    return found

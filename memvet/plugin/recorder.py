@@ -10,6 +10,7 @@ from typing import Any
 
 import pytest
 
+from memvet import options
 from memvet.display import displayable
 from memvet.engine.catalogue import report_order
 from memvet.engine.evaluate import blank_result, home_of, overview, shown
@@ -19,6 +20,8 @@ from memvet.plugin.outcomes import RESULT, described
 from memvet.plugin.targets import target_of
 from memvet.report import render
 from memvet.report.terminal import closing_lines, project_table
+
+_CHOOSING = (*options.WHERE, "--project", "--select", "--profile", "--hosts", "--ssh-config", "--ansible-inventory")
 
 
 class Recorder:
@@ -122,7 +125,9 @@ class Recorder:
         overviews = [self.overviews[target] for target in targets if target in self.overviews]
         _drop_repeats(results)
         today = max((seen["today"] for seen in overviews), default=str(option.today or date.today()))
-        return Run(today, results, overviews, displayable(option.agent_name or ""), displayable(option.model or ""))
+        agent, model = displayable(option.agent_name or ""), displayable(option.model or "")
+        given = (shown(each, str(Path.home())) for each in options.as_given(option, _CHOOSING))
+        return Run(today, results, overviews, agent, model, tuple(given))
 
 
 def _add_outcome(result: Result, report: pytest.TestReport, item: pytest.Item, home: str) -> None:

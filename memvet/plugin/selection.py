@@ -12,6 +12,7 @@ from memvet.engine.evaluate import require_applicable
 from memvet.engine.rule import Rule
 from memvet.engine.target import PROVIDERS, Target
 from memvet.host import LOCAL, Host
+from memvet.options import selected_rules
 from memvet.plugin.outcomes import HEAD_START, id_of, rule_in
 from memvet.plugin.targets import TARGET, has_hosts, safe_label, target_of
 from memvet.probe.parallel import CORES, in_fork
@@ -51,7 +52,7 @@ def pytest_itemcollected(item: pytest.Item) -> None:
 
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
-    selected = {id.strip() for id in (config.option.select or "").split(",") if id.strip()}
+    selected = selected_rules(config.option)
     try:
         require_known(selected.difference(map(id_of, items)), "--select")
     except CannotCheck as error:

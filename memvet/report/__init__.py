@@ -8,11 +8,12 @@ from memvet.engine.results import Run
 FORMATS = ("text", "md", "html", "json", "junit", "sarif")  # pytest writes HTML and JUnit itself
 
 
-def render(run: Run, format: str, colour: bool = False) -> str:
+def render(run: Run, format: str, colour: bool = False, *, notes: bool = False, long: bool = False) -> str:
+    """`colour`, `notes` and `long` are for the text report alone."""
     if format == "text":
-        from memvet.report.terminal import as_text
+        from memvet.report.terminal import View, as_text
 
-        return as_text(run, colour)
+        return as_text(run, View(colour, notes, long))
     if format == "md":
         from memvet.report.templates import render_template
 

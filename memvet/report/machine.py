@@ -1,6 +1,7 @@
 """The reports for programs: JSON, JUnit and SARIF. None of them leaves a finding out."""
 
 import json
+import posixpath
 from typing import Any
 from urllib.parse import quote
 from xml.etree.ElementTree import fromstring, indent, tostring
@@ -9,6 +10,8 @@ from memvet import __version__
 from memvet.display import displayable
 from memvet.engine.results import Finding, Result, Run
 from memvet.report.outline import STATUS_WORDS, sections, summary, unanswered
+
+_HOME = {"description": {"text": "The user's home folder, which reports do not spell out."}}
 
 
 def as_json(run: Run) -> str:
@@ -59,20 +62,48 @@ def as_sarif(run: Run) -> str:
         }
         for gap in unanswered(run)
     ]
+    bases: dict[str, str] = {}
+    checkouts = {(seen["host"], seen["folder"], seen["project"]): seen["checkouts"] for seen in run.overviews}
+    results = [
+        _sarif_result(one, _artifact(one, checkouts.get((one.host, one.folder, one.project), []), bases))
+        for one in run.findings
+    ]
     sarif_run = {
         "tool": {"driver": {"name": "memvet", "version": __version__, "rules": rules}},
         "invocations": [{"executionSuccessful": run.exit_status != 2, "toolExecutionNotifications": notifications}],
-        "results": [_sarif_result(finding) for finding in run.findings],
+        "originalUriBaseIds": {"HOME": _HOME} | {id: _located(f"{folder}/") for folder, id in bases.items()},
+        "results": results,
     }
     return json.dumps({"version": "2.1.0", "runs": [sarif_run]}, ensure_ascii=False) + "\n"
 
 
-def _sarif_result(finding: Finding) -> dict[str, Any]:
-    if finding.path.startswith("/"):
-        artifact = {"uri": f"file://{quote(finding.path)}"}
-    else:
-        base = "HOME" if finding.path.startswith("~/") else "MEMORY_DIR"
-        artifact = {"uri": quote(finding.path.removeprefix("~/")), "uriBaseId": base}
+def _artifact(finding: Finding, checkouts: list[list[str]], bases: dict[str, str]) -> dict[str, str]:
+    """A file in a repository is given from that repository's root. `bases` gains each folder that is used as a base."""
+    is_outside = finding.path.startswith(("/", "~/"))
+    path = finding.path if is_outside else f"{finding.folder}/{finding.path}"
+    for folder, root, prefix in checkouts:
+        if f"{path}/".startswith(f"{folder}/"):
+            relative = posixpath.normpath(posixpath.join(prefix, path[len(folder) + 1 :]))
+            return {"uri": quote(relative), "uriBaseId": _base_id(root, "SRCROOT", bases)}
+    if is_outside:
+        return _located(path)
+    return {"uri": quote(finding.path), "uriBaseId": _base_id(finding.folder, "MEMORY_DIR", bases)}
+
+
+def _base_id(folder: str, kind: str, bases: dict[str, str]) -> str:
+    if folder not in bases:
+        earlier = sum(id.startswith(kind) for id in bases.values())
+        bases[folder] = f"{kind}_{earlier + 1}" if earlier else kind
+    return bases[folder]
+
+
+def _located(path: str) -> dict[str, str]:
+    if path.startswith("~/"):
+        return {"uri": quote(path[2:]) or "./", "uriBaseId": "HOME"}
+    return {"uri": f"file://{quote(path)}"}
+
+
+def _sarif_result(finding: Finding, artifact: dict[str, str]) -> dict[str, Any]:
     region = {"region": {"startLine": finding.line}} if finding.line else {}
     text = f"{finding.path} {finding.message}. {finding.fix}"
     return {

@@ -5,7 +5,17 @@ from typing import NamedTuple
 
 from memvet.display import plural
 from memvet.engine.catalogue import SPEC_RULES
-from memvet.engine.results import SEVERITIES, WORST_FIRST, CommandOutput, Finding, Result, Run, Status
+from memvet.engine.results import (
+    NOTHING_TO_EXAMINE,
+    SEVERITIES,
+    TURNED_OFF,
+    WORST_FIRST,
+    CommandOutput,
+    Finding,
+    Result,
+    Run,
+    Status,
+)
 
 STATUS_WORDS: dict[Status, str] = {
     "passed": "passed",
@@ -45,6 +55,11 @@ class Section(NamedTuple):
         return sum(result.silenced for result in self.results)
 
     @property
+    def rank(self) -> int:
+        """0 with an error, 1 with a warning, and so on."""
+        return SEVERITIES.index(self.findings[0].severity) if self.findings else len(SEVERITIES)
+
+    @property
     def status(self) -> Status:
         return worst(self.results)
 
@@ -58,9 +73,12 @@ class Unanswered(NamedTuple):
     rules: list[str]
 
 
+def is_lint(run: Run) -> bool:
+    return all(result.mark == "lint" for result in run.results)
+
+
 def title(run: Run) -> str:
-    is_lint = all(result.mark == "lint" for result in run.results)
-    return f"Memory lint — {run.date}" if is_lint else f"Memory harness report — {run.date}"
+    return f"Memory lint — {run.date}" if is_lint(run) else f"Memory harness report — {run.date}"
 
 
 def sections(run: Run) -> list[Section]:
@@ -78,9 +96,7 @@ def _section(results: list[Result]) -> Section:
 
 
 def _urgency(section: Section) -> int:
-    if section.mark == "install" or section.rule in SPEC_RULES:
-        return -1
-    return SEVERITIES.index(section.findings[0].severity) if section.findings else len(SEVERITIES)
+    return -1 if section.mark == "install" or section.rule in SPEC_RULES else section.rank
 
 
 def rows(findings: list[Finding], limit: int = MAX_ROWS) -> tuple[list[Row], int]:
@@ -98,7 +114,8 @@ def unanswered(run: Run) -> list[Unanswered]:
     for result in run.results:
         if result.broke or result.status == "not-verified":
             by_reason.setdefault((result.status, result.host, result.reason), {})[result.rule] = None
-    return [Unanswered(*key, list(rules)) for key, rules in by_reason.items()]
+    gaps = [Unanswered(*key, list(rules)) for key, rules in by_reason.items()]
+    return sorted(gaps, key=lambda gap: WORST_FIRST.index(gap.status))
 
 
 def worst(results: list[Result]) -> Status:
@@ -116,18 +133,38 @@ def has_projects(run: Run) -> bool:
     return any(seen["project"] for seen in run.overviews)
 
 
-def project_rows(run: Run) -> list[list[str]]:
-    """A table of the folders, below its own heading: each one's project, memories, findings and path."""
-    table = [["Project", "Memories", "Errors", "Warnings", "Notes", "Folder"]]
+def project_name(host: str, project: str | None, run: Run) -> str:
+    return " ".join([host] * (len(run.hosts) > 1) + [project or "shared"])
+
+
+def project_rows(run: Run, at_most: int | None = None) -> list[list[str]]:
+    """A table of the folders, below its own heading: each one's project, memories, findings and path.
+
+    With more folders than `at_most`, the worst come first and the others share a row.
+    """
+    counts = Counter((one.host, one.folder, one.project, one.severity) for one in run.findings)
+    folders = []
     for seen in run.overviews:
-        own = (
-            f for f in run.findings if (f.host, f.folder, f.project) == (seen["host"], seen["folder"], seen["project"])
-        )
-        counts = Counter(finding.severity for finding in own)
-        name = " ".join([seen["host"]] * (len(run.hosts) > 1) + [seen["project"] or "shared"])
-        figures = (seen["memories"], *(counts[severity] for severity in SEVERITIES))
-        table.append([name, *("-" if figure is None else f"{figure:,}" for figure in figures), seen["folder"]])
-    return table
+        found = [counts[seen["host"], seen["folder"], seen["project"], severity] for severity in SEVERITIES]
+        folders.append((project_name(seen["host"], seen["project"], run), [seen["memories"], *found], seen["folder"]))
+    if at_most and len(folders) > at_most:
+        folders.sort(key=lambda folder: folder[1][1:], reverse=True)
+        others = [figures for _, figures, _ in folders[at_most - 1 :]]
+        totals = [sum(filter(None, column)) for column in zip(*others, strict=True)]
+        folders[at_most - 1 :] = [(f"{len(others):,} others", totals, "")]
+    cells = ([name, *("-" if n is None else f"{n:,}" for n in figures), path] for name, figures, path in folders)
+    return [["Project", "Memories", "Errors", "Warnings", "Notes", "Folder"], *cells]
+
+
+def ignored_rules(run: Run) -> list[str]:
+    """The rules that a memvet.toml has turned off, in any folder."""
+    return list(dict.fromkeys(result.rule for result in run.results if result.reason == TURNED_OFF))
+
+
+def idle_rules(run: Run) -> list[str]:
+    """The rules that found nothing to examine in any folder."""
+    unused = (section for section in sections(run) if section.status == "not-applicable")
+    return [section.rule for section in unused if any(one.reason == NOTHING_TO_EXAMINE for one in section.results)]
 
 
 def place(finding: Finding, run: Run | None) -> str:
@@ -150,7 +187,15 @@ def summary(run: Run) -> str:
     aside = ", ".join(f"{count:,} {word}" for word, count in extras.items() if count)
     statuses = Counter(result.status for result in run.results)
     checks = ", ".join(f"{statuses[status]} {word}" for status, word in STATUS_WORDS.items() if statuses[status])
-    return f"{tally(findings) or 'No findings'}{f' ({aside})' if aside else ''}. Checks: {checks}."
+    found = tally(findings) or "No findings"
+    if run.exit_status == 2:
+        has_answers = statuses["passed"] or statuses["failed"]
+        found = (
+            f"Could not check everything: {found.lower()} so far"
+            if has_answers
+            else tally(findings) or "Could not check"
+        )
+    return f"{found}{f' ({aside})' if aside else ''}. Checks: {checks}."
 
 
 def evidence(run: Run, host: str) -> list[CommandOutput]:

@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 from memvet import __version__
 from memvet.display import plural
 from memvet.engine.results import Run
-from memvet.report import outline
+from memvet.report import causes, outline
 from memvet.resources import resource
 
 _CODE_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
@@ -24,7 +24,7 @@ def render_template(name: str, run: Run) -> str:
         keep_trailing_newline=True,
     )
     environment.filters |= {"md": md_text, "code": md_code, "fenced": md_fenced, "prose": html_text, "plural": plural}
-    return environment.get_template(name).render(run=run, outline=outline, version=__version__)
+    return environment.get_template(name).render(run=run, outline=outline, causes=causes.causes, version=__version__)
 
 
 def md_text(text: str) -> str:

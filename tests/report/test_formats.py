@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 from memvet.engine.catalogue import SPEC_RULES
 from tests.support.components import missing
 from tests.support.folders import TODAY, harness_folder, index, memory, write
-from tests.support.processes import ROOT, memvet, report
+from tests.support.processes import ROOT, git, memvet, report
 
 HOSTILE = "<img src=x onerror=\"document.title='ran'\"> | `[x](y)` & *.md"
 
@@ -23,7 +23,7 @@ def lint(home):
     files = {HOSTILE: memory("hostile"), "old.md": memory("old", "line\n" * 70, "project", event_date="2027-01-01")}
     write(harness_folder(home), {**files, "MEMORY.md": index(project=["old.md"])})
     write(home, {".claude/CLAUDE.md": "line\n" * 201})
-    return lambda format: memvet("lint", f"--format={format}", f"--today={TODAY}", home=home).stdout
+    return lambda format: memvet("lint", f"--format={format}", "--notes", f"--today={TODAY}", home=home).stdout
 
 
 @pytest.fixture
@@ -54,12 +54,37 @@ def test_the_home_is_shown_as_a_tilde(lint, home, format):
     assert str(home) not in text
 
 
-@pytest.mark.parametrize("format", ["text", "md"])
-def test_a_long_list_is_capped_with_its_total(home, format):
-    write(harness_folder(home), {f"m{n:02}.md": memory(f"m{n}") for n in range(40)})
-    text = memvet("lint", f"--format={format}", home=home).stdout
+def test_markdown_has_other_sections_only_for_findings_and_caps_a_long_list(home):
+    write(harness_folder(home), {f"m{n:02}.md": memory(f"m{n}", "[[lost]]" * (n == 0)) for n in range(40)})
+    text = memvet("lint", "--format=md", home=home).stdout
+    assert (
+        {*SPEC_RULES, "broken-link"}
+        <= set(re.findall(r"(?m)^## .*\(`(.*)`\)$", text))
+        <= {*SPEC_RULES, "broken-link", "unlogged-memory"}
+    )
     assert text.count("is not in the index") == 25
     assert "and 15 more, 40 in all" in text
+    assert "Not applicable: there was nothing to examine" in text
+    assert re.search("Also passed: .*`secret`", text)
+
+
+def test_sarif_gives_a_file_in_a_repository_from_its_root_and_defines_its_bases(home):
+    repository = home / "code/my shop"
+    write(
+        repository, {".claude/memory/MEMORY.md": "# Index", ".claude/memory/a.md": memory("a"), "CLAUDE.md": "@gone.md"}
+    )
+    write(home, {".claude/CLAUDE.md": "@gone.md"})
+    git("init", cwd=repository)
+    options = ("--format=sarif", "--select=orphan,dead-import", f"--memory-dir={repository}/.claude/memory")
+    [run] = json.loads(memvet("lint", *options, home=home).stdout)["runs"]
+    files = [result["locations"][0]["physicalLocation"]["artifactLocation"] for result in run["results"]]
+    assert {(file["uriBaseId"], file["uri"]) for file in files} == {
+        ("SRCROOT", ".claude/memory/a.md"),
+        ("SRCROOT", "CLAUDE.md"),
+        ("HOME", ".claude/CLAUDE.md"),
+    }
+    assert run["originalUriBaseIds"].keys() == {"HOME", "SRCROOT"}
+    assert run["originalUriBaseIds"]["SRCROOT"] == {"uri": "code/my%20shop/", "uriBaseId": "HOME"}
 
 
 def test_junit_tells_findings_from_rules_that_did_not_run(lint):
@@ -119,6 +144,18 @@ def test_in_a_browser_the_page_is_whole_and_a_hostile_name_stays_text(lint, tmp_
             "Index against the load limit",
             "Memories by type",
             "Memories by age",
-            "Findings by rule",
         ]
+        assert "describes an event 59 days old" in page.inner_text("#steps")
+
+        def shown():
+            return page.locator("#findings tr[data-rule]:visible").evaluate_all("rows => rows.map(r => r.dataset.rule)")
+
+        assert shown() == ["stale-project", "orphan"]
+        page.select_option("#filters [name=severity]", "note")
+        assert "memory-size" in shown()
+        assert "orphan" not in shown()
+        page.select_option("#filters [name=rule]", "claude-md-long")
+        assert shown() == ["claude-md-long"]
+        page.click("#steps a[data-rule=orphan]")
+        assert shown() == ["orphan"]
         assert (requests, errors) == ([(tmp_path / "report.html").as_uri()], [])
