@@ -54,6 +54,16 @@ def list_memories(plan: "Plan", findings: Sequence[Finding]) -> None:
         plan.log(f"updated {INDEX} — listed {memory.path}")
 
 
+def past_the_limit(findings: Sequence[Finding], store: Store) -> Iterable[Finding]:
+    return (finding for finding in findings if finding.fails)
+
+
+def make_room(plan: "Plan", findings: Sequence[Finding]) -> None:
+    from memvet.edit.room import relieve_index
+
+    relieve_index(plan)
+
+
 @rule("orphan", spec="6.5", on_write=True, repair=Repair(list_memories, "index", unlisted_only, is_batched=True))
 def test_the_index_and_the_files_agree(store: Store, places: Places, host: Host, profile: str, flag: Flag) -> None:
     """The index and the files agree: the agent does not know of an unlisted memory, and looks in vain for a lost one.
@@ -151,15 +161,16 @@ def test_index_lines_agree_with_their_memories(store: Store, flag: Flag) -> None
             continue
         line = index.lines[number - 1]
         if (index.marker(number) or line.startswith("|")) and (found := disagreement(line, memory)):
-            message = f"says “{found.in_line}”, and `{memory.path}` says “{found.in_memory}”"
+            message = memory.masked(f"says “{found.in_line}”, and `{memory.path}` says “{found.in_memory}”")
             flag(entry.spot, message, fix="Correct whichever is out of date.", subject=memory.path, case=found.case)
 
 
-@rule("index-overflow", spec="4", severity="error", on_write=True)
+@rule("index-overflow", spec="4", severity="error", on_write=True, repair=Repair(make_room, "index", past_the_limit))
 def test_the_whole_index_is_loaded(store: Store, flag: Flag) -> None:
     """The whole index is loaded: the client cuts MEMORY.md at 200 lines or 25,000 characters.
 
-    Blank lines count; frontmatter and block comments do not. From 90% of either limit there is a note.
+    Blank lines count; frontmatter and block comments do not. From 90% of either limit there is a note. `memvet fix`
+    moves the oldest project and reference entries to a sub-index.
     """
     load = store.index.load
     _require_readable(flag.each(store.index.documents[:1]))

@@ -91,7 +91,7 @@ def test_project_memories_are_recent(
         message = f"was last changed {age} days ago" if memory in changed else f"describes an event {age} days old"
         message = f"was last verified {age} days ago" if confirmed > started else message
         message += ", and its `verified_at` is in the future" if is_ahead else ""
-        fix = "Confirm it and set `verified_at`, or supersede it."
+        fix = "If it still holds, run `memvet confirm` on it. If not, run `memvet retire`, or supersede it."
         if memory not in changed:
             flag(memory.at(key), message, fix=fix, case="old-event")
         elif words := open_status(memory) or _first_open_marker(memory):

@@ -12,6 +12,7 @@ from pathlib import Path
 from memvet.commands.checking import add_rules_option, check
 from memvet.commands.writing import commit_claimed, planning
 from memvet.display import displayable, plural
+from memvet.edit.transaction import retried
 from memvet.engine import facts
 from memvet.engine.results import FAILED_TEST, OWN_FILES, Finding
 from memvet.errors import CannotCheck, Refused, ambiguous
@@ -23,6 +24,7 @@ from memvet.probe.files import without_tilde
 from memvet.report.outline import unanswered
 
 Entries = dict[Path, dict[str, dict[str, str]]]  # the start of each ack's line, by file and then by finding id
+_GRAVE = ("secret", "lost-memory")  # at any severity
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -60,13 +62,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _baseline(args: argparse.Namespace) -> list[Finding]:
-    """An error or a secret is accepted only by its id, or by its rule's."""
+    """An error, a secret or a loss is accepted only by its id, or by its rule's."""
     lint = check("lint", args)
     if lint.exit_status == 2 and all(seen["memories"] is None for seen in lint.overviews):
         raise CannotCheck(unanswered(lint)[0].reason)
     for gap in unanswered(lint):
         print(f"Not in the baseline ({', '.join(gap.rules)}): {gap.reason}", file=sys.stderr)
-    grave = {one for one in lint.findings if not args.select and (one.severity == "error" or one.rule == "secret")}
+    grave = {one for one in lint.findings if not args.select and (one.severity == "error" or one.rule in _GRAVE)}
     if grave:
         rules = ", ".join(sorted({finding.rule for finding in grave}))
         advice = "Mend them, or name them by id or with --select."
@@ -106,6 +108,7 @@ def _entries(findings: list[Finding], places: Places, file: Path | None = None) 
     return entries
 
 
+@retried
 def _append(lines: str, path: Path, places: Places, today: date) -> None:
     if path.name != ACKS:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,7 @@
 """Show the repairs that lint's findings call for, and apply those that you accept.
 
-It lists unlisted memories, finishes supersessions, quotes invalid YAML and follows renamed paths. With no ID and no
---all, it asks about each repair on a terminal, and only shows the diff anywhere else.
+It lists unlisted memories, makes room in the index, finishes supersessions, quotes invalid YAML and follows renamed
+paths. With no ID and no --all, it asks about each repair on a terminal, and only shows the diff anywhere else.
 """
 
 import argparse
@@ -24,6 +24,7 @@ from memvet.commands.writing import (
 from memvet.display import plural
 from memvet.edit.plan import Change, Plan, diff
 from memvet.edit.repairs import examine, is_deletion, repaired
+from memvet.edit.transaction import retried
 from memvet.engine import facts
 from memvet.engine.catalogue import require_known
 from memvet.engine.results import Finding
@@ -140,6 +141,7 @@ def _accepted(jobs: list[FolderRepairs]) -> Iterator[tuple[Places, Accepted]]:
             return
 
 
+@retried
 def _apply(folders: list[tuple[Places, Accepted]], args: argparse.Namespace) -> int:
     left_alone: dict[Finding, str] = {}
     plans = []

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
+from pathlib import Path
 from traceback import format_exception
 from typing import Any
 
@@ -151,8 +152,8 @@ def _add_findings(result: Result, rule: Rule, flagged: list[Flagged], target: Ta
     for item in sorted(flagged, key=urgency):
         texts = [item.subject, item.message, item.fix, item.group, item.replacement]
         # A password is known by the words before it, which a message may have left out.
-        for secret in documents[item.spot.path].secret_values if item.spot.path in documents else ():
-            texts = [text.replace(secret, MASK) for text in texts]
+        if item.spot.path in documents:
+            texts = list(map(documents[item.spot.path].masked, texts))
         path, subject, message, fix, group, replacement = (shown(text, home) for text in (item.spot.path, *texts))
         id = finding_id(rule.id, path, subject)
         where = (result.host, result.folder, path, item.spot.line)
@@ -164,7 +165,9 @@ def _add_findings(result: Result, rule: Rule, flagged: list[Flagged], target: Ta
     result.findings = [finding for finding in findings.values() if not _is_silenced(finding, rule, target)]
     result.silenced = len(findings) - len(result.findings)
     if rule.repair and result.findings:
-        repairable = set(rule.repair.select(result.findings, target.get(facts.store)))
+        is_there = target.knows(facts.store)  # a folder that has been deleted can still be restored
+        store = target.get(facts.store) if is_there else Store(Path(result.folder), {"files": {}, "others": []})
+        repairable = set(rule.repair.select(result.findings, store))
         kind = "deletion" if rule.repair.stage == "deletion" else "edit"
         result.findings = [one._replace(repair=kind) if one in repairable else one for one in result.findings]
 

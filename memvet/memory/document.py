@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -10,13 +11,13 @@ from memvet.memory.frontmatter import Frontmatter, Value, body_offset, read_fron
 from memvet.memory.markup import Markup, read_markup, starts_item
 from memvet.probe.files import File
 from memvet.probe.memory import ARCHIVE
-from memvet.secrets import Secret, find_secrets
+from memvet.secrets import Secret, find_secrets, masking
 
 _CODE_SPAN = re.compile(r"``[^\n]{1,500}?``|`[^`\n]+`")
 _FIRST_WORD = re.compile(r"\s*\S+\s*")
 
 RELATIONS = ("extends", "derives", "related")  # the keys that link to a memory without replacing it
-DATE_KEYS = ("created", "event_date", "verified_at")
+DATE_KEYS = ("created", "event_date", "verified_at", "archived_at")
 _BETWEEN_NAMES = re.compile(r"(?<=\.md) ?, *|(?<=\]\]),? *(?=\[\[)")
 _BARE_LIST = re.compile(r"[^\s,]+(?:, [^\s,]+)+")  # not every comma separates: a `name` may be a phrase
 
@@ -89,6 +90,11 @@ class Document:
     @cached_property
     def secret_values(self) -> set[str]:
         return {self.text[secret.start : secret.end] for secret in self.secrets}
+
+    @cached_property
+    def masked(self) -> Callable[[str], str]:
+        """A function that takes this file's secrets out of any text."""
+        return masking(self.secret_values)
 
     def prose_lines(self) -> list[tuple[int, str]]:
         """The numbered lines of prose, with their code spans taken out too."""

@@ -16,7 +16,7 @@ from memvet.report.outline import has_projects
 _BY_HARM = {
     "secret": "hold what looks like a secret",
     "lost-memory": "have been lost",
-    "own-files": "are damaged",
+    "config-and-acks": "are damaged",
     "index-overflow": "are too long to load whole",
     "conflict-marker": "have merge-conflict markers",
     "sync-conflict": "are copies that a sync conflict has left",

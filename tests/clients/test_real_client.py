@@ -111,3 +111,19 @@ def test_the_fifth_hop_is_the_first_that_is_lost(home):
     write(home / ".claude", {"CLAUDE.md": "@1.md"} | {f"{hop}.md": f"hop-{hop} @{hop + 1}.md" for hop in range(1, 7)})
     assert re.findall(r"hop-(\d)", shown_to_the_model(home)) == ["1", "2", "3", "4"]
     assert [finding.subject for finding in flagged(home, "dead-import")] == ["5.md"]
+
+
+def test_exactly_the_instruction_files_that_the_client_passes_over_are_flagged(home):
+    skills = ["flat.md", "SKILL.md", "good/SKILL.md", "small/skill.md", "group/deep/SKILL.md"]
+    names = [*(f"skills/{name}" for name in skills), "rules/a.md", "rules/deep/b.md", "rules/c.mdc", "commands/d.md"]
+    paths = [f"{folder}/.claude/{name}" for folder in ("~", "~/Development") for name in names]
+    marks = {path: f"mark-{n}-arrived" for n, path in enumerate([*paths, "~/Development/AGENTS.md"])}
+    for path, mark in marks.items():
+        name = path[2:].replace("good", mark).replace("d.md", f"{mark}.md")  # a namesake would replace it
+        write(home, {name: f"---\ndescription: {mark}\n---\n{mark} is what it says\n"})
+    for claude_md in ({}, {"Development/CLAUDE.md": "Be brief."}):
+        write(home, claude_md)
+        shown = shown_to_the_model(home)
+        lost = {path for path, mark in marks.items() if mark not in shown}
+        assert {finding.path for finding in flagged(home, "unloaded-instructions")} == lost
+    assert "~/Development/AGENTS.md" in lost

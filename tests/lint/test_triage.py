@@ -12,7 +12,7 @@ from memvet.engine.evaluate import findings_on_write
 from memvet.host.places import Where
 from memvet.memory.own_files import load_config, read_acks
 from memvet.memory.retired import Retired
-from tests.support.folders import TODAY, harness_folder, memory, write
+from tests.support.folders import TODAY, harness_folder, index, memory, write
 from tests.support.linting import TOKEN, findings_in
 from tests.support.processes import git, memvet, report
 
@@ -124,7 +124,7 @@ def test_a_damaged_config_or_acks_file_is_one_error_and_the_rest_runs(home, fold
     assert sorted((finding.rule, finding.path) for finding in found if finding.fails) == [
         ("orphan", "a.md"),
         ("orphan", "b.md"),
-        ("own-files", name),
+        ("config-and-acks", name),
     ]
     assert any(cause in finding.message and finding.severity == "error" for finding in found)
     assert [one.rule for one in findings_on_write(Where(str(home)), None, ["a.md"]) if one.fails] == ["orphan"]
@@ -155,9 +155,9 @@ def test_the_newer_of_two_acks_holds_in_either_order_and_between_conflict_marker
 def test_a_baseline_leaves_errors_alone_unless_they_are_named(home, folder):
     write(folder, {"a.md": memory("a", TOKEN), "memvet.toml": "x ="})
     done = memvet("ack", "--all", "--reason=baseline", home=home)
-    assert "own-files, secret" in done.stderr
+    assert "config-and-acks, secret" in done.stderr
     assert sorted(paths(home=home)) == ["a.md", "memvet.toml"]
-    memvet("ack", "--all", "--select=secret,own-files", "--reason=a test token", home=home)
+    memvet("ack", "--all", "--select=secret,config-and-acks", "--reason=a test token", home=home)
     assert paths(home=home) == ["memvet.toml"]
 
 
@@ -241,3 +241,10 @@ def test_thinning_deletes_only_dated_reports(home, folder):
     memvet("weekly", AT, home=home)
     left = {path.name for path in (folder / "lint-reports").glob("*.md")}
     assert left == {*old[2:], f"{TODAY}.md", "notes.md", "2026-01-01-review.md"}
+
+
+def test_fix_makes_room_in_an_index_that_is_cut_off(home):
+    folder, names = harness_folder(home), [f"m{number}.md" for number in range(210)]
+    write(folder, {**{name: memory(name, name) for name in names}, "MEMORY.md": index(reference=names)})
+    assert memvet("fix", "--all", "--select=index-overflow", home=home).returncode == 0
+    assert [finding.message for finding in findings_in(home) if finding.fails] == []

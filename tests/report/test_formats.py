@@ -43,7 +43,7 @@ def test_markdown_opens_with_the_specs_five_and_gives_file_line_and_remedy(lint)
     text = lint("md")
     assert text.startswith(f"# Memory lint — {TODAY}\n")
     assert re.findall(r"(?m)^## .*\(`(.*)`\)$", text)[:5] == list(SPEC_RULES)
-    assert "- **warning** `old.md:6` describes an event 59 days old. Confirm it and set `verified_at`" in text
+    assert "- **warning** `old.md:6` describes an event 59 days old. If it still holds, run `memvet confirm`" in text
     assert f"`` {HOSTILE} ``" in text
 
 

@@ -119,5 +119,8 @@ def test_a_project_with_instructions_and_no_memory_is_linted_too(two):
 
 def test_a_damaged_shared_config_is_one_error_with_any_choice_of_projects(faulty):
     write(faulty.memory, {"memvet.toml": "x ="})
-    assert found(report("lint", home=faulty.home)) == sorted([*EXPECTED, ("shared", "own-files")])
-    assert found(report("lint", "--project=shop", home=faulty.home)) == [("shop", "orphan"), ("shop", "own-files")]
+    assert found(report("lint", home=faulty.home)) == sorted([*EXPECTED, ("shared", "config-and-acks")])
+    assert found(report("lint", "--project=shop", home=faulty.home)) == [
+        ("shop", "config-and-acks"),
+        ("shop", "orphan"),
+    ]
