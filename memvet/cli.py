@@ -24,6 +24,7 @@ COMMANDS = {
     "confirm": "record that memories still hold",
     "retire": "archive memories that nothing replaces",
     "move": "move a memory between a project and the shared memory",
+    "history": "list, show or restore the earlier versions of memories",
     "adopt": "bring a left-behind or somebody else's memory folder into a project",
     "inbox": "propose, list, apply or decline other agents' contributions",
     "closeout": "lint and commit the memories that one session wrote",

@@ -61,6 +61,7 @@ def test_supersessions_are_complete(store: Store, today: date, config: Config, f
         for key in ("superseded_by",) if may_have_expired else ("superseded_by", "updates"):
             for name in memory.names(key):
                 if not store.resolve(name, memory.path):
+                    store.require_whole()
                     message = f"has `{key}: {name}`, and there is no such memory, live or archived"
                     flag(memory.at(key), message, fix="Correct the name, or restore the file.", subject=name)
 

@@ -11,14 +11,13 @@ from memvet.commands.scopes import add_project_option, scopes_from
 from memvet.commands.writing import say
 from memvet.display import displayable, plural
 from memvet.edit.claims import current_session, release
-from memvet.edit.closeout import changes_of, commit_only, lint, really_changed, stored_text
+from memvet.edit.closeout import changes_of, commit_only, is_common, lint, own_parts, really_changed, stored_text
 from memvet.edit.plan import Folder
 from memvet.edit.transaction import locked
 from memvet.engine.target import Options, Target
 from memvet.errors import Refused
 from memvet.host.places import Places
 from memvet.options import add_where_options, where_from
-from memvet.probe.memory import INDEX, LOG
 from memvet.probe.memory_in_git import Uncommitted, uncommitted
 
 
@@ -61,7 +60,7 @@ def _close_out(args: argparse.Namespace, places: Places, session: str | None) ->
         for path in sorted(state["changes"].keys() - changes.keys()):
             say(f"left       {path} ({'claimed by another session' if path in state['claims'] else 'unclaimed'})")
         if changes:
-            _check_and_commit(args, places, changes)
+            _check_and_commit(args, places, changes, state["changes"].keys() - changes.keys())
         else:
             say("Nothing to commit.")
         if not args.dry_run:
@@ -79,7 +78,7 @@ def _state(places: Places) -> Uncommitted:
     return state
 
 
-def _check_and_commit(args: argparse.Namespace, places: Places, changes: dict[str, str]) -> None:
+def _check_and_commit(args: argparse.Namespace, places: Places, changes: dict[str, str], left: set[str]) -> None:
     for path, status in sorted(changes.items()):
         say(f"{'removed' if 'D' in status else 'changed' if 'M' in status else 'added':10} {path}")
     linted = [stored_text(places.memory_dir / path) for path in changes]
@@ -94,10 +93,11 @@ def _check_and_commit(args: argparse.Namespace, places: Places, changes: dict[st
         return
     if linted != [stored_text(places.memory_dir / path) for path in changes]:
         raise Refused("A file changed while it was being linted. Nothing was committed; run the command again.")
-    commit = commit_only(places.memory_dir, changes, displayable(args.message or _message(changes), multiline=True))
+    message = displayable(args.message or _message(changes), multiline=True)
+    commit = commit_only(places.memory_dir, changes, own_parts(places.memory_dir, changes, left), message)
     say(f"Committed {plural(len(changes), 'file')} as {commit}. Nothing was pushed.")
 
 
 def _message(changes: dict[str, str]) -> str:
-    first, *others = sorted(changes, key=lambda path: (path in (INDEX, LOG), "/" in path, path))
+    first, *others = sorted(changes, key=lambda path: (is_common(path), "/" in path, path))
     return f"Update memory: {first}" + (f" and {len(others)} more" if others else "")

@@ -21,7 +21,7 @@ from memvet.host.places import Places
 from memvet.memory.document import Document, Memory
 from memvet.probe.files import MAX_BYTES
 from memvet.probe.memory import LOG
-from memvet.probe.projects import is_about, is_same
+from memvet.probe.projects import is_about, is_same, project_at
 
 T = TypeVar("T")
 
@@ -39,7 +39,11 @@ def planning(places: Places, today: date | None, confined: bool = False) -> Iter
 def preview(places: Places, today: date | None, confined: bool = False) -> Plan:
     """An empty plan to read through or to show. It takes no lock, so it must not be committed."""
     shared = None if is_same(str(places.memory_dir), str(places.shared_dir)) else places.shared_dir
-    return Plan(Folder(places.memory_dir, confined, shared), today or date.today())
+    # With --memory-dir there is no project at hand, and the dev folder is then the repository that owns the folder.
+    owner = places.project or project_at(str(places.dev_dir), str(places.home), str(places.claude_dir))
+    has_opted_out = owner.opted_out_by and is_same(owner.folder, str(places.memory_dir))
+    folder = Folder(places.memory_dir, confined, shared, None if has_opted_out else places.state_dir)
+    return Plan(folder, today or date.today())
 
 
 def commit_claimed(plan: Plan, places: Places) -> list[str]:

@@ -19,6 +19,7 @@ from memvet.memory.document import Memory
 from memvet.memory.log import Logged, log_entries
 from memvet.memory.own_files import ACKS
 from memvet.memory.store import Store, supersessions
+from memvet.probe.adoption import digest
 from memvet.probe.memory import ARCHIVE, LOG, is_index
 
 
@@ -130,6 +131,7 @@ def move(source: Plan, destination: Plan, memories: list[Memory], labels: tuple[
         destination.log(f"moved {cargo.paths[path]} — from {labels[0]}")
     leave(source, {path: str(destination.folder.root / new) for path, new in cargo.paths.items()}, home)
     for path, new in cargo.paths.items():
+        source.copies[str(destination.folder.root / new)] = digest(destination.existing(new))
         source.log(f"moved {path} — to {labels[1]}" + (f", as {new}" if new != path else ""))
     return cargo
 

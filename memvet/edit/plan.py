@@ -30,6 +30,7 @@ class Folder(NamedTuple):
     root: Path
     confined: bool = False
     shared: Path | None = None  # for a project's folder, the shared one, whose memvet.toml applies too
+    state_dir: Path | None = None  # where its earlier versions are kept, if they are
 
     def locate(self, path: str) -> Path:
         """Where the content of `path` really is."""
@@ -73,6 +74,7 @@ class Plan:
         self.today = today
         self.entries: list[str] = []
         self.moved: dict[str, str] = {}  # the new path of each file that this plan moves
+        self.copies: dict[str, int] = {}  # by full path, the digest of each copy elsewhere of a file that it deletes
         self.receipt = ""  # a file that tells later runs that the work is done, and so is changed last of all
         self._files: dict[str, Change] = {}
         self._snapshot: Snapshot | None = None

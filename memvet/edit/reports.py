@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from memvet.atomic import replacing
+from memvet.edit.cloning import keep_out_of_git
 from memvet.engine.results import Run
+from memvet.host.places import Places, Where, find_places
 from memvet.memory.dates import read_date
-from memvet.memory.own_files import LAST_RUN, fingerprints, load_last_run
+from memvet.memory.last_run import OLD_LAST_RUN, last_run_file, load_last_run
+from memvet.memory.log import fingerprints
 from memvet.probe.files import read, without_tilde
 from memvet.probe.memory import LOG, MAX_LOG_BYTES, PROJECT_LOG_TITLE, REPORTS
 
@@ -17,11 +20,20 @@ MONTHLY_REPORTS = 12
 
 
 def file_report(memory_dir: Path, home: Path, today: date, report: str, run: Run | None) -> Path:
+    return file_weekly(find_places(Where(str(home), memory_dir=str(memory_dir))), today, report, run)
+
+
+def file_weekly(places: Places, today: date, report: str, run: Run | None) -> Path:
     """Save today's report and return its path. `run` is None when the lint broke before it had a result."""
-    reports = memory_dir / REPORTS
+    reports, record = places.memory_dir / REPORTS, last_run_file(places.state_dir, places.memory_dir)
     reports.mkdir(exist_ok=True)
+    keep_out_of_git(reports)
     _replace(reports / f"{today}.md", report)
-    _replace(memory_dir / LAST_RUN, json.dumps(_seen(memory_dir, home, today, run)))
+    seen = json.dumps(_seen(places, today, run))
+    places.state_dir.mkdir(0o700, parents=True, exist_ok=True)
+    record.parent.mkdir(exist_ok=True)
+    _replace(record, seen)
+    _replace(places.memory_dir / OLD_LAST_RUN, seen)
     for day in outdated([day for old in reports.glob("????-??-??.md") if (day := read_date(old.stem))], today):
         (reports / f"{day}.md").unlink(missing_ok=True)
     return reports / f"{today}.md"
@@ -35,8 +47,8 @@ def outdated(days: list[date], today: date) -> list[date]:
     return [day for day in older if day not in kept]
 
 
-def _seen(memory_dir: Path, home: Path, today: date, run: Run | None) -> dict[str, Any]:
-    seen = load_last_run(memory_dir)
+def _seen(places: Places, today: date, run: Run | None) -> dict[str, Any]:
+    seen = load_last_run(places.state_dir, places.memory_dir)
     known, findings = set(seen.get("findings", ())), run.findings if run else []
     is_broken = run is None or run.exit_status == 2
     seen |= {
@@ -50,7 +62,7 @@ def _seen(memory_dir: Path, home: Path, today: date, run: Run | None) -> dict[st
     # An edited log stays a finding until it is restored or acked, so it does not become the next baseline.
     for result in run.results if run else ():
         if result.rule == "log-append-only" and result.status in ("passed", "not-applicable"):
-            folder = Path(without_tilde(result.folder, str(home))) if result.project else memory_dir
+            folder = Path(without_tilde(result.folder, str(places.home))) if result.project else places.memory_dir
             log = read(str(folder / LOG), MAX_LOG_BYTES)
             if log and not result.project:
                 seen["log"] = list(fingerprints(log["text"]).values())

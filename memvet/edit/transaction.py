@@ -8,7 +8,8 @@
 1. The plan is saved as a draft, and each new text is staged in a dot file beside its target. All the disk space is
    taken now, while nothing has changed, so a failure or a kill is undone by deleting the staged files.
 2. Renaming the draft makes it the journal. From here on the change is finished, if need be by the next command.
-3. Each staged file is renamed into place. One that is still there marks a step that is still to do.
+3. Each staged file is renamed into place, but the log is appended to. A staged file that is still there marks a step
+   that is still to do. A file is deleted only while the copies that stand for it are as they were planned.
 """
 
 import errno
@@ -21,17 +22,18 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import date
-from difflib import SequenceMatcher
 from functools import wraps
 from pathlib import Path
 from typing import NamedTuple, ParamSpec, TypeVar
 
-from memvet.atomic import replacing
 from memvet.display import counted, displayable, show_progress
-from memvet.edit.lines import bare, splice, split
+from memvet.edit.cloning import keep_mergeable
 from memvet.edit.plan import Change, Folder, Plan, appended
+from memvet.edit.racing import append, holding, merged
 from memvet.errors import Refused
-from memvet.probe.memory import LOG, is_index
+from memvet.probe import files
+from memvet.probe.adoption import digest
+from memvet.probe.memory import LOG, MAX_LOG_BYTES, is_index
 
 DRAFT = ".memvet-draft"
 JOURNAL = ".memvet-journal"
@@ -51,6 +53,7 @@ class Journal(NamedTuple):
     day: str
     entries: list[str]
     changes: list[Change]
+    copies: dict[str, int]  # see Plan.copies
 
     def steps(self, folder: Folder) -> Iterator[tuple[Change, Path]]:
         """Each change, with the place where its new text is staged."""
@@ -67,10 +70,9 @@ class Journal(NamedTuple):
         if not stat.S_ISREG(path.lstat().st_mode):
             return None
         try:
-            token, day, entries, changes = json.loads(path.read_bytes())
-            return cls(
-                int(token), day, entries, [Change(str(path), before, after) for path, before, after, _ in changes]
-            )
+            token, day, entries, rows, *copies = json.loads(path.read_bytes())  # version 0.1.0 wrote no copies
+            changes = [Change(str(path), before, after) for path, before, after, _ in rows]
+            return cls(int(token), day, entries, changes, dict(*copies))
         except (ValueError, TypeError):
             return None
 
@@ -95,24 +97,6 @@ def opened(path: Path, flags: int = os.O_RDONLY, mode: int = 0) -> Iterator[int]
         yield descriptor
     finally:
         os.close(descriptor)
-
-
-def reapplied(before: str, after: str, current: str) -> str:
-    """Make the edit from `before` to `after` again on `current`, line by line. Doing it twice changes nothing more."""
-    old, new = _lines(before), _lines(after)
-    for tag, old_start, old_stop, start, stop in SequenceMatcher(None, old, new).get_opcodes():
-        if tag == "equal":
-            continue
-        for gone in old[old_start:old_stop]:
-            if gone.strip() and gone not in new and gone in (lines := _lines(current)):
-                current = splice(current, lines.index(gone), lines.index(gone) + 1, [])
-        lines = _lines(current)
-        missing = [line for line in new[start:stop] if not line.strip() or line not in lines]
-        if any(map(str.strip, missing)):
-            above = next((line for line in reversed(new[:start]) if line.strip() and line in lines), None)
-            at = len(lines) if above is None else lines.index(above) + 1
-            current = splice(current, at, at, missing)
-    return current
 
 
 @contextmanager
@@ -169,17 +153,20 @@ def retried(job: Callable[P, T]) -> Callable[P, T]:
 
 
 def commit(plan: Plan) -> list[str]:
-    """Make the planned changes under the lock, or none if a file is not as the plan read it. Returns their paths."""
+    """Make the planned changes under the lock, or none if a file has changed past merging. Returns their paths."""
     folder = plan.folder
-    journal = Journal(int.from_bytes(os.urandom(6)), str(plan.today), plan.entries, plan.changes)
+    journal = Journal(int.from_bytes(os.urandom(6)), str(plan.today), plan.entries, plan.changes, plan.copies)
     if journal.changes:
+        _record(folder)
         try:
             _prepare(folder, journal)
         except OSError as error:
             raise Refused(f"Cannot write to {folder.root} ({error.strerror}). Nothing was changed.") from error
         finally:
             _undo(folder)
-        _finish(folder, journal)
+        _finish(folder, journal, is_recovery=False)
+        keep_mergeable(folder.root)
+        _record(folder)
     return [change.path for change in journal.changes]
 
 
@@ -192,8 +179,13 @@ def _created(path: Path, text: str, mode: int) -> Iterator[int]:
         os.fsync(descriptor)
 
 
-def _lines(text: str) -> list[str]:
-    return [bare(line) for line in split(text)]
+def _record(folder: Folder) -> None:
+    """The earlier versions are a safety net, so a state folder that cannot be written stops no change."""
+    from memvet.edit.versions import record  # with SQLite, which a refusal or a preview does without
+
+    if folder.state_dir:
+        with suppress(OSError):
+            record(str(folder.state_dir), str(folder.root))
 
 
 def _wait_for_lock(descriptor: int) -> None:
@@ -222,7 +214,8 @@ def _prepare(folder: Folder, journal: Journal) -> None:
             raise Refused(f"The folder of {change.path} is read-only. Nothing was changed.")
     _sync(folder, journal)
     for change in journal.changes:
-        if change.path != LOG and folder.read(change.path) != change.before:
+        current = change.before if change.path == LOG else folder.read(change.path)
+        if current != change.before and merged(change, current) is None:
             raise Raced(f"{change.path} changed after memvet read it. Nothing was changed; run the command again.")
     os.replace(folder.root / DRAFT, folder.root / JOURNAL)
 
@@ -244,56 +237,96 @@ def _resume(folder: Folder) -> None:
         journal = Journal.load(path)
         if journal is None:
             raise Refused(f"{path} is damaged. Delete it, then run `memvet fix`.")
-        _finish(folder, journal)
+        _finish(folder, journal, is_recovery=True)
         _tell("finished a change that was interrupted.")
 
 
-def _finish(folder: Folder, journal: Journal) -> None:
+def _finish(folder: Folder, journal: Journal, is_recovery: bool) -> None:
     try:
         _sync(folder, journal)
-        all_written = True
+        may_delete = any(change.after is None for change in journal.changes) and _copies_hold(journal)
         for change, staged in counted(list(journal.steps(folder)), "finishing"):
             if change.after is None:
-                _delete(folder, change, all_written)
+                _delete(folder, change, may_delete)
+                continue
+            if staged.exists() and change.path == LOG:
+                _put_log(folder, change, staged, journal)
             elif staged.exists():
-                _put(folder, change, staged, journal)
-            all_written &= not _set_aside(staged).exists()
+                _put(folder, change, staged, is_recovery)
+            # A new file may be the copy of one that is to be deleted, and have been deleted itself since a kill.
+            is_copy = change.before is None and not is_index(change.path)
+            may_delete = may_delete and not _set_aside(staged).exists()
+            may_delete = may_delete and (not is_copy or folder.read(change.path) == change.after)
         _sync(folder, journal)
         (folder.root / JOURNAL).unlink()
     except OSError as error:
         raise Refused(f"Cannot finish in {folder.root} ({error.strerror}). The next command will.") from error
 
 
-def _put(folder: Folder, change: Change, staged: Path, journal: Journal) -> None:
-    target, current = folder.locate(change.path), folder.read(change.path)
-    if current in (change.before, change.after):
-        os.replace(staged, target)
-    elif (merged := _merged(change, current, journal)) is not None:
-        with replacing(target, staged.with_suffix(".merged")) as draft:
-            stage(Path(draft), merged, target)
-        staged.unlink()
-    else:
+def _copies_hold(journal: Journal) -> bool:
+    found = ((files.read(path, MAX_LOG_BYTES), planned) for path, planned in journal.copies.items())
+    return all(file and digest(file["text"]) == planned for file, planned in found)
+
+
+def _put_log(folder: Folder, change: Change, staged: Path, journal: Journal) -> None:
+    """Replacing the log would lose whatever is appended to it at that moment."""
+    target, current = folder.locate(LOG), folder.read(LOG)
+    is_longer = journal.entries and (change.after or "").startswith(change.before or "")
+    if current is None or not is_longer or not os.access(target, os.W_OK):
+        _put(folder, change if current else change._replace(before=current), staged, is_recovery=False)
+        return
+    since = current.removeprefix(change.before or "")
+    if missing := [entry for entry in journal.entries if entry not in since]:
+        append(target, appended(current, missing, date.fromisoformat(journal.day)).removeprefix(current))
+    staged.unlink()
+
+
+def _put(folder: Folder, change: Change, staged: Path, is_recovery: bool) -> None:
+    """Replace a file, and carry over what is written to the old one up to the last moment."""
+    target, edit, redone = folder.locate(change.path), change, staged.with_suffix(".merged")
+    folder.read(change.path)  # refuses what is no longer a file that can be read
+    while True:
+        with holding(target) as old:
+            text = merged(edit, old.text, with_appends=not is_recovery)
+            if text is None:
+                break
+            is_as_staged = edit is change and text == change.after
+            if os.path.lexists(redone):
+                redone.unlink()
+            if not is_as_staged:
+                stage(redone, text, target)
+            if not old.is_in_place:
+                continue
+            os.replace(staged if is_as_staged else redone, target)
+            late = old.final_text()
+        if staged.exists():
+            staged.unlink()
+        if late == old.text:
+            return
+        if late and old.text and late.startswith(old.text):
+            append(target, late.removeprefix(old.text))
+            return
+        edit = Change(change.path, old.text, late)
+    if edit is change:
         os.replace(staged, _set_aside(staged))
         _tell(f"{change.path} changed in the meantime and is left alone. memvet's text is in {_set_aside(staged)}")
+    else:
+        stage(_set_aside(staged), edit.after or "", target)
+        _tell(f"{change.path} was saved at the moment when memvet replaced it. That text is in {_set_aside(staged)}")
 
 
-def _merged(change: Change, current: str | None, journal: Journal) -> str | None:
-    """Apply a change to the log or an index that someone has edited meanwhile. Returns None for any other file."""
-    if change.path == LOG:
-        since = (current or "").removeprefix(change.before or "")
-        missing = [entry for entry in journal.entries if entry not in since]
-        return appended(current, missing, date.fromisoformat(journal.day)) if missing else current
-    if is_index(change.path) and current is not None:
-        return reapplied(change.before or "", change.after or "", current)
-    return None
-
-
-def _delete(folder: Folder, change: Change, all_written: bool) -> None:
-    current = folder.read(change.path)
-    if current == change.before and all_written:
-        (folder.root / change.path).unlink()
-    elif current is not None:
-        _tell(f"{change.path} stays where it is, because files changed in the meantime.")
+def _delete(folder: Folder, change: Change, may_delete: bool) -> None:
+    path = folder.root / change.path
+    if folder.read(change.path) is None:
+        return
+    with holding(path) as old:
+        if may_delete and old.text == change.before and old.is_in_place:
+            is_link = path.is_symlink()
+            path.unlink()
+            if is_link or (late := old.final_text()) == old.text:
+                return
+            append(path, late or "")
+    _tell(f"{change.path} stays where it is, because files changed in the meantime.")
 
 
 def _set_aside(staged: Path) -> Path:

@@ -1,16 +1,23 @@
-"""Read log.md: its entries, and the day on which each memory was archived."""
+"""Read log.md: its entries, the day on which each memory was archived, and whether git merges it."""
 
 import re
 from collections.abc import Iterator
 from datetime import date
 from itertools import takewhile
+from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 from memvet.display import displayable
+from memvet.host import Host
 from memvet.memory.dates import read_date
 from memvet.memory.document import Document, Memory
 from memvet.memory.store import Store, successors, supersessions
+from memvet.probe.files import read
 from memvet.probe.memory import ARCHIVE, LOG
+
+ATTRIBUTES = ".gitattributes"
+UNION = "merge=union"
 
 _INDENTED = re.compile(r"[ \t]+\S")
 _COPY = re.compile(r"(.*) \(logged (\d{4}-\d\d-\d\d)\)")
@@ -47,3 +54,15 @@ def archive_starts(store: Store) -> dict[Memory, date]:
         for old, new in successor.items()
         if (created := new.date("created"))
     }
+
+
+def is_merged_by_git(folder: Path, host: Host) -> bool:
+    """Whether other machines' entries can arrive in the log. A merge puts them between those that were there."""
+    file = host.call(read, str(folder / ATTRIBUTES))
+    return file is not None and re.search(rf"(?m)^/?{re.escape(LOG)}\s.*{UNION}", file["text"]) is not None
+
+
+def fingerprints(log: str) -> dict[int, int]:
+    """A checksum for each line of the log that says something, by line number. Blank lines and line ends are free."""
+    lines = enumerate(log.removeprefix("\ufeff").split("\n"), 1)
+    return {number: crc32(line.rstrip().encode("utf-8", "surrogateescape")) for number, line in lines if line.strip()}

@@ -56,7 +56,8 @@ class Driver:
         return (self.folder / path).read_bytes().decode("utf-8", "surrogateescape")
 
     def findings(self, notes=False):
+        """But for the notes on memories that the log does not mention, as it mentions none that a test lays out."""
         target = Target(Options(Where(str(self.home)), date.fromisoformat(self.today)))
-        results = [evaluate(rule, target) for rule in load_rules("memory")]
+        results = [evaluate(rule, target) for rule in load_rules("memory") if rule.id != "unlogged-memory"]
         assert not [result for result in results if result.status in ("crashed", "could-not-check")]
         return [finding for result in results for finding in result.findings if notes or finding.fails]

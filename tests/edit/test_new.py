@@ -241,7 +241,8 @@ def test_closeout_commits_what_the_session_wrote(cli, home, folder):
     options = {"home": home, "env": {"CLAUDE_CODE_SESSION_ID": "one", **who}}
     memvet("new", "--type=user", "--name=Role", "--description=What I do", stdin="A baker.", **options)
     assert memvet("closeout", **options).returncode == 0
-    assert git("show", "--name-only", "--format=", cwd=folder).split() == ["MEMORY.md", "log.md", "user_role.md"]
+    committed = git("show", "--name-only", "--format=", cwd=folder).split()
+    assert committed == [".gitattributes", "MEMORY.md", "log.md", "user_role.md"]
 
 
 @pytest.mark.parametrize("command", ["new", "supersede"])

@@ -1,10 +1,13 @@
 """Real processes that race, are killed, or run out of disk."""
 
+import os
 import resource
 import shutil
 import signal
 import subprocess
 import sys
+import threading
+import time
 from datetime import date
 from itertools import count
 
@@ -37,6 +40,7 @@ CROSSINGS = {
 @pytest.fixture
 def reset(cli, home, folder, tmp_path):
     """Gives every command work to do, and returns a function that puts the folder back as it was."""
+    cli.hook = "md"  # which adds nothing to an archived text
     cli.seed("a", "b", c=memory("c", "See [a](a.md).", created="2026-01-01", updates="[gone.md]"))
     write(folder, {"lost.md": memory("lost", prose(1)), "archive/gone.md": memory("gone", superseded_by="c.md")})
     shutil.copytree(folder, tmp_path / "saved")
@@ -197,3 +201,66 @@ def test_twenty_writers_at_once_lose_nothing(cli, home, folder):
         )
     assert (cli.read("log.md").count("- superseded"), cli.read("log.md").count(f"## {TODAY}")) == (6, 1)
     assert cli.findings(notes=True) == []
+
+
+@pytest.mark.parametrize("command", ["supersede", "move"])
+def test_recovery_never_deletes_the_last_copy(cli, home, folder, reset, tmp_path, command):
+    own = project(home, "shop", {"MEMORY.md": ""})
+    copy = folder / "archive/a.md" if command == "supersede" else own / "a.md"
+    arguments = COMMANDS.get(command, ("move", "a.md", "--scope=project", "--project=shop"))
+    met = 0
+    for _ in interruptions(cli, lambda: (reset(), shutil.rmtree(own), own.mkdir()), arguments, kill):
+        if copy.exists() and (folder / "a.md").exists():
+            met += (folder / JOURNAL).exists()
+            copy.unlink()
+            settle(folder)
+            assert prose("a") in cli.read("a.md")
+    assert met
+
+
+@pytest.mark.parametrize("name", ["log.md", "MEMORY.md", "heir.md"])
+def test_lines_that_are_appended_by_hand_during_writes_are_all_kept(cli, folder, name):
+    cli.seed("heir", *(f"old{number}" for number in range(12)))
+    appended, is_over = [], threading.Event()
+
+    def append():
+        while not is_over.wait(0.0005):
+            with (folder / name).open("a") as file:
+                time.sleep(0.0005)  # so that the file is often replaced while it is open
+                appended.append(f"- updated by hand, number {len(appended)}\n")
+                file.write(appended[-1])
+
+    hand = threading.Thread(target=append)
+    hand.start()
+    try:
+        statuses = [cli("supersede", f"old{number}", "heir").status for number in range(12)]
+    finally:
+        is_over.set()
+        hand.join()
+    assert statuses == [0] * 12
+    assert sorted(line for line in cli.read(name).splitlines(True) if "by hand" in line) == sorted(appended)
+    assert (cli.read("log.md").count("superseded"), "old" in cli.read("MEMORY.md")) == (12, False)
+    assert cli.read("heir.md").count("old") >= 12
+
+
+def test_a_writer_that_loses_a_race_starts_again(cli, folder, monkeypatch):
+    cli.seed("a", "b")
+    edits, fsync = [memory("a", "Rewritten meanwhile.")], os.fsync
+    monkeypatch.setattr(os, "fsync", lambda file: write(folder, {"a.md": edits.pop()}) if edits else fsync(file))
+    cli.ok("supersede", "a", "b")
+    assert "Rewritten meanwhile." in cli.read("archive/a.md")
+
+
+def test_a_text_that_is_saved_as_the_file_is_archived_stays(cli, folder, monkeypatch):
+    cli.seed("a", "b")
+    unlink = os.unlink
+
+    def late(path):
+        if str(path) == str(folder / "a.md"):
+            with open(path, "a") as file:
+                file.write("At the last moment.\n")
+        unlink(path)
+
+    monkeypatch.setattr(os, "unlink", late)
+    assert "a.md stays where it is" in cli("supersede", "a", "b").err
+    assert cli.read("a.md").endswith(f"{prose('a')}\nAt the last moment.\n")

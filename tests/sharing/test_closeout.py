@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from memvet.edit.claims import claim
+from memvet.edit.cloning import keep_mergeable
 from tests.support.folders import TODAY, harness_folder, memory, write
 from tests.support.processes import git, memvet, run
 
@@ -20,6 +21,7 @@ class Repository:
         self.top = top or self.folder
         write(home, {".gitconfig": "[user]\nname = Test\nemail = test@localhost\n"})
         self.git("init")
+        keep_mergeable(self.folder)
 
     def git(self, *arguments):
         return git(*arguments, cwd=self.top)
@@ -127,9 +129,10 @@ def test_a_repository_with_no_commit_yet(home):
     write(repository.folder, {"staged.txt": ""})
     repository.git("add", "staged.txt")
     repository.new("a", "first")
+    repository.new("b", "theirs")
     assert repository.memvet("a", "closeout").returncode == 0
-    assert repository.committed() == {"first.md", "MEMORY.md", "log.md"}
-    assert repository.git("status", "--porcelain") == "A  staged.txt"
+    assert repository.committed() == {"first.md", "MEMORY.md", "log.md", ".gitattributes"}
+    assert repository.git("diff", "--cached", "--name-only") == "staged.txt"
 
 
 def test_names_are_never_patterns_or_options(repository):
@@ -233,3 +236,30 @@ def test_a_folder_that_git_does_not_keep_is_refused(home, ignored):
     done = memvet("closeout", "--all", home=home)
     assert done.returncode == 2
     assert "is not kept in git" in done.stderr
+
+
+def test_a_commit_beside_another_session_lints_clean_by_itself(anywhere, tmp_path):
+    def findings_in_the_commit():
+        clone = tmp_path / anywhere.git("rev-parse", "HEAD")
+        git("clone", "-q", anywhere.top, clone, cwd=tmp_path)
+        folder = clone / anywhere.folder.relative_to(anywhere.top)
+        done = anywhere.memvet("", "lint", f"--memory-dir={folder}", "--format=json")
+        return [each["message"] for each in json.loads(done.stdout)["findings"] if each["severity"] != "note"]
+
+    anywhere.new("earlier", "old")
+    anywhere.commit_all()
+    anywhere.new("b", "theirs", "--updates=old.md")
+    anywhere.new("a", "mine")
+    assert anywhere.memvet("a", "closeout").returncode == 0
+    assert "theirs" not in anywhere.git("show")
+    assert findings_in_the_commit() == []
+    assert anywhere.memvet("b", "closeout").returncode == 0
+    assert (findings_in_the_commit(), anywhere.state()[1]) == ([], "")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_text_that_cannot_be_searched_is_not_committed(repository, encoding):
+    write(repository.folder, {"notes.txt": f"Use {TOKEN}\n".encode(encoding)})
+    before = repository.state()
+    assert "notes.txt is not UTF-8" in repository.memvet("", "closeout", "--all").stderr
+    assert repository.state() == before
