@@ -48,6 +48,9 @@ LINT: Declarations = {
         "help": "lint as the harness or as the client's own memory (default: detected)",
     },
 }
+CHANGED: Declarations = {
+    "--changed": {"metavar": "REF", "help": "name the memories that mention files changed since this git revision"},
+}
 VERIFY: Declarations = {
     "--live": {
         "action": "store_true",

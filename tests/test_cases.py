@@ -4,6 +4,7 @@ A case is a YAML file:
 
     base:      harness (the default), native, by-hand or installed
     project:   the name of a project in the dev folder, whose memory the folder is then taken for
+    changed:   the value of --changed
     memories:  valid memories by file name, with the keys that differ and a `body`; the live ones get indexed
     files:     raw text by path, relative to the memory folder or to ~/
     shell:     commands to run in the home, with $MEMORY, $DEV and $PYTHON set
@@ -75,7 +76,8 @@ def test_case(path, home, monkeypatch):
 
     name = case.get("project")
     project = name and Project(name, str(home / "Development" / name), str(memory_dir_of(home)))
-    result = evaluate(RULES[path.parent.name], Target(Options(today=date.fromisoformat(TODAY), project=project)))
+    options = Options(today=date.fromisoformat(TODAY), project=project, changed_since=case.get("changed"))
+    result = evaluate(RULES[path.parent.name], Target(options))
 
     expected = [line.replace("{slug}", str(home).replace("/", "-")) for line in case.get("findings", [])]
     expected = [line.replace("{client_slug}", client_slug(str(home))) for line in expected]

@@ -45,7 +45,7 @@ def test_instructions_name_real_tasks(host: Host, places: Places, instructions: 
         fix = f"Did you mean `{close[0]}`?" if close else "Correct the command, or take it out."
         message = f"says to run `{command}`, which {RUNNERS.get(runner, 'no package.json')} defines"
         spot = Spot(document.path, line)
-        if document in project.claude_mds:
+        if document in project.claude_mds or document in project.imported:
             flag(spot, message, fix=fix, subject=command, group=f"there is no `{command}`", case="always-loaded")
         else:
             flag(spot, message, fix=fix, subject=command, severity="note", case="on-demand")

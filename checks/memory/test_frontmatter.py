@@ -50,8 +50,9 @@ def test_frontmatter_follows_the_schema(
     frontmatter is still read by every other rule. A README.md needs none. The harness also asks for `created`, as a
     note on files that were there before the install or were adopted, and as a note for a project's `event_date`.
 
-    In the client's own folders, what the client copes with is a note: a value that it quotes by itself, and, except
-    straight after a write, a file with no frontmatter, no `name` or no known `type`.
+    In the client's own folders, a value that the client quotes by itself is no finding. It is a note when a ` #` cuts
+    off a name or the lesser half of a description, and, except straight after a write, when a file has no
+    frontmatter, no `name` or no known `type`.
     """
     inherited = set(places.record.get("preexisting", ()))
     is_lenient = profile == "native" and options.only is None
@@ -62,6 +63,8 @@ def test_frontmatter_follows_the_schema(
         if memory.is_readme:
             continue
         for fault in front.faults:
+            if profile == "native" and fault.quoted_line and not fault.cuts_value and not load_fault(memory):
+                continue  # the client puts in these quotes by itself
             case, severity = _weighed(fault, memory, profile, is_lenient)
             spot, line = Spot(memory.path, fault.line), fault.quoted_line
             flag(spot, fault.message, fix=fault.fix, subject=fault.key, severity=severity, replacement=line, case=case)
@@ -74,6 +77,7 @@ def test_frontmatter_follows_the_schema(
                 flag(memory.at(key), f"has the unknown key `{key}`", fix=fix, subject=key, case="misspelt-key")
         if profile == "v2" and front.whole and not memory.is_archived:
             _flag_missing_date(memory, memory.path in inherited or "adopted_from" in front.fields, flag)
+    flag.fold("end-cut-off", when_over=3)
     if is_lenient:
         flag.fold("no-frontmatter")
 
@@ -82,9 +86,12 @@ def _weighed(fault: FrontmatterFault, memory: Memory, profile: str, is_lenient: 
     """The name of a fault's case, and its severity."""
     if not memory.text.lstrip().startswith("---"):
         return "no-frontmatter", "note" if is_lenient else "warning" if profile == "native" else "error"
+    if fault.cuts_value:
+        kept, _, lost = memory.value(fault.key).partition(" #")
+        is_slight = profile == "native" and (fault.key == "name" or len(kept) > len(lost))
+        return ("end-cut-off", "note") if is_slight else ("needs-quotes", "warning")
     if fault.quoted_line:
-        is_forgiven = profile == "native" and not fault.cuts_value and not load_fault(memory)
-        return "needs-quotes", "note" if is_forgiven else "warning"
+        return "needs-quotes", "warning"
     return "invalid", "warning" if fault.key or memory.front.whole else "error"
 
 

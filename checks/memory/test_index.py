@@ -124,6 +124,7 @@ def _flag_unlisted(memories: list[Memory], store: Store, profile: str, flag: Fla
             group = f"MEMORY.md does not lead to `{listed_by[memory.path]}`" if memory.path in listed_by else ""
             flag(memory.path, "is not in the index", fix=fix, group=group, case="unlisted")
     flag.fold("side-file")
+    flag.fold("linked", when_over=3)
 
 
 def _is_sub_index(document: Document, store: Store) -> bool:
@@ -231,7 +232,7 @@ def test_entries_are_under_their_type(store: Store, flag: Flag) -> None:
 
 
 @rule("index-only-fact", spec="1", severity="note")
-def test_the_index_holds_no_fact_of_its_own(store: Store, flag: Flag) -> None:
+def test_the_index_holds_no_fact_of_its_own(store: Store, profile: str, flag: Flag) -> None:
     """The index holds no fact of its own: search does not find it there, and the next tidying deletes it.
 
     It reports list items and sentences that point to no file, and code spans in an entry that its memory does not
@@ -260,6 +261,8 @@ def test_the_index_holds_no_fact_of_its_own(store: Store, flag: Flag) -> None:
             ):
                 message = f"mentions `{span.text}`, which `{memories[0].path}` does not"
                 flag(Spot(index.path, span.line), message, fix=fix, subject=memories[0].path)
+    if profile == "native":
+        flag.fold()
 
 
 def in_repository(entries: list[Entry], places: Places, host: Host) -> set[Entry]:

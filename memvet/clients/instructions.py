@@ -1,6 +1,6 @@
 """The instructions that share the model's context with the memory: CLAUDE.md, rules, imports, skills and agents."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,11 +20,12 @@ class InstructionSet(NamedTuple):
     agents: list[Document]
     commands: list[Document]
     strays: list[Document]  # they lie among the skills or the rules, under a name that the client does not load
+    imported: Sequence[Document] = ()  # what a project's files import from inside that project
 
     @property
     def documents(self) -> list[Document]:
         """Those that the client can load."""
-        return self.claude_mds + self.skills + self.agents + self.commands
+        return [*self.claude_mds, *self.imported, *self.skills, *self.agents, *self.commands]
 
 
 class Instructions(NamedTuple):
@@ -52,7 +53,13 @@ def instructions(host: Host, places: Places, options: Options) -> Instructions:
     if not (is_wanted or options.has_user_instructions):
         return Instructions(nothing, nothing, nothing)
     user, project = map(_read, host.call(instruction_files, str(places.claude_dir), str(places.dev_dir)))
-    project = project if is_wanted else nothing
+    if is_wanted:
+        imported = (
+            one for one in _followed(project.claude_mds, host, places)[1] if one.path.startswith(f"{places.dev_dir}/")
+        )
+        project = project._replace(imported=list(imported))
+    else:
+        project = nothing
     return (
         Instructions(user, project, nothing) if options.has_user_instructions else Instructions(nothing, project, user)
     )
@@ -65,7 +72,7 @@ def has_own_instructions(places: Places) -> bool:
 
 
 def _read(found: Mapping[str, Any]) -> InstructionSet:
-    return InstructionSet(*([Document(*pair) for pair in found[kind].items()] for kind in InstructionSet._fields))
+    return InstructionSet(*([Document(*pair) for pair in found[kind].items()] for kind in InstructionSet._fields[:-1]))
 
 
 def name_of(definition: Document) -> str:
@@ -88,8 +95,13 @@ class Import(NamedTuple):
 @fact
 def imports(host: Host, places: Places, instructions: Instructions) -> list[Import]:
     """Every `@path` that the CLAUDE.md files lead to, up to one hop past the last that the client follows."""
+    return _followed(instructions.claude_mds, host, places)[0]
+
+
+def _followed(documents: list[Document], host: Host, places: Places) -> tuple[list[Import], list[Document]]:
+    """The imports that some files lead to, and the Markdown files that the client loads through them."""
     found: list[Import] = []
-    documents = instructions.claude_mds
+    imported: list[Document] = []
     seen = {document.path for document in documents}
     for hop in range(1, MAX_HOPS + 2):
         mentions = [each for one in documents for each in imports_in(one, str(places.home)) if each.path not in seen]
@@ -105,4 +117,5 @@ def imports(host: Host, places: Places, instructions: Instructions) -> list[Impo
         loaded = {each.path: file for each in mentions if (file := files[each.path])}
         seen |= loaded.keys()
         documents = [Document(path, file) for path, file in loaded.items() if path.endswith(".md")]
-    return found
+        imported += documents if hop <= MAX_HOPS else []
+    return found, imported

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from memvet import options
 from memvet.display import displayable
-from memvet.engine.results import Run
+from memvet.engine.results import CHANGED_CODE, Run
 from memvet.errors import Refused
 from memvet.host.places import find_places
 from memvet.options import add_options, add_where_options
@@ -23,11 +23,13 @@ _BY_PYTEST = {
 
 
 def add_lint_arguments(parser: argparse.ArgumentParser) -> None:
-    _add_checking_arguments(parser, options.LINT)
+    _add_checking_arguments(parser, options.LINT | options.CHANGED)
 
 
 def run_lint(args: argparse.Namespace) -> int:
     """Check the memories, the indexes, the logs and the instructions. It changes nothing, and needs no install."""
+    if args.changed is not None:
+        args.select, args.notes = ",".join(filter(None, (CHANGED_CODE, args.select))), True
     return _check_and_report("lint", args)
 
 
@@ -70,7 +72,7 @@ def own_rule_folders(args: argparse.Namespace) -> list[Path]:
 
 def check(mark: str, args: argparse.Namespace, *more: str) -> Run:
     """`more` are options for pytest itself."""
-    given = options.as_given(args, options.WHERE | options.CHECKS | options.LINT | options.VERIFY)
+    given = options.as_given(args, options.WHERE | options.CHECKS | options.LINT | options.CHANGED | options.VERIFY)
     run = run_checks(mark, [*more, *given], own_rule_folders(args))
     run.given += tuple(displayable(option) for option in options.as_given(args, ["--rules"]))
     return run

@@ -54,6 +54,7 @@ WORST_FIRST: list[Status] = ["crashed", "could-not-check", "failed", "not-verifi
 FAILED_TEST = "failed tests"  # the group of the findings that stand for an assertion, which no ack can silence
 TURNED_OFF = "turned off in memvet.toml"
 NOTHING_TO_EXAMINE = "there was nothing to examine"
+CHANGED_CODE = "changed-code"  # the rule that --changed runs
 OWN_FILES = "config-and-acks"  # the rule on the config and the acks, which neither of them can turn off or silence
 
 

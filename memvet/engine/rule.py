@@ -125,7 +125,10 @@ class Flag:
         return things
 
     def fold(self, case: str = "", when_over: int = 1) -> None:
-        """Keep only the first finding of a case, and count the others in its message. A habit needs saying once."""
+        """Keep only the first finding of a case, and count the others in its message. A habit needs saying once.
+
+        Up to `when_over` findings stay as they are.
+        """
         notes = [item for item in self.flagged if item.case == case]
         if notes[when_over:]:
             first, folded = notes[0], set(notes)

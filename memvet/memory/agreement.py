@@ -26,29 +26,9 @@ _VERDICT_LINE = re.compile(r"(?m)^[ >*#✅]{0,9}((?:UN)?RESOLVED\b)")
 _NOT_PROSE = re.compile(r"\]\([^)]{0,300}\)|[\w./-]{1,200}\.md\b|\b\d{4}-\d\d(?:-\d\d)?")
 _NUMBER = r"\d+(?:\.\d+)*"
 _FIGURE = re.compile(rf"\b([^\W\d_]{{3,30}})[ :=`*]{{1,4}}v?({_NUMBER})(?![\w/+–-]|[.,]\d)")
-_NO_LABEL = frozenset(
-    [
-        "and",
-        "are",
-        "but",
-        "for",
-        "from",
-        "has",
-        "have",
-        "into",
-        "not",
-        "now",
-        "of",
-        "only",
-        "over",
-        "per",
-        "than",
-        "the",
-        "then",
-        "was",
-        "were",
-        "with",
-    ]
+_NO_LABEL = re.compile(
+    r"(?i)about|across|added|after|all|and|any|are|before|but|each|every|first|for|from|has|have|into|its|just"
+    r"|last|new|next|not|now|only|over|per|plus|since|than|the|then|top|under|was|were|with"
 )
 _LONGEST_LINE = 1000
 
@@ -103,7 +83,7 @@ def _in_status(line: str, memory: Memory) -> Disagreement | None:
 
 def _in_figures(line: str, memory: Memory) -> Disagreement | None:
     """The description is asked first, because the body may well tell what the figure used to be."""
-    figures = [match for match in _FIGURE.finditer(line) if match[1].lower() not in _NO_LABEL]
+    figures = [match for match in _FIGURE.finditer(line) if not _NO_LABEL.fullmatch(match[1])]
     for text in (memory.description, memory.text) if figures else ():
         for ours in (match for match in figures if not _has_number(text, match[2])):
             others = _FIGURE.finditer(_NOT_PROSE.sub("]", text))

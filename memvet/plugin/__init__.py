@@ -16,7 +16,7 @@ _TESTINFRAS_OPTIONS = ("--hosts", "--ssh-config", "--ansible-inventory")
 
 def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
     group = parser.getgroup("memvet", "memory harness checks (write options as --name=value)")
-    for name, settings in (options.WHERE | options.CHECKS | options.LINT | options.VERIFY).items():
+    for name, settings in (options.WHERE | options.CHECKS | options.LINT | options.CHANGED | options.VERIFY).items():
         if name not in _TESTINFRAS_OPTIONS:
             group.addoption(name, **settings)
     group.addoption("--report-md", metavar="FILE", help="write the report as Markdown")

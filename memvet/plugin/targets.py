@@ -18,7 +18,7 @@ from memvet.options import where_from
 from memvet.probe.files import read
 from memvet.probe.instructions import with_instructions
 from memvet.probe.parallel import in_threads
-from memvet.probe.projects import Project, checkout_of
+from memvet.probe.projects import Project, checkout_of, project_root
 
 TARGET = "memvet_target"  # the fixture on which every fact depends
 _TESTINFRAS_SETTINGS = ("connection", "sudo", "sudo_user", "ssh_identity_file", "ssh_extra_args")
@@ -76,7 +76,9 @@ def find_targets(args: Namespace, *, with_projects: bool = True) -> Targets:
         raise Refused("--memory-dir names one folder alone: leave out --all-projects and --project")
     if args.all_projects and args.project:
         raise Refused("give --project or --all-projects, but not both")
-    options = Options(where_from(args), args.today, args.profile, args.since)
+    if args.changed == "":
+        raise Refused("--changed needs a git revision, such as origin/main")
+    options = Options(where_from(args), args.today, args.profile, args.since, changed_since=args.changed)
     shared = [Target(options, host) for host in _hosts(args)]
     if args.memory_dir or not with_projects:
         return Targets(shared, shared)
@@ -86,7 +88,7 @@ def find_targets(args: Namespace, *, with_projects: bool = True) -> Targets:
 
 def local_targets(args: Namespace) -> list[Target]:
     """The folders on this machine that `lint` would cover with the same options."""
-    unset = dict.fromkeys(("hosts", "ansible_inventory", "since", "profile", "project", "all_projects"))
+    unset = dict.fromkeys(("hosts", "ansible_inventory", "since", "changed", "profile", "project", "all_projects"))
     return find_targets(Namespace(**unset | vars(args))).lint
 
 
@@ -118,6 +120,9 @@ def _with_projects(shared: Target, name: str | None) -> list[Target]:
         has_shared = not name and (places.record or not (projects or others) or host.call(read, str(places.memory_dir)))
     except CannotCheck:
         return [shared]
+    if options.changed_since and not name and (here := _here(host)):  # a revision belongs to one repository
+        projects, others = [one for one in projects if one.root in ("", project_root(here[0]))], []
+        has_shared = has_shared or not projects
     if projects and (switch := projects[0].opted_out_by):
         raise Refused(f"{switch} turns auto memory off, so memvet leaves {name} alone")
     targets = [shared] if has_shared else []

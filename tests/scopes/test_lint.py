@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 from tests.support.folders import memory, write
-from tests.support.processes import ROOT, report, run
+from tests.support.processes import ROOT, git, memvet, report, run
 
 
 @pytest.fixture
@@ -124,3 +124,14 @@ def test_a_damaged_shared_config_is_one_error_with_any_choice_of_projects(faulty
         ("shop", "config-and-acks"),
         ("shop", "orphan"),
     ]
+
+
+def test_changed_names_the_memories_of_the_repository_in_which_it_runs(faulty):
+    git("add", ".", cwd=faulty.shop)
+    git("commit", "-m", "Add the shop", cwd=faulty.shop)
+    before = git("rev-parse", "HEAD", cwd=faulty.shop)
+    write(faulty.shop, {"src/shop.py": "changed"})
+    done = memvet("lint", f"--changed={before}", home=faulty.home, cwd=faulty.shop / "src")
+    assert (done.returncode, "blog" in done.stdout) == (0, False), done.stdout
+    assert "[shop] a.md:7 mentions `src/shop.py`, which has changed" in done.stdout
+    assert memvet("lint", "--changed=no-such-branch", home=faulty.home, cwd=faulty.shop).returncode == 2
