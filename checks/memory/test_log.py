@@ -66,6 +66,10 @@ def test_the_log_mentions_every_memory(store: Store, places: Places, flag: Flag)
     if places.project:
         raise NotApplicable("the client writes this folder too, and keeps no log")
     log, inherited = _readable_log(store), set(places.record.get("preexisting", ()))
+    if not places.record and ".md" not in log.text:
+        raise NotApplicable(
+            "with no install record and no memory in the log, all of them may be from before the install"
+        )
     names = {name.rstrip(".").removesuffix(".md") for name in re.findall(r"[\w.-]+", log.text)}
     first_day = next((day for line in log.lines if line.startswith("## ") and (day := read_date(line[3:]))), date.min)
     for memory in flag.each(store.live):

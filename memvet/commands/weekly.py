@@ -35,7 +35,7 @@ def _show_that_it_starts() -> int:
 
 
 def _lint_and_file(args: argparse.Namespace) -> int:
-    from memvet.edit.reports import file_report
+    from memvet.edit.reports import file_weekly
     from memvet.hooks.register import register_all
 
     places, today = find_places(where_from(args)), args.today or date.today()
@@ -59,6 +59,6 @@ def _lint_and_file(args: argparse.Namespace) -> int:
         return lint.exit_status if lint else 2
     with suppress(OSError):  # the report matters more
         register_all(*map(str, (places.home, places.claude_dir, places.dev_dir, places.state_dir)))
-    path = file_report(places.memory_dir, places.home, today, report, lint)
+    path = file_weekly(places, today, report, lint)
     print(displayable(f"{outcome} Report: {path}"))
     return lint.exit_status if lint else 2

@@ -1,4 +1,4 @@
-"""Keep lint-reports/: file this week's report, remember what the run saw, and thin out the old reports."""
+"""Keep lint-reports/: file this week's report, and thin out the old ones. What the run saw goes to the state folder."""
 
 import json
 from datetime import date
@@ -7,20 +7,18 @@ from typing import Any
 
 from memvet.atomic import replacing
 from memvet.edit.cloning import keep_out_of_git
+from memvet.edit.versions import record_all
 from memvet.engine.results import Run
-from memvet.host.places import Places, Where, find_places
+from memvet.host.places import Places
 from memvet.memory.dates import read_date
 from memvet.memory.last_run import OLD_LAST_RUN, last_run_file, load_last_run
 from memvet.memory.log import fingerprints
 from memvet.probe.files import read, without_tilde
 from memvet.probe.memory import LOG, MAX_LOG_BYTES, PROJECT_LOG_TITLE, REPORTS
+from memvet.probe.projects import known_projects
 
 RECENT_REPORTS = 8
 MONTHLY_REPORTS = 12
-
-
-def file_report(memory_dir: Path, home: Path, today: date, report: str, run: Run | None) -> Path:
-    return file_weekly(find_places(Where(str(home), memory_dir=str(memory_dir))), today, report, run)
 
 
 def file_weekly(places: Places, today: date, report: str, run: Run | None) -> Path:
@@ -34,6 +32,8 @@ def file_weekly(places: Places, today: date, report: str, run: Run | None) -> Pa
     record.parent.mkdir(exist_ok=True)
     _replace(record, seen)
     _replace(places.memory_dir / OLD_LAST_RUN, seen)
+    projects = known_projects(str(places.home), str(places.claude_dir), str(places.dev_dir))
+    record_all(str(places.state_dir), projects, str(places.memory_dir))
     for day in outdated([day for old in reports.glob("????-??-??.md") if (day := read_date(old.stem))], today):
         (reports / f"{day}.md").unlink(missing_ok=True)
     return reports / f"{today}.md"

@@ -67,10 +67,13 @@ def record_all(state_dir: str, projects: Iterable[Project], shared_dir: str) -> 
             folders.add(os.path.realpath(project.folder))
     for folder in set(declined) - folders:
         forget(state_dir, folder)
-    for name in names_in(os.path.join(state_dir, FOLDER)):
-        if name.endswith(".sqlite"):
-            with suppress(OSError, ValueError), connected(os.path.join(state_dir, FOLDER, name)) as database:
-                folders.update(os.fsdecode(path) for [path] in database.execute("SELECT path FROM folder"))
+    for file in (os.path.join(state_dir, FOLDER, name) for name in names_in(os.path.join(state_dir, FOLDER))):
+        with suppress(OSError, ValueError):
+            if file.endswith(".sqlite"):
+                with connected(file) as database:
+                    folders.update(os.fsdecode(path) for [path] in database.execute("SELECT path FROM folder"))
+            elif file.endswith(".json"):  # the hooks' stamps, one for each session
+                os.unlink(file)
     for folder in folders:
         with suppress(OSError):  # one folder that cannot be read leaves the others protected
             record(state_dir, folder)

@@ -42,7 +42,7 @@ def _answer(name: str, harness: Harness, event: Event) -> str:
         case "stop":
             from memvet.hooks.flush import after_turn
 
-            return reply("Stop", after_turn(harness, event))
+            return reply("Stop", after_turn(harness, event), _losses(harness, event))
         case "sessionstart":
             from memvet.hooks.start import at_start
 
@@ -64,3 +64,11 @@ def _answer(name: str, harness: Harness, event: Event) -> str:
 
             return reply(event.hook_event_name or "SessionStart", index_part(harness, event, INDEXES.index(name) + 1))
     raise ValueError(f"the hook is registered with an argument other than {', '.join(EVENTS)}")
+
+
+def _losses(harness: Harness, event: Event) -> str:
+    from memvet.hooks import losses
+
+    with harness.errors_logged():
+        return "\n".join(losses.after_turn(harness, event))
+    return ""

@@ -4,6 +4,7 @@ At the end of a turn nothing has usually changed, and finding that out imports n
 """
 
 import fcntl
+import json
 import os
 from contextlib import suppress
 from zlib import crc32
@@ -32,22 +33,29 @@ def at_start(harness: Harness, event: Event, project: "Project") -> list[str]:
 
 
 def after_write(harness: Harness, event: Event, project: "Project") -> list[str]:
-    if project.opted_out_by or harness.is_rehearsal:
+    if project.opted_out_by or harness.is_rehearsal or not harness.keeps_state:
         return []
-    return [line for folder in _folders(harness, project.folder) for line in _news(harness, event, folder)]
+    folders = list(dict.fromkeys(map(os.path.realpath, (project.folder, harness.memory_dir))))
+    stamps = {folder: _stamp(folder, event) for folder in folders}  # first, so that a later change is noticed
+    lines = [line for folder in folders for line in _news(harness, event, folder)]
+    os.makedirs(os.path.dirname(_stamps_file(harness, event)), 0o700, exist_ok=True)
+    with replacing(_stamps_file(harness, event)) as draft, open(draft, "w") as file:
+        json.dump(stamps, file)
+    return lines
 
 
-def after_turn(harness: Harness, event: Event, folder: str) -> list[str]:
-    """`folder` is the project's."""
-    if all(_last_stamp(harness, each) == _stamp(each, event) for each in _folders(harness, folder)):
-        return []
+def after_turn(harness: Harness, event: Event) -> list[str]:
+    with suppress(OSError, ValueError, AttributeError), open(_stamps_file(harness, event), "rb") as file:
+        if all(_stamp(folder, event) == stamp for folder, stamp in json.load(file).items()):
+            return []
     from memvet.hooks.client import project_of
 
     return after_write(harness, event, project_of(harness, event.start_dir))
 
 
-def _folders(harness: Harness, own: str) -> list[str]:
-    return list(dict.fromkeys(map(os.path.realpath, filter(None, (own, harness.memory_dir)))))
+def _stamps_file(harness: Harness, event: Event) -> str:
+    """It names the folders too, which spares reading the project's settings."""
+    return os.path.join(harness.state_dir, "versions", f"{crc32(os.fsencode(event.session_id)):08x}.json")
 
 
 def _stamp(folder: str, event: Event) -> str:
@@ -58,34 +66,17 @@ def _stamp(folder: str, event: Event) -> str:
         watched = names if len(names) <= _MAX_STATS else [name for name in names if name.startswith("MEMORY")]
         for info in map(os.lstat, [folder, *(f"{folder}/{name}" for name in watched)]):
             parts += (info.st_size, info.st_ctime_ns)
-    return f"{crc32(repr(parts).encode())} {_is_seen(event)}" if parts else ""
+    return f"{crc32(repr(parts).encode())} {_is_seen(event)}"
 
 
 def _is_seen(event: Event) -> bool:
     return is_attended() and not event.agent_id
 
 
-def _stamp_file(harness: Harness, folder: str) -> str:
-    return os.path.join(harness.state_dir, "versions", f"{crc32(os.fsencode(folder)):08x}.stamp")
-
-
-def _last_stamp(harness: Harness, folder: str) -> str:
-    with suppress(OSError, ValueError), open(_stamp_file(harness, folder), "rb") as file:
-        return file.read().decode()
-    return ""
-
-
 def _news(harness: Harness, event: Event, folder: str) -> list[str]:
     from memvet.edit.versions import record
 
-    if _is_being_changed(folder):
-        return []
-    stamp = _stamp(folder, event)
-    losses = record(harness.state_dir, folder, mark_told=_is_seen(event))
-    if stamp != _last_stamp(harness, folder):
-        os.makedirs(os.path.dirname(_stamp_file(harness, folder)), 0o700, exist_ok=True)
-        with replacing(_stamp_file(harness, folder)) as draft, open(draft, "w") as file:
-            file.write(stamp)
+    losses = [] if _is_being_changed(folder) else record(harness.state_dir, folder, mark_told=_is_seen(event))
     return _told(harness, folder, losses) if losses else []
 
 

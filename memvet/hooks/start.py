@@ -10,13 +10,14 @@ from pathlib import Path
 
 from memvet.display import displayable, plural, with_tilde
 from memvet.edit import waiting
+from memvet.hooks import losses
 from memvet.hooks.client import project_of, start_detached
 from memvet.hooks.event import Event, Harness, is_attended, is_script, reply
 from memvet.hooks.flush import FLUSHES_ARE_ON, after_start
 from memvet.hooks.health import new_error, why_stopped
 from memvet.hooks.register import register
 from memvet.hooks.state import DAY, changing_state
-from memvet.memory.own_files import load_last_run
+from memvet.memory.last_run import load_last_run
 from memvet.probe.adoption import earlier_folders
 from memvet.probe.files import names_in
 from memvet.probe.memory import REPORTS, is_memory
@@ -25,7 +26,7 @@ from memvet.probe.projects import Project, is_same
 
 def news(harness: Harness) -> list[str]:
     """A notice of the last weekly run's new findings. It is repeated until a session with a person has shown it."""
-    run = load_last_run(Path(harness.memory_dir))
+    run = load_last_run(Path(harness.state_dir), Path(harness.memory_dir))
     if not run.get("new") and not run.get("broken"):
         return []
     with changing_state(harness) as state:
@@ -63,6 +64,8 @@ def at_start(harness: Harness, event: Event) -> str:
         is_flushed = harness.keeps_state and not (project.opted_out_by or is_script() or event.agent_id)
         for_model += [flush, FLUSHES_ARE_ON if is_flushed else ""]
         for_person += [handed_over]
+    with harness.errors_logged():
+        notices += losses.at_start(harness, event, project)
     if event.source != "compact" and not project.opted_out_by:
         with harness.errors_logged():
             notices += _left_behind(harness, project)

@@ -27,12 +27,18 @@ def after_write(harness: Harness, event: Event) -> str:
     if path is None or project.opted_out_by:
         return ""
     from memvet.edit.claims import claim
+    from memvet.hooks import losses
     from memvet.probe.memory import is_index, is_memory
 
     if not harness.is_rehearsal:
         claim(harness.state_dir, harness.memory_dir if shared_path else project.folder, event.session_id, [path])
-    is_checked = is_memory(path) or is_index(path)
-    return reply("PostToolUse", _findings(harness, None if shared_path else project, path)) if is_checked else ""
+    lost, findings = "", ""
+    with harness.errors_logged():
+        lost = "\n".join(losses.after_write(harness, event, project))
+    with harness.errors_logged():
+        if is_memory(path) or is_index(path):
+            findings = _findings(harness, None if shared_path else project, path)
+    return reply("PostToolUse", "\n\n".join(filter(None, (lost, findings))), lost)
 
 
 def _inside(folder: str, path: str) -> str | None:

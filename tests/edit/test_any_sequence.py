@@ -1,4 +1,7 @@
-"""Any sequence of commands leaves both scopes lint-clean, loses no memory, and only ever lengthens the log."""
+"""Any sequence of commands, hand edits and kills leaves both scopes lint-clean and only ever lengthens the log.
+
+Every sentence that was ever saved can still be found, unless the user has deleted it by name.
+"""
 
 import re
 import shutil
@@ -10,18 +13,23 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
+from memvet.edit.items import entries_for, without_items
+from memvet.edit.lines import line_at, with_line
 from memvet.edit.plan import Folder
 from memvet.edit.relinking import destination
 from memvet.edit.transaction import locked
+from memvet.edit.versions import record
 from memvet.memory.store import load_store
 from memvet.probe.memory import TYPES
 from tests.edit.driver import Driver, prose
 from tests.edit.faults import kill, run_with_fault
-from tests.edit.projects import failures, native, project
+from tests.edit.projects import failures, native, project, text_of
 from tests.support.folders import harness_folder, memory, write
 
 # Few enough to collide often, and each awkward in its own way.
 NAMES = st.sampled_from(["db", "DB", "db 2", "user db", "no", "a: b #c", "[x](db.md)", "部署", "log", "MEMORY"])
+SCOPE = st.sampled_from(["project", "shared"])
+STEP = st.integers(0, 80)
 PICK = st.integers(0, 50)
 AGEING = {"stale-project", "archive-expired"}  # time brings these about, and no command does
 
@@ -50,40 +58,100 @@ class Upkeep(RuleBasedStateMachine):
         self.written += 1
         return prose(self.written)
 
-    def pick(self, *numbers):
-        paths = [each.path for each in load_store(self.folder).memories]
+    def folder_of(self, scope):
+        return self.own if scope == "project" else self.folder
+
+    def pick(self, scope, *numbers, among="memories"):
+        paths = [each.path for each in getattr(load_store(self.folder_of(scope)), among)]
         return [paths[number % len(paths)] for number in numbers if paths]
 
-    @rule(name=NAMES, type=st.sampled_from(TYPES), updates=st.lists(PICK, max_size=2), link=PICK, force=st.booleans())
-    def new(self, name, type, updates, link, force):
-        fact, options = self.fact(), [f"--updates={path}" for path in self.pick(*updates)] + ["--force"] * force
-        links = "".join(f" [See]({destination(path)}), [[{Path(path).stem}]]" for path in self.pick(link))
-        options += [f"--related={path}" for path in self.pick(link + 1)]
-        if self.cli.new(name, *options, type=type, body=fact + links).status == 0:
+    def perhaps_killed(self, step, scope, *command):
+        assert run_with_fault(lambda: self.cli(*command, f"--scope={scope}", "--project=shop").status, kill, step) != 70
+
+    def settle(self, scope):
+        with locked(Folder(self.folder_of(scope))):
+            pass
+
+    def noticed_by_a_hook(self, scope):
+        record(str(self.home / ".local/state/memvet"), str(self.folder_of(scope)))
+
+    @rule(
+        scope=SCOPE,
+        name=NAMES,
+        type=st.sampled_from(TYPES),
+        updates=st.lists(PICK, max_size=2),
+        link=PICK,
+        force=st.booleans(),
+    )
+    def new(self, scope, name, type, updates, link, force):
+        fact, options = self.fact(), [f"--updates={path}" for path in self.pick(scope, *updates)] + ["--force"] * force
+        links = "".join(f" [See]({destination(path)}), [[{Path(path).stem}]]" for path in self.pick(scope, link))
+        options += [f"--related={path}" for path in self.pick(scope, link + 1)]
+        if self.cli.new(name, *options, f"--scope={scope}", "--project=shop", type=type, body=fact + links).status == 0:
             self.facts.add(fact)
 
-    @rule(old=PICK, new=PICK, step=st.integers(0, 80))
-    def supersede_and_perhaps_be_killed(self, old, new, step):
-        if paths := self.pick(old, new):
-            assert run_with_fault(lambda: self.cli("supersede", *paths).status, kill, step) != 70
-            with locked(Folder(self.folder)):
-                pass
+    @rule(scope=SCOPE, old=PICK, new=PICK, step=STEP, is_copy_deleted=st.booleans())
+    def supersede_and_perhaps_be_killed(self, scope, old, new, step, is_copy_deleted):
+        if paths := self.pick(scope, old, new):
+            folder, before = self.folder_of(scope), self.pick(scope, *range(50), among="archived")
+            self.perhaps_killed(step, scope, "supersede", *paths)
+            copies = set(self.pick(scope, *range(50), among="archived")) - set(before)
+            # Once the index is rewritten, the copy is no mere twin: it alone has what the index said.
+            is_twin = (folder / paths[0]).exists() and list(folder.glob(".memvet-*-*"))
+            for copy in copies if is_copy_deleted and is_twin else ():
+                self.facts -= {
+                    f for f in self.facts if f in text_of(folder / copy) and f not in text_of(folder / paths[0])
+                }
+                (folder / copy).unlink()
+            self.settle(scope)
+            if copies and is_copy_deleted and is_twin:
+                self.cli("supersede", *paths, f"--scope={scope}", "--project=shop")
 
-    @rule(number=PICK, scope=st.sampled_from(["project", "shared"]), step=st.integers(0, 80))
+    @rule(scope=SCOPE, numbers=st.lists(PICK, min_size=1, max_size=2), step=STEP, is_true=st.booleans())
+    def confirm_or_retire_and_perhaps_be_killed(self, scope, numbers, step, is_true):
+        if paths := self.pick(scope, *numbers, among="live"):
+            self.perhaps_killed(step, scope, *(["confirm"] if is_true else ["retire", "--reason=Over"]), *paths)
+            self.settle(scope)
+
+    @rule(number=PICK, scope=SCOPE, step=STEP)
     def move_and_perhaps_be_killed(self, number, scope, step):
-        if live := load_store(self.own if scope == "shared" else self.folder).live:
-            command = ("move", live[number % len(live)].path, f"--scope={scope}", "--project=shop")
-            assert run_with_fault(lambda: self.cli(*command).status, kill, step) != 70
-            done = self.cli(*command)
+        for path in self.pick("project" if scope == "shared" else "shared", number, among="live"):
+            self.perhaps_killed(step, scope, "move", path)
+            done = self.cli("move", path, f"--scope={scope}", "--project=shop")
             assert done.status == 0 or re.search("is not a memory's file", done.err), done
 
-    @rule(type=st.sampled_from(TYPES), replaces=st.lists(PICK, max_size=1))
-    def write_by_hand_and_fix(self, type, replaces):
-        fact, updates = self.fact(), [path for path in self.pick(*replaces) if not path.startswith("archive/")]
+    @rule(scope=SCOPE, type=st.sampled_from(TYPES), replaces=st.lists(PICK, max_size=1))
+    def write_by_hand_and_fix(self, scope, type, replaces):
+        fact, updates = self.fact(), self.pick(scope, *replaces, among="live")
         keys = {"description": "Rule: unquoted", "created": self.cli.today, "updates": str(updates)}
-        write(self.folder, {f"hand {self.written}.md": memory("hand", fact, type, **keys).replace("\n", self.newline)})
+        text = memory("hand", fact, type, event_date=self.cli.today, **keys).replace("\n", self.newline)
+        write(self.folder_of(scope), {f"hand {self.written}.md": text})
         self.facts.add(fact)
         self.cli.ok("fix", "--all")
+
+    @rule(scope=SCOPE, number=PICK, is_in_index=st.booleans())
+    def add_a_sentence_by_hand(self, scope, number, is_in_index):
+        folder = self.folder_of(scope)
+        for path in self.pick(scope, number, among="live"):
+            fact = self.fact()
+            if is_in_index:
+                [spot, *_] = [each.spot for each in load_store(folder).index.entries if each.path == path]
+                path, text = spot.path, text_of(folder / spot.path)
+                write(folder, {path: with_line(text, spot.line, f"{line_at(text, spot.line)} {fact}")})
+            else:
+                write(folder, {path: f"{text_of(folder / path)}{self.newline}{fact}{self.newline}"})
+            self.facts.add(fact)
+
+    @rule(scope=SCOPE, number=PICK, damage=st.sampled_from(["delete", "empty", "delete with its line"]))
+    def lose_a_memory_to_the_client_and_fix(self, scope, number, damage):
+        folder = self.folder_of(scope)
+        for path in self.pick(scope, number, among="live"):
+            self.noticed_by_a_hook(scope)
+            for index, entries in entries_for([path], load_store(folder).index).items() if "line" in damage else ():
+                write(folder, {index: without_items(text_of(folder / index), entries)})
+            write(folder, {path: ""}) if damage == "empty" else (folder / path).unlink()
+            self.noticed_by_a_hook(scope)
+            self.cli.ok("fix", "--all")
 
     @rule(name=st.sampled_from(["api", "web"]), file=st.sampled_from(["user_db", "project_db_2", "db"]))
     def adopt(self, name, file):
@@ -109,7 +177,8 @@ class Upkeep(RuleBasedStateMachine):
 
     @invariant()
     def every_fact_is_in_exactly_one_file(self):
-        texts = "".join(each.text for folder in (self.folder, self.own) for each in load_store(folder).memories)
+        stores = (load_store(folder) for folder in (self.folder, self.own))
+        texts = "".join(each.text for store in stores for each in (*store.memories, *store.index.documents))
         assert [fact for fact in self.facts if texts.count(fact) != 1] == []
 
     @invariant()

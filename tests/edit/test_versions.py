@@ -45,8 +45,8 @@ def hook(home, folder, state, own):
     event = Event(cwd=str(home / "Development/shop"))
 
     def hook(name):
-        argument = str(own) if name == "after_turn" else project_of(harness, event.cwd)
-        return "\n".join(getattr(losses, name)(harness, event, argument))
+        project = [] if name == "after_turn" else [project_of(harness, event.cwd)]
+        return "\n".join(getattr(losses, name)(harness, event, *project))
 
     return hook
 

@@ -32,7 +32,7 @@ def test_the_entry_fires_on_sunday_beside_the_users_own(machine):
 
     with cron(machine, at="2027-01-03 02:59:45"):
         for user in (plain, awkward):
-            wait_for(machine.path(user.memory_dir / "lint-reports/.last-run.json").exists, "the lint")
+            wait_for(lambda user=user: list(machine.path(user.memory_dir).glob("lint-reports/2*.md")), "the lint")
             wait_for(machine.path(user.home / "backed-up").exists, "the user's own job")
     for user in (plain, awkward):
         assert "lib/billing.py" in user.lint_report()

@@ -91,7 +91,7 @@ def test_an_overdue_lint_outlives_its_session_and_is_announced_in_the_next(claud
     harness.report.rename(harness.report.with_name("2020-01-05.md"))
     write(harness.memory, {"unlisted.md": memory("unlisted", created=date.today())})
     claude.first_request()
-    wait_for((harness.memory / "lint-reports/.last-run.json").exists, "the weekly lint")
+    wait_for(lambda: list(harness.state.glob("last-runs/*.json")), "the weekly lint")
     assert "unlisted.md" in harness.report.read_text()
     with claude.terminal() as terminal:
         [request] = terminal.say("Hello")
