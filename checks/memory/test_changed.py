@@ -1,5 +1,7 @@
 """Which memories a change to the code may have made untrue."""
 
+from pathlib import Path
+
 from memvet.engine import Flag, NotApplicable, rule
 from memvet.engine.results import CHANGED_CODE
 from memvet.engine.target import Options
@@ -20,6 +22,7 @@ def test_memories_about_changed_files_are_named(
     """
     if not options.changed_since:
         raise NotApplicable("--changed was not given")
+    places = places._replace(dev_dir=Path(options.changed_in or places.dev_dir))
     for spot, path in mentions_of_changed(flag.each(store.live), host, places, options.changed_since):
         message = f"mentions `{path}`, which has changed since {options.changed_since}"
         flag(spot, message, fix="Read it again, and correct it if it no longer holds.", subject=path)

@@ -35,6 +35,7 @@ class Options(NamedTuple):
     has_memory: bool = True  # false for a project that is there for its instructions alone
     is_beside_shared: bool = False  # the shared folder is a target too, and answers for its own memvet.toml
     changed_since: str | None = None  # a git revision, for the rule that names the memories about changed files
+    changed_in: str | None = None  # the checkout in which the command runs, which may be a worktree
 
 
 class Target:

@@ -122,7 +122,8 @@ def _with_projects(shared: Target, name: str | None) -> list[Target]:
         return [shared]
     if options.changed_since and not name and (here := _here(host)):  # a revision belongs to one repository
         projects, others = [one for one in projects if one.root in ("", project_root(here[0]))], []
-        has_shared = has_shared or not projects
+        options = options._replace(changed_in=here[0])
+        shared, has_shared = Target(options, host), has_shared or not projects
     if projects and (switch := projects[0].opted_out_by):
         raise Refused(f"{switch} turns auto memory off, so memvet leaves {name} alone")
     targets = [shared] if has_shared else []

@@ -130,8 +130,9 @@ def test_changed_names_the_memories_of_the_repository_in_which_it_runs(faulty):
     git("add", ".", cwd=faulty.shop)
     git("commit", "-m", "Add the shop", cwd=faulty.shop)
     before = git("rev-parse", "HEAD", cwd=faulty.shop)
-    write(faulty.shop, {"src/shop.py": "changed"})
-    done = memvet("lint", f"--changed={before}", home=faulty.home, cwd=faulty.shop / "src")
+    git("worktree", "add", "-q", branch := faulty.home / "branch", cwd=faulty.shop)
+    write(branch, {"src/shop.py": "changed"})
+    done = memvet("lint", f"--changed={before}", home=faulty.home, cwd=branch / "src")
     assert (done.returncode, "blog" in done.stdout) == (0, False), done.stdout
     assert "[shop] a.md:7 mentions `src/shop.py`, which has changed" in done.stdout
-    assert memvet("lint", "--changed=no-such-branch", home=faulty.home, cwd=faulty.shop).returncode == 2
+    assert memvet("lint", "--changed=no-such-branch", home=faulty.home, cwd=branch).returncode == 2
