@@ -236,7 +236,8 @@ def test_the_index_holds_no_fact_of_its_own(store: Store, profile: str, flag: Fl
     """The index holds no fact of its own: search does not find it there, and the next tidying deletes it.
 
     It reports list items and sentences that point to no file, and code spans in an entry that its memory does not
-    have. What the index says about itself, and a caption in italics, do not count as facts.
+    have. What the index says about itself, and a caption in italics, do not count as facts. One of the client's own
+    folders gets a single note.
     """
     listed: dict[Spot, list[Document]] = {}
     for entry in store.index.entries:

@@ -119,13 +119,12 @@ def _headline(findings: list[Finding], run: Run) -> str:
     files = {(one.host, one.project, one.path) for one in findings}
     projects = {one.project or "shared" for one in findings}
     where = f" in {min(projects) if len(projects) == 1 else plural(len(projects), 'folder')}" * has_projects(run)
-    if len(files) == 1:
-        words = f"{first.path}{where} has {len(findings):,} findings"
-    elif _kind(first) in _BY_HARM:
+    if len(files) > 1 and _kind(first) in _BY_HARM:
         are_memories = all(is_memory(path) and not path.startswith(("/", "~/")) for *_, path in files)
         words = f"{len(files):,} {'memories' if are_memories else 'files'}{where} {_BY_HARM[_kind(first)]}"
     else:
-        words = f"{len(files):,} files{where} have {len(findings):,} findings"
+        title = next(result.title for result in run.results if result.rule == first.rule)
+        words = f"{len(findings):,} findings{where} against “{title}”"
     return f"{words}: {first.group}" if _is_one_cause(findings) else words
 
 

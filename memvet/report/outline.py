@@ -189,12 +189,7 @@ def summary(run: Run) -> str:
     checks = ", ".join(f"{statuses[status]} {word}" for status, word in STATUS_WORDS.items() if statuses[status])
     found = tally(findings) or "No findings"
     if run.exit_status == 2:
-        has_answers = statuses["passed"] or statuses["failed"]
-        found = (
-            f"Could not check everything: {found.lower()} so far"
-            if has_answers
-            else tally(findings) or "Could not check"
-        )
+        found = f"Could not check everything: {found} so far" if findings else "Could not check everything"
     return f"{found}{f' ({aside})' if aside else ''}. Checks: {checks}."
 
 
