@@ -109,7 +109,8 @@ def _flag_unlisted(memories: list[Memory], store: Store, profile: str, flag: Fla
                 advice = "Link to it from MEMORY.md. If it is a memory, give it a name that does not start with MEMORY."
                 message = "is taken for an index, and MEMORY.md does not lead to it"
                 flag(document.path, message, fix=advice, subject="index", case="unlinked-index")
-    linked = _linked_from_listed(store, unlisted)
+    may_matter = any(profile == "native" or memory.value("index") for memory in unlisted)
+    linked = _linked_from_listed(store) if may_matter else set()
     for memory in unlisted:
         if memory.value("index").lower() == "false":
             if memory.path not in linked:
@@ -132,9 +133,9 @@ def _is_sub_index(document: Document, store: Store) -> bool:
     return not is_set_aside and not document.problem and document.value("type").lower() not in TYPES
 
 
-def _linked_from_listed(store: Store, unlisted: list[Memory]) -> set[str | None]:
-    """The paths that listed memories link to. That means parsing them all, so it is done only when it matters."""
-    listed = filter(None, map(store.memory_at, store.index.listed)) if unlisted else ()
+def _linked_from_listed(store: Store) -> set[str | None]:
+    """The paths that listed memories link to. Finding them means parsing most of the folder."""
+    listed = filter(None, map(store.memory_at, store.index.listed))
     return {
         store.resolver.resolve(name, memory.path)
         for memory in listed

@@ -23,7 +23,7 @@ from memvet.probe.memory import ARCHIVE
 WIKI_NAME = re.compile(r"(?![\d\s.]+$|tool\.|(?:bin|bench|example|package|test)$)\w(?:[\w ./#'’:-]*[\w)])?")
 WIKI_PATH = re.compile(r"~?/\S.*/[^/]*\w")
 TICKET = re.compile(r"[A-Z][A-Z\d]+-\d+")
-MAX_GUESSES = 50  # each is compared with every name in the folder
+MAX_COMPARISONS = 100_000  # a guess at what was meant is compared with every name in the folder
 SIBLING = re.compile(r"(?:archive/)?[^/A-Z<{*]+\.md")
 
 
@@ -58,7 +58,7 @@ def test_links_between_memories_resolve(store: Store, places: Places, host: Host
     if broken:
         store.require_whole()
     names = {spelling: memory for memory in store.live for spelling in (memory.stem, memory.name)} if broken else {}
-    guesses = list(dict.fromkeys(name for _, name, _ in broken))[:MAX_GUESSES]
+    guesses = list(dict.fromkeys(name for _, name, _ in broken))[: MAX_COMPARISONS // (len(names) or 1)]
     meant = {name: get_close_matches(name.removesuffix(".md"), names, n=1, cutoff=0.85) for name in guesses}
     for spot, name, is_wiki in broken:
         message, group = f"links to `{name}`, and no memory has that name", f"no memory is called `{name}`"

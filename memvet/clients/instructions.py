@@ -52,7 +52,9 @@ def instructions(host: Host, places: Places, options: Options) -> Instructions:
     is_wanted = has_own_instructions(places)
     if not (is_wanted or options.has_user_instructions):
         return Instructions(nothing, nothing, nothing)
-    user, project = map(_read, host.call(instruction_files, str(places.claude_dir), str(places.dev_dir)))
+    user, project = map(
+        _read, host.call(instruction_files, *map(str, (places.home, places.claude_dir, places.dev_dir)))
+    )
     if is_wanted:
         imported = (
             one for one in _followed(project.claude_mds, host, places)[1] if one.path.startswith(f"{places.dev_dir}/")

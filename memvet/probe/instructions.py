@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import PurePath
 from typing import TypedDict
 
 from memvet.probe import git
@@ -24,8 +25,11 @@ class InstructionFiles(TypedDict):
     strays: dict[str, File]  # they lie among the skills or the rules, under a name that the client does not load
 
 
-def instruction_files(claude_dir: str, project: str) -> list[InstructionFiles]:
-    """The user's, then the project's. A file with two names, as when the project is the home, is given once."""
+def instruction_files(home: str, claude_dir: str, project: str) -> list[InstructionFiles]:
+    """The user's, then the project's. A file with two names, as when the project is the home, is given once.
+
+    Those in the folders between the home and the project load in its neighbours too, so they count as the user's.
+    """
     seen: set[str] = set()
 
     def read_new(paths: list[str]) -> dict[str, File]:
@@ -49,7 +53,9 @@ def instruction_files(claude_dir: str, project: str) -> list[InstructionFiles]:
 
     nested = [path for path in _tracked(project) if _NESTED.search(path) and not _SOMEBODY_ELSES.search(path)]
     own = [os.path.join(project, name) for name in (*_AT_THE_TOP, *nested)]
-    return [scope(claude_dir, [os.path.join(claude_dir, "CLAUDE.md")]), scope(os.path.join(project, ".claude"), own)]
+    above = [folder for folder in map(str, PurePath(project).parents) if f"{folder}/".startswith(f"{home}/")]
+    shared = [os.path.join(folder, "CLAUDE.md") for folder in (claude_dir, *above)]
+    return [scope(claude_dir, shared), scope(os.path.join(project, ".claude"), own)]
 
 
 def with_instructions(projects: list[str]) -> list[str]:

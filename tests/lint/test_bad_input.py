@@ -41,7 +41,7 @@ def test_each_file_past_a_limit_is_one_finding_and_the_rest_is_linted(home):
     (folder / "zero.md").symlink_to("/dev/zero")
     (folder / os.fsdecode(b"\xff.md")).write_text(memory("odd"))
 
-    paths = [finding["path"] for finding in lint_within_a_gibibyte(home) if finding["rule"] != "memory-size"]
+    paths = [finding["path"] for finding in lint_within_a_gibibyte(home) if finding["severity"] != "note"]
 
     assert sorted(paths) == sorted([*bad, "stale.md", "fifo.md", "loop.md", "zero.md", r"\xff.md"])
 
