@@ -143,6 +143,15 @@ def test_confidence_annotations_are_well_formed(store: Store, profile: str, flag
                 flag(spot, "calls something established, with no reference", fix=fix, subject="established")
 
 
+def attachments(store: Store, host: Host) -> Iterator[Document]:
+    """The folder's other text files, dot files included. Dot folders such as .git are skipped, and so are symlinks."""
+    paths = _plain_files(store, host)
+    for start in range(0, len(paths), _FILES_AT_ONCE):
+        for path, file in host.call(read_many, paths[start : start + _FILES_AT_ONCE]).items():
+            if file and "\0" not in file["text"]:
+                yield Document(posixpath.relpath(path, store.folder), file)
+
+
 def _annotations(memory: Document, profile: str) -> Iterator[tuple[Spot, str, str]]:
     """Each with its tier, and the text in which its reference may stand."""
     section: deque[str] = deque(maxlen=10)
@@ -156,15 +165,6 @@ def _annotations(memory: Document, profile: str) -> Iterator[tuple[Spot, str, st
             if profile == "v2" or tier.lower() in TIERS or "## Decision\n" in memory.body:
                 yield Spot(memory.path, number), tier, " ".join([rest, *filter(REFERENCE.search, section)])
         section.append(line[:_LONGEST_LINE])
-
-
-def attachments(store: Store, host: Host) -> Iterator[Document]:
-    """The folder's other text files, dot files included. Dot folders such as .git are skipped, and so are symlinks."""
-    paths = _plain_files(store, host)
-    for start in range(0, len(paths), _FILES_AT_ONCE):
-        for path, file in host.call(read_many, paths[start : start + _FILES_AT_ONCE]).items():
-            if file and "\0" not in file["text"]:
-                yield Document(posixpath.relpath(path, store.folder), file)
 
 
 def _flag_secrets(document: Document, flag: Flag) -> None:

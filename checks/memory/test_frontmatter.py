@@ -82,32 +82,6 @@ def test_frontmatter_follows_the_schema(
         flag.fold("no-frontmatter")
 
 
-def _weighed(fault: FrontmatterFault, memory: Memory, profile: str, is_lenient: bool) -> tuple[str, Severity]:
-    """The name of a fault's case, and its severity."""
-    if not memory.text.lstrip().startswith("---"):
-        return "no-frontmatter", "note" if is_lenient else "warning" if profile == "native" else "error"
-    if fault.cuts_value:
-        kept, _, lost = memory.value(fault.key).partition(" #")
-        is_slight = profile == "native" and (fault.key == "name" or len(kept) > len(lost))
-        return ("end-cut-off", "note") if is_slight else ("needs-quotes", "warning")
-    if fault.quoted_line:
-        return "needs-quotes", "warning"
-    return "invalid", "warning" if fault.key or memory.front.whole else "error"
-
-
-def _flag_missing_date(memory: Memory, is_inherited: bool, flag: Flag) -> None:
-    """A memory with neither date gets one finding."""
-    if not memory.value("created"):
-        key, message, day = "created", "has no `created` date", "it was written"
-    elif memory.type == "project" and not memory.value("event_date"):
-        key, message, day = "event_date", "is a project memory with no `event_date`", "the thing happened"
-    else:
-        return
-    severity: Severity = "note" if is_inherited or key == "event_date" else "warning"
-    fix = f"Add `{key}: YYYY-MM-DD` with the day on which {day}."
-    flag(memory.at(key), message, fix=fix, subject=key, severity=severity, case="no-date")
-
-
 @rule("unreadable-file", spec="1", severity="error", on_write=True)
 def test_files_can_be_read(store: Store, options: Options, flag: Flag) -> None:
     """Every file can be read: one that cannot is neither recalled nor checked.
@@ -194,6 +168,32 @@ def meant_key(key: str) -> str | None:
         return None
     close = get_close_matches(key.lower().replace("-", "_"), _known_keys(), n=1, cutoff=0.88)
     return close[0] if close else None
+
+
+def _weighed(fault: FrontmatterFault, memory: Memory, profile: str, is_lenient: bool) -> tuple[str, Severity]:
+    """The name of a fault's case, and its severity."""
+    if not memory.text.lstrip().startswith("---"):
+        return "no-frontmatter", "note" if is_lenient else "warning" if profile == "native" else "error"
+    if fault.cuts_value:
+        kept, _, lost = memory.value(fault.key).partition(" #")
+        is_slight = profile == "native" and (fault.key == "name" or len(kept) > len(lost))
+        return ("end-cut-off", "note") if is_slight else ("needs-quotes", "warning")
+    if fault.quoted_line:
+        return "needs-quotes", "warning"
+    return "invalid", "warning" if fault.key or memory.front.whole else "error"
+
+
+def _flag_missing_date(memory: Memory, is_inherited: bool, flag: Flag) -> None:
+    """A memory with neither date gets one finding."""
+    if not memory.value("created"):
+        key, message, day = "created", "has no `created` date", "it was written"
+    elif memory.type == "project" and not memory.value("event_date"):
+        key, message, day = "event_date", "is a project memory with no `event_date`", "the thing happened"
+    else:
+        return
+    severity: Severity = "note" if is_inherited or key == "event_date" else "warning"
+    fix = f"Add `{key}: YYYY-MM-DD` with the day on which {day}."
+    flag(memory.at(key), message, fix=fix, subject=key, severity=severity, case="no-date")
 
 
 @cache

@@ -96,57 +96,6 @@ def test_the_index_and_the_files_agree(store: Store, places: Places, host: Host,
             flag(entry.spot, message, fix="Correct the name, or take the line out.", subject=entry.target, case="lost")
 
 
-def _flag_unlisted(memories: list[Memory], store: Store, profile: str, flag: Flag) -> None:
-    index, fix = store.index, "Add its line to MEMORY.md, or run `memvet fix`."
-    unlisted = [memory for memory in memories if memory.path not in index.listed and memory.stem not in index.stems]
-    unlisted = [memory for memory in unlisted if not memory.problem and not memory.is_readme]
-    listed_by: dict[str, str] = {}  # the sub-index, to which MEMORY.md does not lead, that lists a memory
-    for document in store.documents:
-        if is_index(document.path) and document not in index.documents and _is_sub_index(document, store):
-            listed = Index({INDEX: document}, store.resolver, str(store.folder)).listed
-            listed_by |= dict.fromkeys(listed, document.path)
-            if listed.isdisjoint(memory.path for memory in unlisted):
-                advice = "Link to it from MEMORY.md. If it is a memory, give it a name that does not start with MEMORY."
-                message = "is taken for an index, and MEMORY.md does not lead to it"
-                flag(document.path, message, fix=advice, subject="index", case="unlinked-index")
-    may_matter = any(profile == "native" or memory.value("index") for memory in unlisted)
-    linked = _linked_from_listed(store) if may_matter else set()
-    for memory in unlisted:
-        if memory.value("index").lower() == "false":
-            if memory.path not in linked:
-                message = "has `index: false`, and no listed memory links to it"
-                flag(memory.path, message, fix="Link to it from a listed memory, or list it.", case="unlinked")
-        elif profile == "native" and "/" in memory.path and not memory.front.opening_line:
-            flag(memory.path, "is not in the index", fix=fix, severity="note", case="side-file")
-        elif profile == "native" and memory.path in linked:
-            message = "is not in the index, though a listed memory links to it"
-            flag(memory.path, message, fix="List it, or give it `index: false`.", severity="note", case="linked")
-        else:
-            group = f"MEMORY.md does not lead to `{listed_by[memory.path]}`" if memory.path in listed_by else ""
-            flag(memory.path, "is not in the index", fix=fix, group=group, case="unlisted")
-    flag.fold("side-file")
-    flag.fold("linked", when_over=3)
-
-
-def _is_sub_index(document: Document, store: Store) -> bool:
-    is_set_aside = document.path.startswith((f"{ARCHIVE}/", f"{TEMPLATES}/")) or document.path in store.conflicts
-    return not is_set_aside and not document.problem and document.value("type").lower() not in TYPES
-
-
-def _linked_from_listed(store: Store) -> set[str | None]:
-    """The paths that listed memories link to. Finding them means parsing most of the folder."""
-    listed = filter(None, map(store.memory_at, store.index.listed))
-    return {
-        store.resolver.resolve(name, memory.path)
-        for memory in listed
-        if any(sign in memory.text for sign in ("[[", ".md", *RELATIONS))
-        for name in (
-            *(link.target for link in memory.markup.links),
-            *(name for key in RELATIONS if key in memory.text for name in memory.names(key)),
-        )
-    }
-
-
 @rule("index-disagrees", on_write=True)
 def test_index_lines_agree_with_their_memories(store: Store, flag: Flag) -> None:
     """Index lines agree with their memories: every session reads the line, and few open the memory.
@@ -277,6 +226,57 @@ def in_repository(entries: list[Entry], places: Places, host: Host) -> set[Entry
         entry
         for entry in entries
         if found[f"{places.dev_dir}/{entry.target}"] or (not entry.is_link and entry.target in names)
+    }
+
+
+def _flag_unlisted(memories: list[Memory], store: Store, profile: str, flag: Flag) -> None:
+    index, fix = store.index, "Add its line to MEMORY.md, or run `memvet fix`."
+    unlisted = [memory for memory in memories if memory.path not in index.listed and memory.stem not in index.stems]
+    unlisted = [memory for memory in unlisted if not memory.problem and not memory.is_readme]
+    listed_by: dict[str, str] = {}  # the sub-index, to which MEMORY.md does not lead, that lists a memory
+    for document in store.documents:
+        if is_index(document.path) and document not in index.documents and _is_sub_index(document, store):
+            listed = Index({INDEX: document}, store.resolver, str(store.folder)).listed
+            listed_by |= dict.fromkeys(listed, document.path)
+            if listed.isdisjoint(memory.path for memory in unlisted):
+                advice = "Link to it from MEMORY.md. If it is a memory, give it a name that does not start with MEMORY."
+                message = "is taken for an index, and MEMORY.md does not lead to it"
+                flag(document.path, message, fix=advice, subject="index", case="unlinked-index")
+    may_matter = any(profile == "native" or memory.value("index") for memory in unlisted)
+    linked = _linked_from_listed(store) if may_matter else set()
+    for memory in unlisted:
+        if memory.value("index").lower() == "false":
+            if memory.path not in linked:
+                message = "has `index: false`, and no listed memory links to it"
+                flag(memory.path, message, fix="Link to it from a listed memory, or list it.", case="unlinked")
+        elif profile == "native" and "/" in memory.path and not memory.front.opening_line:
+            flag(memory.path, "is not in the index", fix=fix, severity="note", case="side-file")
+        elif profile == "native" and memory.path in linked:
+            message = "is not in the index, though a listed memory links to it"
+            flag(memory.path, message, fix="List it, or give it `index: false`.", severity="note", case="linked")
+        else:
+            group = f"MEMORY.md does not lead to `{listed_by[memory.path]}`" if memory.path in listed_by else ""
+            flag(memory.path, "is not in the index", fix=fix, group=group, case="unlisted")
+    flag.fold("side-file")
+    flag.fold("linked", when_over=3)
+
+
+def _is_sub_index(document: Document, store: Store) -> bool:
+    is_set_aside = document.path.startswith((f"{ARCHIVE}/", f"{TEMPLATES}/")) or document.path in store.conflicts
+    return not is_set_aside and not document.problem and document.value("type").lower() not in TYPES
+
+
+def _linked_from_listed(store: Store) -> set[str | None]:
+    """The paths that listed memories link to. Finding them means parsing most of the folder."""
+    listed = filter(None, map(store.memory_at, store.index.listed))
+    return {
+        store.resolver.resolve(name, memory.path)
+        for memory in listed
+        if any(sign in memory.text for sign in ("[[", ".md", *RELATIONS))
+        for name in (
+            *(link.target for link in memory.markup.links),
+            *(name for key in RELATIONS if key in memory.text for name in memory.names(key)),
+        )
     }
 
 

@@ -101,24 +101,6 @@ def test_project_memories_are_recent(
     flag.fold("untouched", when_over=3)
 
 
-def _first_open_marker(memory: Memory) -> str:
-    """The words with which a memory lists something as still to be done, if it does."""
-    for block in blocks(memory):
-        is_heading = block.kind == "heading"
-        found = _OPEN_HEADING.fullmatch(block.text) if is_heading else _MARKER.search(block.text)
-        if found and not _CLOSED.search(block.text):
-            return "[ ]" if found[0] == "[ ]" else re.sub(r"^[\W\d]+|\W+$", "", found[0])
-    return ""
-
-
-def _last_changes(memories: list[Memory], store: Store, host: Host) -> dict[Memory, date]:
-    """Copying a folder resets its mtimes, so they come last."""
-    stated = {memory: memory.date("modified") or memory.date("created") for memory in memories}
-    undated = [memory.path for memory, day in stated.items() if not day]
-    times = host.call(last_changed, str(store.folder), undated) if undated else {}
-    return {memory: day or date.fromtimestamp(times.get(memory.path, memory.mtime)) for memory, day in stated.items()}
-
-
 @rule("relative-date", spec="2", severity="note")
 def test_project_memories_use_absolute_dates(store: Store, profile: str, flag: Flag) -> None:
     """Project memories give absolute dates: "last week" means another week each time that it is read.
@@ -166,6 +148,24 @@ def open_items(document: Document) -> Iterator[OpenItem]:
             deadlines = _DEADLINE.findall(text)
             if day := read_date(max(deadlines or ["".join(stamp) for stamp in _STAMP.findall(text)], default="")):
                 yield OpenItem(line, day, bool(deadlines))
+
+
+def _first_open_marker(memory: Memory) -> str:
+    """The words with which a memory lists something as still to be done, if it does."""
+    for block in blocks(memory):
+        is_heading = block.kind == "heading"
+        found = _OPEN_HEADING.fullmatch(block.text) if is_heading else _MARKER.search(block.text)
+        if found and not _CLOSED.search(block.text):
+            return "[ ]" if found[0] == "[ ]" else re.sub(r"^[\W\d]+|\W+$", "", found[0])
+    return ""
+
+
+def _last_changes(memories: list[Memory], store: Store, host: Host) -> dict[Memory, date]:
+    """Copying a folder resets its mtimes, so they come last."""
+    stated = {memory: memory.date("modified") or memory.date("created") for memory in memories}
+    undated = [memory.path for memory, day in stated.items() if not day]
+    times = host.call(last_changed, str(store.folder), undated) if undated else {}
+    return {memory: day or date.fromtimestamp(times.get(memory.path, memory.mtime)) for memory, day in stated.items()}
 
 
 def _sections(document: Document) -> list[list[Block]]:

@@ -13,6 +13,8 @@ from memvet.memory.imports import imports_in
 from memvet.probe.files import read_many
 from memvet.probe.instructions import instruction_files
 
+MAX_HOPS = 4
+
 
 class InstructionSet(NamedTuple):
     claude_mds: list[Document]  # all that loads without being called for: AGENTS.md and the files in rules/ too
@@ -46,6 +48,14 @@ class Instructions(NamedTuple):
         return self.user.agents + self.project.agents
 
 
+class Import(NamedTuple):
+    at: Spot
+    written: str
+    hop: int
+    exists: bool
+    exists_from_root: bool  # of the project, which is not where the client looks
+
+
 @fact
 def instructions(host: Host, places: Places, options: Options) -> Instructions:
     nothing = InstructionSet([], [], [], [], [])
@@ -73,31 +83,20 @@ def has_own_instructions(places: Places) -> bool:
     return not owner or not (owner.agent or owner.is_left_behind or str(places.dev_dir) != owner.root)
 
 
-def _read(found: Mapping[str, Any]) -> InstructionSet:
-    return InstructionSet(*([Document(*pair) for pair in found[kind].items()] for kind in InstructionSet._fields[:-1]))
-
-
 def name_of(definition: Document) -> str:
     """What a skill or an agent is called by."""
     path = Path(definition.path)
     return definition.value("name") or (path.parent.name if path.name == "SKILL.md" else path.stem)
 
 
-MAX_HOPS = 4
-
-
-class Import(NamedTuple):
-    at: Spot
-    written: str
-    hop: int
-    exists: bool
-    exists_from_root: bool  # of the project, which is not where the client looks
-
-
 @fact
 def imports(host: Host, places: Places, instructions: Instructions) -> list[Import]:
     """Every `@path` that the CLAUDE.md files lead to, up to one hop past the last that the client follows."""
     return _followed(instructions.claude_mds, host, places)[0]
+
+
+def _read(found: Mapping[str, Any]) -> InstructionSet:
+    return InstructionSet(*([Document(*pair) for pair in found[kind].items()] for kind in InstructionSet._fields[:-1]))
 
 
 def _followed(documents: list[Document], host: Host, places: Places) -> tuple[list[Import], list[Document]]:

@@ -35,6 +35,7 @@ from memvet.memory.own_files import CONFIG, read_config
 from memvet.options import CHECKS, LINT, WHERE, add_options, add_where_options, as_given, selected_rules
 from memvet.plugin.targets import local_targets
 from memvet.probe.memory import LOG
+from memvet.probe.versions import has_versions
 
 Accepted = dict[Finding, Sequence[Change]]  # each with the changes that were shown for it
 _NARROWING = ("--select", "--project", "--all-projects")
@@ -85,7 +86,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _job(target: Target, args: argparse.Namespace) -> FolderRepairs | None:
     places = target.get(facts.places)
-    if not target.options.has_memory or (places.project and not places.memory_dir.exists()):
+    may_be_lost = has_versions(str(places.state_dir), str(places.memory_dir))
+    if not target.options.has_memory or (places.project and not places.memory_dir.exists() and not may_be_lost):
         return None
     damage = [each for folder in places.config_dirs for each in read_config(folder / CONFIG, target.host)[1]]
     if damage and args.delete_expired:

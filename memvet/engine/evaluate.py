@@ -44,6 +44,9 @@ _DECLINED: dict[type[Exception], Status] = {
 }
 
 
+_AGES = {"up to a week": 7, "up to a month": 30, "up to 6 months": 180, "older": date.max.toordinal()}
+
+
 def evaluate(rule: Rule, target: Target) -> Result:
     """Run a rule without pytest, as the write hook does. The plugin takes the same steps around a test."""
     flag, stopped = Flag(), None
@@ -139,6 +142,36 @@ def shown(text: str, home: str, multiline: bool = False) -> str:
     return text if multiline or len(text) <= _MAX_CHARACTERS else f"{text[:_MAX_CHARACTERS]}…"
 
 
+def overview(target: Target, *, with_census: bool) -> dict[str, Any] | None:
+    """None for a host that could not be reached. The census parses every memory, so it is made only on request."""
+    if not (target.knows(facts.places) and target.knows(facts.today)):
+        return None
+    places, today = target.get(facts.places), target.get(facts.today)
+    home = str(places.home)
+
+    def recorded(key: str) -> list[dict[str, str]]:
+        rows = [] if places.project else places.record.get(key, [])
+        return [{name: shown(text, home) for name, text in row.items()} for row in rows]
+
+    checkouts = []
+    with suppress(CannotCheck):  # the host has stopped answering, which the rules report
+        checkouts = target.get(facts.checkouts)
+    store = target.get(facts.store) if target.knows(facts.store) else None
+    return {
+        "host": target.host.name,
+        "today": today.isoformat(),
+        "project": places.project and shown(places.project.name, home),
+        "folder": shown(str(places.memory_dir), home),
+        "dev_dir": shown(str(places.dev_dir), home),
+        "checkouts": [[shown(path, home) for path in paths] for paths in checkouts],
+        "installed_version": shown(str(places.record.get("version", "")), home),
+        "departures": recorded("departures"),
+        "prerequisites": recorded("prerequisites"),
+        "memories": len(store.live) if store else None,
+        "census": _census(store, today) if store and with_census else None,
+    }
+
+
 def _add_findings(result: Result, rule: Rule, flagged: list[Flagged], target: Target, home: str) -> None:
     """Give the result one finding for each id, the gravest first, and count those that acks silence."""
     is_comparable = result.mark == "lint" or target.options.since  # the weekly run only lints
@@ -178,39 +211,6 @@ def _is_silenced(finding: Finding, rule: Rule, target: Target) -> bool:
         return True
     is_protected = finding.severity == "error" and (rule.half == "install" or rule.id == OWN_FILES)
     return not is_protected and finding.id in target.get(facts.silenced_ids)
-
-
-_AGES = {"up to a week": 7, "up to a month": 30, "up to 6 months": 180, "older": date.max.toordinal()}
-
-
-def overview(target: Target, *, with_census: bool) -> dict[str, Any] | None:
-    """None for a host that could not be reached. The census parses every memory, so it is made only on request."""
-    if not (target.knows(facts.places) and target.knows(facts.today)):
-        return None
-    places, today = target.get(facts.places), target.get(facts.today)
-    home = str(places.home)
-
-    def recorded(key: str) -> list[dict[str, str]]:
-        rows = [] if places.project else places.record.get(key, [])
-        return [{name: shown(text, home) for name, text in row.items()} for row in rows]
-
-    checkouts = []
-    with suppress(CannotCheck):  # the host has stopped answering, which the rules report
-        checkouts = target.get(facts.checkouts)
-    store = target.get(facts.store) if target.knows(facts.store) else None
-    return {
-        "host": target.host.name,
-        "today": today.isoformat(),
-        "project": places.project and shown(places.project.name, home),
-        "folder": shown(str(places.memory_dir), home),
-        "dev_dir": shown(str(places.dev_dir), home),
-        "checkouts": [[shown(path, home) for path in paths] for paths in checkouts],
-        "installed_version": shown(str(places.record.get("version", "")), home),
-        "departures": recorded("departures"),
-        "prerequisites": recorded("prerequisites"),
-        "memories": len(store.live) if store else None,
-        "census": _census(store, today) if store and with_census else None,
-    }
 
 
 def _census(store: Store, today: date) -> dict[str, Any]:

@@ -11,7 +11,8 @@ from memvet.engine.target import Options, fact
 from memvet.errors import CannotCheck, NotApplicable, NotVerified
 from memvet.host import Host
 from memvet.host.places import Places, find_places
-from memvet.memory.own_files import ACKS, INSTALL_ACKS, Config, load_config, load_last_run, read_acks
+from memvet.memory.last_run import load_last_run
+from memvet.memory.own_files import ACKS, INSTALL_ACKS, Config, load_config, read_acks
 from memvet.memory.store import Store, load_store
 from memvet.probe.files import read, status
 from memvet.probe.memory import TEMPLATES
@@ -53,7 +54,7 @@ def profile(store: Store, options: Options) -> str:
 
 @fact
 def last_run(host: Host, places: Places) -> dict[str, Any]:
-    return load_last_run(places.shared_dir, host)
+    return load_last_run(places.state_dir, places.shared_dir, host)
 
 
 @fact
@@ -64,10 +65,6 @@ def silenced_ids(host: Host, places: Places, today: date) -> set[str]:
 @fact
 def silenced_install_ids(host: Host, places: Places, today: date) -> set[str]:
     return _acked_ids(places.claude_dir / INSTALL_ACKS, host, today)
-
-
-def _acked_ids(path: Path, host: Host, today: date) -> set[str]:
-    return {ack.id for ack in read_acks(path, host)[0].values() if not ack.until or today <= ack.until}
 
 
 @fact
@@ -101,3 +98,7 @@ def checkouts(host: Host, places: Places) -> list[tuple[str, str, str]]:
         if (seen := host.call(status, folder)) and (root := host.call(checkout_of, folder)):
             found.append((folder, root, seen["real_path"].removeprefix(root).lstrip("/")))
     return found
+
+
+def _acked_ids(path: Path, host: Host, today: date) -> set[str]:
+    return {ack.id for ack in read_acks(path, host)[0].values() if not ack.until or today <= ack.until}

@@ -54,6 +54,13 @@ class Damage(NamedTuple):
     cause: str  # worded to follow the file's name
 
 
+class Ack(NamedTuple):
+    id: str
+    reason: str
+    acked: str  # the day on which it was given
+    until: date | None  # the last day on which it holds
+
+
 def load_config(folders: Iterable[Path], host: Host = LOCAL) -> Config:
     """The defaults, overridden key by key by what can be read of each folder's file. Retired facts add up."""
     return combined_config(read_config(folder / CONFIG, host)[0] for folder in folders)
@@ -86,44 +93,9 @@ def read_config(path: Path, host: Host) -> tuple[dict[str, Any], list[Damage]]:
     return chosen, damage
 
 
-def _salvaged(text: str) -> dict[str, Any]:
-    """What each setting and each table says when it is read alone."""
-    top, *tables = re.split(r"(?m)^(?=[ \t]*\[)", _CONFLICT_MARKER.sub("", text))
-    chosen: dict[str, Any] = {}
-    for piece in (*re.split(r"(?m)^(?=[ \t]*[\w-]+[ \t]*=)", top), *tables):
-        for attempt in (piece, piece.partition("\n")[0]):
-            with suppress(ValueError, RecursionError, TypeError):
-                part = tomllib.loads(attempt)
-                chosen |= part | {"retired": [*chosen.get("retired", ()), *part.get("retired", ())]}
-                break
-    return chosen
-
-
-def _conflict_in(path: Path, text: str) -> list[Damage]:
-    marker = _CONFLICT_MARKER.search(text)
-    return [Damage(path, text.count("\n", 0, marker.start()) + 1, "has merge-conflict markers")] if marker else []
-
-
-def _read_text(path: Path, host: Host) -> tuple[str, list[Damage]]:
-    """Empty when there is no such file."""
-    file = host.call(read, str(path), _MAX_BYTES)
-    if file is None:
-        return "", []
-    if problem := file["problem"] or ("\0" in file["text"] and "is not UTF-8 text"):
-        return "", [Damage(path, None, problem)]
-    return file["text"].removeprefix("\ufeff"), []
-
-
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     close = get_close_matches(word, list(known), n=1)
     return f"Did you mean `{close[0]}`?" if close else f"There are: {', '.join(sorted(known))}."
-
-
-class Ack(NamedTuple):
-    id: str
-    reason: str
-    acked: str  # the day on which it was given
-    until: date | None  # the last day on which it holds
 
 
 def read_acks(path: Path, host: Host = LOCAL) -> tuple[dict[str, Ack], list[Damage]]:
@@ -161,6 +133,34 @@ def fingerprints(log: str) -> dict[int, int]:
     """A checksum for each line of the log, by line number. Blank lines and trailing spaces are ignored."""
     lines = enumerate(log.removeprefix("\ufeff").split("\n"), 1)
     return {number: crc32(line.rstrip().encode("utf-8", "surrogateescape")) for number, line in lines if line.strip()}
+
+
+def _salvaged(text: str) -> dict[str, Any]:
+    """What each setting and each table says when it is read alone."""
+    top, *tables = re.split(r"(?m)^(?=[ \t]*\[)", _CONFLICT_MARKER.sub("", text))
+    chosen: dict[str, Any] = {}
+    for piece in (*re.split(r"(?m)^(?=[ \t]*[\w-]+[ \t]*=)", top), *tables):
+        for attempt in (piece, piece.partition("\n")[0]):
+            with suppress(ValueError, RecursionError, TypeError):
+                part = tomllib.loads(attempt)
+                chosen |= part | {"retired": [*chosen.get("retired", ()), *part.get("retired", ())]}
+                break
+    return chosen
+
+
+def _conflict_in(path: Path, text: str) -> list[Damage]:
+    marker = _CONFLICT_MARKER.search(text)
+    return [Damage(path, text.count("\n", 0, marker.start()) + 1, "has merge-conflict markers")] if marker else []
+
+
+def _read_text(path: Path, host: Host) -> tuple[str, list[Damage]]:
+    """Empty when there is no such file."""
+    file = host.call(read, str(path), _MAX_BYTES)
+    if file is None:
+        return "", []
+    if problem := file["problem"] or ("\0" in file["text"] and "is not UTF-8 text"):
+        return "", [Damage(path, None, problem)]
+    return file["text"].removeprefix("\ufeff"), []
 
 
 def _is_list_of(kind: type, value: object) -> bool:

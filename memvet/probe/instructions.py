@@ -17,6 +17,13 @@ _NESTED = re.compile(r"/(?:CLAUDE|AGENTS)\.md$|/\.claude/rules/.*\.md$")
 _SOMEBODY_ELSES = re.compile(r"(?:^|/)(?:node_modules|vendor|third[_-]party|fixtures|testdata|templates?|examples?)/")
 
 
+_MAKE_TARGETS = re.compile(r"(?m)^([^\s#:=][^#:=\n]*)::?(?![:=])")
+_JUST_RECIPE = re.compile(r"(?m)^(?:alias +([\w-]+)|mod\?? +([\w-]+)|@?([\w-]+)(?=(?: [^\n]*)?:(?!=)))")
+_MAKE_INCLUDE = re.compile(r"(?m)^ *[-s]?include +(.*)")
+_JUST_INCLUDE = re.compile(r"(?m)^import\?? +['\"](.*)['\"]")
+ANY = "*"
+
+
 class InstructionFiles(TypedDict):
     claude_mds: dict[str, File]  # with AGENTS.md and the files in rules/
     skills: dict[str, File]
@@ -64,6 +71,21 @@ def with_instructions(projects: list[str]) -> list[str]:
     return [root for root in projects if any(os.path.lexists(os.path.join(root, name)) for name in names)]
 
 
+def task_names(project: str) -> dict[str, list[str]]:
+    """By runner, the tasks that any of a project's files define. A runner that the project does not use is left out.
+
+    `ANY` is among the names when some cannot be known without running the runner.
+    """
+    found: dict[str, set[str]] = {}
+    paths = {os.path.join(project, path) for path in (*_tracked(project), *names_in(project)) if _runner_of(path)}
+    for path in paths:
+        runner, file = _runner_of(path), read(path)
+        if file:
+            names = found.setdefault(runner, set())
+            names.update([ANY] if file["problem"] else _defined(runner, path, file["text"], paths))
+    return {runner: sorted(names) for runner, names in found.items()}
+
+
 def _tracked(project: str) -> list[str]:
     """A dev folder that only holds repositories has none: their files are not those of what is being linted."""
     tracked = git.output(project, "ls-files", "-z") if os.path.exists(os.path.join(project, ".git")) else None
@@ -101,28 +123,6 @@ def _stray_skills(skills: str) -> Iterator[str]:
                 yield (
                     os.path.join(path, inner) if inner.lower() == "skill.md" else os.path.join(path, inner, "SKILL.md")
                 )
-
-
-_MAKE_TARGETS = re.compile(r"(?m)^([^\s#:=][^#:=\n]*)::?(?![:=])")
-_JUST_RECIPE = re.compile(r"(?m)^(?:alias +([\w-]+)|mod\?? +([\w-]+)|@?([\w-]+)(?=(?: [^\n]*)?:(?!=)))")
-_MAKE_INCLUDE = re.compile(r"(?m)^ *[-s]?include +(.*)")
-_JUST_INCLUDE = re.compile(r"(?m)^import\?? +['\"](.*)['\"]")
-ANY = "*"
-
-
-def task_names(project: str) -> dict[str, list[str]]:
-    """By runner, the tasks that any of a project's files define. A runner that the project does not use is left out.
-
-    `ANY` is among the names when some cannot be known without running the runner.
-    """
-    found: dict[str, set[str]] = {}
-    paths = {os.path.join(project, path) for path in (*_tracked(project), *names_in(project)) if _runner_of(path)}
-    for path in paths:
-        runner, file = _runner_of(path), read(path)
-        if file:
-            names = found.setdefault(runner, set())
-            names.update([ANY] if file["problem"] else _defined(runner, path, file["text"], paths))
-    return {runner: sorted(names) for runner, names in found.items()}
 
 
 def _runner_of(path: str) -> str:

@@ -55,10 +55,6 @@ def walk(folder: str, prefix: str = "") -> Iterator[tuple[str, os.DirEntry[str]]
             yield from walk(entry.path, f"{path}/")
 
 
-def _is_folder(path: str, entry: os.DirEntry[str]) -> bool:
-    return os.path.isdir(entry.path) if path == ARCHIVE else entry.is_dir(follow_symlinks=False)
-
-
 def can_list(folder: str) -> bool:
     """It has to be tried, because macOS denies folders that the mode bits allow."""
     try:
@@ -88,3 +84,7 @@ def snapshot(folder: str, confined: bool = False) -> Snapshot | None:
         else:
             found["others"].append(path)
     return found
+
+
+def _is_folder(path: str, entry: os.DirEntry[str]) -> bool:
+    return os.path.isdir(entry.path) if path == ARCHIVE else entry.is_dir(follow_symlinks=False)

@@ -29,10 +29,6 @@ def as_json(run: Run) -> str:
     return "{\n  " + ",\n  ".join(parts) + "\n}\n"
 
 
-def _result(result: Result) -> dict[str, Any]:
-    return vars(result) | {"findings": len(result.findings), "evidence": [step._asdict() for step in result.evidence]}
-
-
 def with_rule_names(junit: str, run: Run) -> str:
     """pytest's JUnit report, with each test named after its rule, and nothing that describes the runner."""
     root = fromstring(junit)
@@ -75,6 +71,10 @@ def as_sarif(run: Run) -> str:
         "results": results,
     }
     return json.dumps({"version": "2.1.0", "runs": [sarif_run]}, ensure_ascii=False) + "\n"
+
+
+def _result(result: Result) -> dict[str, Any]:
+    return vars(result) | {"findings": len(result.findings), "evidence": [step._asdict() for step in result.evidence]}
 
 
 def _artifact(finding: Finding, checkouts: list[list[str]], bases: dict[str, str]) -> dict[str, str]:

@@ -89,16 +89,6 @@ def sections(run: Run) -> list[Section]:
     return sorted(map(_section, by_rule.values()), key=_urgency)
 
 
-def _section(results: list[Result]) -> Section:
-    first, findings = results[0], [finding for result in results for finding in result.findings]
-    findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-    return Section(first.rule, first.title, first.spec, first.mark, results, findings)
-
-
-def _urgency(section: Section) -> int:
-    return -1 if section.mark == "install" or section.rule in SPEC_RULES else section.rank
-
-
 def rows(findings: list[Finding], limit: int = MAX_ROWS) -> tuple[list[Row], int]:
     """The rows to show, and how many findings are left out."""
     grouped: dict[object, list[Finding]] = {}
@@ -221,3 +211,13 @@ def verdict(run: Run) -> str:
         return "The memory harness could not be checked in full."
     unverified = dict.fromkeys(f"`{result.rule}`" for result in run.results if result.status == "not-verified")
     return "The memory harness passed its checks" + (f"; not verified: {', '.join(unverified)}." if unverified else ".")
+
+
+def _section(results: list[Result]) -> Section:
+    first, findings = results[0], [finding for result in results for finding in result.findings]
+    findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
+    return Section(first.rule, first.title, first.spec, first.mark, results, findings)
+
+
+def _urgency(section: Section) -> int:
+    return -1 if section.mark == "install" or section.rule in SPEC_RULES else section.rank

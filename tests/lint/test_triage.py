@@ -122,9 +122,9 @@ def test_a_damaged_config_or_acks_file_is_one_error_and_the_rest_runs(home, fold
     write(folder, {name: text})
     found = findings_in(home)
     assert sorted((finding.rule, finding.path) for finding in found if finding.fails) == [
+        ("config-and-acks", name),
         ("orphan", "a.md"),
         ("orphan", "b.md"),
-        ("config-and-acks", name),
     ]
     assert any(cause in finding.message and finding.severity == "error" for finding in found)
     assert [one.rule for one in findings_on_write(Where(str(home)), None, ["a.md"]) if one.fails] == ["orphan"]
