@@ -8,7 +8,7 @@ from memvet.edit.keys import require_sound, with_key, with_name
 from memvet.edit.lines import splice, split
 from memvet.edit.listing import hand_over
 from memvet.edit.naming import identities, identity, unused
-from memvet.edit.plan import Plan
+from memvet.edit.plan import Plan, RefusedInPart
 from memvet.edit.relinking import LOCAL_TARGET, Moves, destination, reference, references_kept
 from memvet.errors import Refused
 from memvet.memory.document import Memory
@@ -25,9 +25,9 @@ _FEW = 20  # with more files than this on the move, searching for each name cost
 def supersede(plan: Plan, pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
     """Plan the steps still needed to replace each pair's first memory by its second. Returns the archived paths."""
     store, log = plan.store, plan.read(LOG) or ""
-    newest = _ends_of_chains(store, pairs)
+    stored = {path: plan.memory(path) for pair in pairs for path in pair}
+    newest = _ends_of_chains(pairs, _successors_after(store, pairs, stored))
     moves = _into_archive(store, newest)
-    stored = {path: require_sound(plan.memory(path)) for pair in pairs for path in pair}
     unlist(plan, store.index, {old: plan.memory(new) for old, new in newest.items()})
     _move(plan, store, moves)
     for old, new in ((stored[old], stored[new]) for old, new in dict.fromkeys(pairs)):
@@ -114,17 +114,30 @@ def _mentioning(store: Store, paths: Collection[str]) -> Iterator[str]:
             yield memory.path
 
 
-def _ends_of_chains(store: Store, pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
-    """The current memory for each old one. Refuses to give a memory two successors, or to make a cycle."""
+def _successors_after(store: Store, pairs: Sequence[tuple[str, str]], stored: Mapping[str, Memory]) -> dict[str, str]:
+    """Each memory's successor once the pairs hold. Refuses those that would give one two, or cannot be edited."""
     successor = {earlier.path: later.path for earlier, later in successors(supersessions(store)).items()}
+    reasons = {}
     for old, new in pairs:
-        if old == new:
-            raise Refused(f"{old} cannot supersede itself.")
-        if successor.get(old, new) != new:
-            raise Refused(f"{old} is already superseded by {successor[old]}. Supersede that one instead.")
-        if old not in successor and (new in successor or new != _name(new)):
-            raise Refused(f"{new} is itself superseded or archived, so it cannot take the place of another memory.")
-        successor[old] = new
+        try:
+            if old == new:
+                raise Refused(f"{old} cannot supersede itself.")
+            if successor.get(old, new) != new:
+                raise Refused(f"{old} is already superseded by {successor[old]}. Supersede that one instead.")
+            if old not in successor and (new in successor or new != _name(new)):
+                raise Refused(f"{new} is itself superseded or archived, so it cannot take the place of another memory.")
+            require_sound(stored[old])
+            require_sound(stored[new])
+            successor[old] = new
+        except Refused as reason:
+            reasons[old, new] = str(reason)
+    if reasons:
+        raise RefusedInPart(reasons)
+    return successor
+
+
+def _ends_of_chains(pairs: Sequence[tuple[str, str]], successor: Mapping[str, str]) -> dict[str, str]:
+    """The current memory for each old one. Refuses a cycle."""
     ends: dict[str, str] = {}
     for old, new in pairs:
         chain, last = set[str](), old

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from memvet.edit.keys import with_name_replaced, without_name
-from memvet.edit.plan import Plan
+from memvet.edit.plan import Plan, RefusedInPart
 from memvet.edit.relinking import RELATIONS, meaning, named, reference, retargeted, unlinked
 from memvet.errors import Refused
 from memvet.memory.document import Memory
@@ -15,21 +15,24 @@ from memvet.memory.store import Store, successors, supersessions
 def delete_expired(plan: Plan, paths: Collection[str]) -> None:
     store = plan.store
     successor = {old.path: new.path for old, new in successors(supersessions(store)).items()}
-    for old, new in successor.items():
-        if new in paths and old not in paths:
-            raise Refused(f"{old} stays in the archive and names {new} as its successor.")
+    days, doomed = plan.config.archive_days, set(paths)
     starts = {memory.path: day for memory, day in archive_starts(store).items()}
-    for path in paths:  # an earlier repair may only now have finished its supersession
-        if (plan.today - starts.get(path, plan.today)).days <= plan.config.archive_days:
-            raise Refused(f"{path} has not been in the archive for {plan.config.archive_days} days.")
-    heirs = {path: _heir(path, successor, paths) for path in paths}
+    # An earlier repair may only now have finished a supersession, which starts its time anew.
+    early = (path for path in paths if (plan.today - starts.get(path, plan.today)).days <= days)
+    reasons = {(path, ""): f"{path} has not been in the archive for {days} days." for path in early}
+    for old, new in successor.items():
+        if new in doomed and old not in doomed:
+            reasons[new, ""] = f"{old} stays in the archive and names {new} as its successor."
+    if reasons:
+        raise RefusedInPart(reasons)
+    heirs = {path: _heir(path, successor, doomed) for path in paths}
     after = Resolver(store.by_path.keys() - heirs.keys(), [])
     for memory in store.memories:
         if memory.path not in heirs and not memory.problem:
             plan.write(memory.path, _links_handed_on(_keys_handed_on(memory, store, heirs, after), store, heirs, after))
     for path in paths:
         plan.delete(path)
-        plan.log(f"deleted {path} ({plan.config.archive_days}-day TTL expired)")
+        plan.log(f"deleted {path} ({days}-day TTL expired)")
 
 
 def _heir(path: str, successor: Mapping[str, str], deleted: Collection[str]) -> str:

@@ -99,14 +99,13 @@ def values_of(memory: Memory) -> dict[str, Any]:
     return {key: _plain(field.value) for key, field in memory.front.fields.items() if key != "metadata"}
 
 
-def require_sound(memory: Memory) -> Memory:
+def require_sound(memory: Memory) -> None:
     """Refuse to add to frontmatter that cannot be read. A file that plainly has none can be given some."""
     require_editable(memory.path, memory.raw)
     front = memory.front
     if not front.whole and (front.opening_line or _FRONTMATTER_REMAINS.match(memory.text)):
         is_unopened = not front.opening_line and not re.match(r"\s*---[ \t]*\n", memory.text)
         raise Refused(f"{memory.path} {_UNOPENED if is_unopened else front.faults[0].message}. {_REPAIR_FIRST}")
-    return memory
 
 
 def _place_for_new_key(memory: Memory) -> tuple[int, int]:

@@ -24,6 +24,14 @@ from memvet.secrets import masking, secret_values
 TITLE = "# Memory log\n"
 
 
+class RefusedInPart(Refused):
+    """Some steps of many cannot be taken. The reasons are by the path and the subject of each step's finding."""
+
+    def __init__(self, reasons: dict[tuple[str, str], str]) -> None:
+        super().__init__(next(iter(reasons.values())))
+        self.reasons = reasons
+
+
 class Folder(NamedTuple):
     """A memory folder. In a `confined` one, no symlink is followed to the outside."""
 

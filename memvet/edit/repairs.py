@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from memvet.display import show_progress
-from memvet.edit.plan import Plan
+from memvet.edit.plan import Plan, RefusedInPart
 from memvet.engine import facts
 from memvet.engine.catalogue import load_rules
 from memvet.engine.evaluate import evaluate_all
@@ -42,7 +42,11 @@ def repaired(plan: Plan, findings: Sequence[Finding]) -> tuple[Plan, dict[Findin
             repair.make(trial, batch)
             plan = trial
         except Refused as reason:
-            if len(batch) == 1:
+            reasons = reason.reasons if isinstance(reason, RefusedInPart) else {}
+            if named := {each: reasons[key] for each in batch if (key := (each.path, each.subject)) in reasons}:
+                skipped |= named
+                batches[:0] = [(repair, rest)] if (rest := [each for each in batch if each not in named]) else []
+            elif len(batch) == 1:
                 skipped[batch[0]] = str(reason)
             else:
                 half = len(batch) // 2  # a few tries find the finding that stands in the way

@@ -31,7 +31,7 @@ def file_weekly(places: Places, today: date, report: str, run: Run | None) -> Pa
     places.state_dir.mkdir(0o700, parents=True, exist_ok=True)
     record.parent.mkdir(exist_ok=True)
     _replace(record, seen)
-    _replace(places.memory_dir / OLD_LAST_RUN, seen)
+    (places.memory_dir / OLD_LAST_RUN).unlink(missing_ok=True)
     projects = known_projects(str(places.home), str(places.claude_dir), str(places.dev_dir))
     record_all(str(places.state_dir), projects, str(places.memory_dir))
     for day in outdated([day for old in reports.glob("????-??-??.md") if (day := read_date(old.stem))], today):
