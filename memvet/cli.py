@@ -19,6 +19,8 @@ COMMANDS = {
     "ack": "silence a finding, with a reason",
     "fix": "show and apply the repairs that findings call for",
     "search": "find memories, best match first",
+    "review": "list the memories to read again, and why, the most doubtful first",
+    "model": "choose the model with which search also matches by meaning",
     "new": "write a memory, with its index line and log entry",
     "supersede": "replace one memory with another, and archive the old one",
     "confirm": "record that memories still hold",

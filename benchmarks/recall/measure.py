@@ -8,16 +8,25 @@ PROMPTS has a JSON object on each line. A prompt that needs no memory has no "an
 import argparse
 import json
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
 from memvet.hooks.event import Event, Harness
 from memvet.hooks.push import with_prompt
-from memvet.hooks.recall_state import view_of
+from memvet.hooks.recall import view_of
 from memvet.probe.places import locate
+from memvet.search.meaning import Model
+from memvet.search.model import model_for
 from memvet.search.ranking import Query, search
+from memvet.search.view import View
 
-TOP = 5
+
+def first_five(text: str, view: View, model: Model | None) -> dict[str, list[str]]:
+    """The results by words alone, and with the model if one has been chosen."""
+    ways = {"words": None} | ({"meaning too": partial(model.nearness, view=view, text=text)} if model else {})
+    ask = partial(search, Query(text, 5), view.sources, view.is_wanted, view.index_file)
+    return {way: [hit.path for hit in ask(nearness).hits] for way, nearness in ways.items()}
 
 
 def main() -> None:
@@ -27,7 +36,8 @@ def main() -> None:
     args = parser.parse_args()
     places = locate(str(args.home), None, None, None)
     harness = Harness(places["home"], places["claude_dir"], places["memory_dir"], places["state_dir"], "benchmark")
-    harness.is_rehearsal = True
+    harness.is_rehearsal = True  # so that it starts nothing in the background
+    model = model_for(View(places, None))
     outcomes: dict[str, list[bool]] = defaultdict(list)
     for asked in map(json.loads, args.prompts.read_bytes().splitlines()):
         kind, text, answer = asked["kind"], asked["text"], asked.get("answer")
@@ -35,9 +45,9 @@ def main() -> None:
         view = view_of(harness, folder)
         assert view
         if kind in ("half-remembered", "task"):
-            hits = search(Query(text, TOP), view.sources, view.is_wanted, view.index_file).hits
-            for label in (kind, "both kinds"):
-                outcomes[f"found by words: {label}"].append(answer in (hit.path for hit in hits))
+            for way, paths in first_five(text, view, model).items():
+                for label in (kind, "both kinds"):
+                    outcomes[f"found by {way}: {label}"].append(answer in paths)
         if kind != "half-remembered":
             pushed = with_prompt(harness, Event(cwd=folder, prompt=text))
             outcomes[f"{'pushed' if answer else 'left alone'}: {kind}"].append(

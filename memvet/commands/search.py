@@ -8,6 +8,7 @@ import json
 import os
 import sys
 from datetime import date, timedelta
+from functools import partial
 from typing import Any
 
 from memvet.commands.scopes import Scopes, add_project_option, scopes_from
@@ -18,6 +19,7 @@ from memvet.host.places import find_account
 from memvet.options import add_where_options
 from memvet.probe.memory import TYPES, is_memory
 from memvet.probe.projects import checkout_of
+from memvet.search.model import model_for
 from memvet.search.ranking import Hit, Query, age, search
 from memvet.search.view import View
 from memvet.search.warnings import current_warnings, one_line
@@ -57,7 +59,9 @@ def answer(args: argparse.Namespace, scopes: Scopes, today: date | None = None, 
         _show([], scopes, args.format)
         return 0
     view = view_from(scopes, args.all_projects, confined=confined)
-    hits, problems = search(query, view.sources, view.is_wanted, view.index_file)
+    model = model_for(view)
+    nearness = partial(model.nearness, view=view, text=query.text) if model else None
+    hits, problems = search(query, view.sources, view.is_wanted, view.index_file, nearness)
     live = [(hit.folder, hit.path) for hit in hits if is_memory(hit.path) and not hit.archived]
     warnings = current_warnings(view, live, checkout_here())
     today = today or date.today()

@@ -1,6 +1,6 @@
 """What memory-flush-prompt.sh runs.
 
-UserPromptSubmit and Stop run on every turn and PostToolUse after every edit, so their usual path imports `json` and
+Stop runs after every turn and PostToolUse after every edit and command, so their usual path imports `json` and
 little else: not even `typing`, `pathlib` or `dataclasses`.
 """
 
@@ -12,6 +12,7 @@ from memvet.hooks.event import Event, Harness, read_event, reply
 
 EVENTS = ("precompact", "sessionend", "sessionstart", "userpromptsubmit", "stop", "posttooluse")
 INDEXES = ("index-1", "index-2", "index-3", "index-4", "index-5", "index-6", "codex")
+_SHORT_PROMPT = 100  # characters
 
 
 def main() -> None:
@@ -29,16 +30,39 @@ def main() -> None:
                 stdout.write(os.fsencode(f"{output}\n"))
 
 
+def _push(harness: Harness, event: Event) -> str:
+    from memvet.search.words import telling_words
+
+    if len(event.prompt) < _SHORT_PROMPT and not telling_words(event.prompt):  # "yes, go on" needs no search
+        return ""
+    from memvet.hooks.push import with_prompt
+
+    return with_prompt(harness, event)
+
+
 def _answer(name: str, harness: Harness, event: Event) -> str:
     match name:
+        case "posttooluse" if event.tool_name == "Read":
+            from memvet.hooks.reading import after_read
+
+            return reply("PostToolUse", after_read(harness, event))
+        case "posttooluse" if event.tool_name == "Bash":
+            from memvet.hooks.removals import newly_gone
+
+            return reply(event.hook_event_name, newly_gone(harness, event))  # a failed command has an event of its own
         case "posttooluse":
             from memvet.hooks.written import after_write
 
             return after_write(harness, event)
         case "userpromptsubmit":
             from memvet.hooks.flush import before_turn
+            from memvet.hooks.removals import newly_gone
 
-            return reply("UserPromptSubmit", before_turn(harness, event))
+            parts = []
+            for part in (before_turn, newly_gone, _push):
+                with harness.errors_logged():
+                    parts.append(part(harness, event))
+            return reply("UserPromptSubmit", "\n\n".join(filter(None, parts)))
         case "stop":
             from memvet.hooks.flush import after_turn
 

@@ -11,6 +11,7 @@ from memvet.hooks.event import MAX_CONTEXT, Event, Harness
 from memvet.probe.files import read
 from memvet.probe.memory import INDEX, MAX_LOG_BYTES
 from memvet.probe.projects import Project, is_same
+from memvet.search.lengths import units
 
 _PARTS_OF_AN_INDEX = 3
 # Sub-agents that get no index. The client gives Explore and Plan no memory, and a fork has its parent's context.
@@ -41,11 +42,6 @@ def for_codex(harness: Harness, event: Event) -> str:
     paths = {title: os.path.join(folder, INDEX) for title, folder in _indexes(harness, project) if folder}
     texts = {title: "" if project.opted_out_by else _loaded_text(path) for title, path in paths.items()}
     return "\n\n".join(f"{title}, {paths[title]}:\n{text}" for title, text in texts.items() if text)
-
-
-def units(text: str) -> int:
-    """The length of a text in UTF-16 units, which is how the client counts."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def _indexes(harness: Harness, project: Project) -> list[tuple[str, str]]:

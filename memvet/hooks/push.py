@@ -6,10 +6,12 @@ from functools import partial
 
 from memvet.display import displayable
 from memvet.hooks.event import Event, Harness
-from memvet.hooks.recall_state import Notes, cached_warnings, changing_notes, start_refresh, view_of
+from memvet.hooks.notes import Notes, changing_notes
+from memvet.hooks.recall import cached_warnings, start_refresh, view_of
 from memvet.probe.files import read
 from memvet.search.fitting import fitting
 from memvet.search.index import TooFarBehind, consult
+from memvet.search.lengths import shortened, units
 from memvet.search.ranking import Hit, age
 from memvet.search.sources import Source
 from memvet.search.view import View
@@ -44,7 +46,7 @@ def with_prompt(harness: Harness, event: Event) -> str:
 
 
 def _push(harness: Harness, event: Event) -> str:
-    if not event.prompt.strip() or not (view := view_of(harness, event.start_dir)):
+    if not (view := view_of(harness, event.start_dir)):
         return ""
     with changing_notes(harness, event) as notes:
         if not _is_switched_on(view, notes):
@@ -77,7 +79,7 @@ def worded(hits: list[Hit], warnings: dict[Source, list[str]], today: date) -> t
     """The push, and the hits that it has room for. A memory is never shown without its warning."""
     for count in range(len(hits), 0, -1):
         shown = hits[:count]
-        room = (MAX_CHARACTERS - _length(_lines(shown, warnings, today, 0))) // count
+        room = (MAX_CHARACTERS - units(_lines(shown, warnings, today, 0))) // count
         if room >= _MIN_PASSAGE or (count == 1 and room >= 0):
             return _lines(shown, warnings, today, room), shown
     return "", []
@@ -91,7 +93,7 @@ def _lines(hits: list[Hit], warnings: dict[Source, list[str]], today: date, room
             place = displayable(f"{hit.path}:{hit.line}" if hit.line else hit.path)
             lines.append(f"- {place} ({age(hit.day, today)}): {_passage(hit, room)}")
             if warning := one_line(warnings[hit.folder, hit.path], shown=1):
-                lines.append(f"  {_cut(warning, 300)}")
+                lines.append(f"  {shortened(warning, 300)}")
     return "\n".join(lines)
 
 
@@ -99,18 +101,6 @@ def _passage(hit: Hit, room: int) -> str:
     """The description says what the memory is about, and the snippet is the part of it that matched."""
     description, snippet = displayable(hit.description), displayable(hit.snippet)
     if description in snippet or not room:
-        return _cut(snippet, room)
-    opening = _cut(description, max(room // 2, room - _length(snippet) - 3))
-    return _cut(f"{opening} | {snippet}", room)
-
-
-def _cut(text: str, room: int) -> str:
-    if _length(text) <= room:
-        return text
-    kept = text.encode("utf-16-le")[: 2 * max(0, room - 1)].decode("utf-16-le", "ignore")
-    return f"{kept[: kept.rfind(' ', len(kept) * 3 // 4) + 1].rstrip() or kept}…"[:room]
-
-
-def _length(text: str) -> int:
-    """As the client counts it. Text that is safe to show has no lone surrogates."""
-    return len(text.encode("utf-16-le")) // 2
+        return shortened(snippet, room)
+    opening = shortened(description, max(room // 2, room - units(snippet) - 3))
+    return shortened(f"{opening} | {snippet}", room)

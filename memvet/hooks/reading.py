@@ -10,8 +10,9 @@ def after_read(harness: Harness, event: Event) -> str:
     if not read.endswith(".md"):  # most reads are of code, and are done with before anything else is imported
         return ""
     from memvet.display import displayable
-    from memvet.hooks.recall_state import cached_warnings, changing_notes, view_of
-    from memvet.hooks.written import _inside as inside
+    from memvet.hooks.notes import changing_notes
+    from memvet.hooks.recall import cached_warnings, view_of
+    from memvet.hooks.written import inside
     from memvet.probe.memory import ARCHIVE, is_memory
     from memvet.search.warnings import one_line
 

@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 
 from memvet.hooks.event import Harness
-from memvet.hooks.recall_state import view_of
+from memvet.hooks.recall import view_of
 from memvet.search.view import View
 
 

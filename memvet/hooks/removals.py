@@ -1,47 +1,48 @@
-"""After a command, and at the end of a turn: name the memories that mention a file that has just gone."""
+"""Name the memories that mention a file that has just gone.
+
+This runs after every command, so it asks git only when the time of a tracked folder has changed.
+"""
 
 import os
+from contextlib import suppress
+from zlib import crc32
 
 from memvet.hooks.event import Event, Harness
+from memvet.hooks.notes import Notes, changing_notes
 
 TYPE_CHECKING = False  # `typing` is too slow to import after every command
 if TYPE_CHECKING:
-    from memvet.hooks.recall_state import Notes
     from memvet.search.view import View
 
-# After any other command the hook does nothing, and the end of the turn catches what that has deleted.
-_REMOVERS = {"rm", "mv", "git", "unlink", "rename", "trash", "-delete"}
 _MAX_LINES = 12
 _OPENING = "[memory check] These memories mention files that have just been deleted or renamed."
 _CLOSING = "If the change is to stay, correct them before you finish."
 
 
 def newly_gone(harness: Harness, event: Event) -> str:
-    command = (event.tool_input or {}).get("command")
-    if command and _REMOVERS.isdisjoint(command.translate(dict.fromkeys(b";&|(/", " ")).split()):
-        return ""
-    from memvet.hooks.recall_state import cached_warnings, changing_notes, start_refresh, view_of
-    from memvet.probe.projects import checkout_of
-
-    checkout = checkout_of(event.start_dir)
-    if not checkout or not (view := view_of(harness, event.start_dir)):
-        return ""
     with changing_notes(harness, event) as notes:
-        code = notes.code
+        if not notes.watched or notes.stamp == _stamp(notes.watched):
+            return ""
+        checkout, head = notes.watched[0], notes.head
         gone = files_gone(checkout, notes)
-    if code != notes.code:
-        cached_warnings(harness, event, view, [])
-    if not gone or not (lines := _mentions(view, checkout, gone)):
+    if not gone and head == notes.head:
+        return ""
+    from memvet.hooks.recall import start_refresh, view_of
+    from memvet.probe.memory import is_memory
+
+    if not (view := view_of(harness, event.start_dir)) or not any(is_memory(path) for _, path in view.sources.values()):
         return ""
     start_refresh(harness, event)
+    if not gone or not (lines := _mentions(view, checkout, gone)):
+        return ""
     rest = [f"- and {len(lines) - _MAX_LINES} more: {harness.command('memvet')} lint"] * (len(lines) > _MAX_LINES)
     return "\n".join([f"{_OPENING} {_CLOSING}", *lines[:_MAX_LINES], *rest])
 
 
-def files_gone(checkout: str | None, notes: "Notes") -> dict[str, str]:
+def files_gone(checkout: str | None, notes: Notes) -> dict[str, str]:
     """The tracked files that have gone since the last call, each with its new name or "". The notes are updated."""
     from memvet.probe import git
-    from memvet.search.warnings import code_stamp
+    from memvet.search.warnings import signs_of_commits
 
     def since(commit: str) -> dict[str, str]:
         listing = git.output(checkout or "", "diff", "-z", "-M", "--name-status", "--diff-filter=DR", commit, "--")
@@ -50,14 +51,26 @@ def files_gone(checkout: str | None, notes: "Notes") -> dict[str, str]:
 
     if not checkout:
         return {}
-    known, code = set(notes.gone or ()), code_stamp([checkout])
-    found = gone = since(notes.head) if notes.head else {}
-    if code != notes.code or not notes.head:
-        notes.code, notes.head = code, (git.output(checkout, "rev-parse", "--verify", "-q", "HEAD") or "").strip()
-        gone = since(notes.head) if notes.head else {}
-    notes.gone = sorted(gone)
+    known, before = set(notes.gone or ()), notes.head
+    head = (git.output(checkout, "rev-parse", "--verify", "-q", "HEAD") or "").strip()
+    if head != before or not notes.watched:
+        folders = git.output(checkout, "ls-tree", "-r", "-d", "-z", "--name-only", "HEAD") or ""
+        tracked = [f"{checkout}/{folder}" for folder in folders.split("\0")[:-1]]
+        notes.watched = [checkout, *tracked, *signs_of_commits(checkout)]
+    notes.stamp = _stamp(notes.watched)
+    gone = since(head) if head else {}
+    found = gone if head == before else since(before) if before else {}
+    notes.head, notes.gone = head, sorted(gone)
     # `git rm --cached` leaves the file where it is.
     return {old: new for old, new in found.items() if old not in known and not os.path.lexists(f"{checkout}/{old}")}
+
+
+def _stamp(paths: list[str]) -> int:
+    times = []
+    for path in paths:
+        with suppress(OSError):
+            times.append(os.stat(path).st_ctime_ns)
+    return crc32(repr(times).encode())
 
 
 def _mentions(view: "View", checkout: str, gone: dict[str, str]) -> list[str]:

@@ -15,6 +15,7 @@ from memvet.hooks.client import project_of, start_detached
 from memvet.hooks.event import Event, Harness, is_attended, is_script, reply
 from memvet.hooks.flush import FLUSHES_ARE_ON, after_start
 from memvet.hooks.health import new_error, why_stopped
+from memvet.hooks.recall import begin_session
 from memvet.hooks.register import register
 from memvet.hooks.state import DAY, changing_state
 from memvet.memory.last_run import load_last_run
@@ -66,6 +67,8 @@ def at_start(harness: Harness, event: Event) -> str:
         for_person += [handed_over]
     with harness.errors_logged():
         notices += losses.at_start(harness, event, project)
+    with harness.errors_logged():
+        begin_session(harness, event)
     if event.source != "compact" and not project.opted_out_by:
         with harness.errors_logged():
             notices += _left_behind(harness, project)

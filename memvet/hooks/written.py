@@ -13,17 +13,17 @@ _MAX_LINE = 700
 
 
 def after_write(harness: Harness, event: Event) -> str:
-    if event.tool_name == "Read" or not (written := (event.tool_input or {}).get("file_path")):
+    if not (written := (event.tool_input or {}).get("file_path")):
         return ""
     written = os.path.join(event.cwd, written)
     # Most edits are of code, and are done with before any settings are read.
-    if not (written.endswith(".md") or _inside(harness.memory_dir, written) or _inside(harness.claude_dir, written)):
+    if not (written.endswith(".md") or inside(harness.memory_dir, written) or inside(harness.claude_dir, written)):
         return ""
     from memvet.hooks.client import project_of
 
     project = project_of(harness, event.start_dir)
-    shared_path = _inside(harness.memory_dir, written)
-    path = shared_path or _inside(project.folder, written)
+    shared_path = inside(harness.memory_dir, written)
+    path = shared_path or inside(project.folder, written)
     if path is None or project.opted_out_by:
         return ""
     from memvet.edit.claims import claim
@@ -41,7 +41,7 @@ def after_write(harness: Harness, event: Event) -> str:
     return reply("PostToolUse", "\n\n".join(filter(None, (lost, findings))), lost)
 
 
-def _inside(folder: str, path: str) -> str | None:
+def inside(folder: str, path: str) -> str | None:
     """The path relative to the folder, or None if it is outside. Either of the two may be reached by a symlink."""
     for resolve in (os.path.abspath, os.path.realpath):
         prefix, resolved = os.path.join(resolve(folder), ""), resolve(path)

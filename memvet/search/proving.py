@@ -38,7 +38,7 @@ def claims_about(view: View, folder: str, paths: list[str], roots: list[str]) ->
                 claims[memory.path].append(Claim(finding.message, "", False, [], now))
             elif reference := next((one for one in candidates(memory.text) if one.subject == finding.subject), None):
                 possible = roots_of(view, None) if memory.repository else roots
-                named = [root for root in possible if f"`{os.path.basename(root)}`" in finding.message]
-                claim = Claim(finding.message, reference.key, reference.is_path, named or possible, now)
-                claims[memory.path].append(claim)
+                # Only git proves that a thing is gone, and the message then names the repository.
+                if named := [root for root in possible if f"`{os.path.basename(root)}`" in finding.message]:
+                    claims[memory.path].append(Claim(finding.message, reference.key, reference.is_path, named, now))
     return claims

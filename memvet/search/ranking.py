@@ -1,7 +1,7 @@
 """Answer a query from the index, best match first, each with the passage that answers it best."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from datetime import date
 from functools import cache
@@ -21,15 +21,17 @@ _WANTED = "(:archive OR NOT archived) AND (:type IS NULL OR type = :type)"
 _COLUMNS = "id, stamp, repository, about"
 # BM25, in which a word of the file name, the name or the description counts as several of the body.
 _BY_WORDS = f"""
-SELECT {_COLUMNS} FROM words (:match) JOIN memories ON id = words.rowid WHERE {_WANTED}
-ORDER BY bm25(words, 1.5, 1.5, 0.4), day DESC, path
+SELECT {_COLUMNS}, -bm25(words, 1.5, 1.5, 0.4) AS score
+FROM words (:match) JOIN memories ON id = words.rowid WHERE {_WANTED}
+ORDER BY score DESC, day DESC, path
 """
 # For a query with no words in it, such as `=>` or an emoji.
 _BY_CHARACTERS = f"""
-SELECT {_COLUMNS} FROM memories JOIN texts USING (id)
+SELECT {_COLUMNS}, 0 FROM memories JOIN texts USING (id)
 WHERE {_WANTED} AND instr(name || char(10) || description || char(10) || body, :text)
 ORDER BY day DESC, path
 """
+_MEMORIES = f"SELECT {_COLUMNS}, 0 FROM memories WHERE {_WANTED} AND NOT is_index"
 _HIT = """
 SELECT stamp, type, day, archived, repository, name, description, body, body_line FROM memories JOIN texts USING (id)
 WHERE id = ?
@@ -37,6 +39,14 @@ WHERE id = ?
 _MATCHES = "SELECT 1 FROM words (?) WHERE rowid = ?"
 
 Filter = Callable[[str, str], bool]  # of a memory's folder and its `repository` key
+Nearness = Callable[[sqlite3.Connection], dict[int, float]]  # the cosine of each memory with the query
+Row = tuple[int, int, str, str, float]  # the `_COLUMNS`, and a score
+
+# Beside 1 for meaning. The model makes less of texts that have no description, so their share is added.
+_WORDS_WEIGHT = """
+SELECT 0.5 + total(description = '') / max(1, count(*)) FROM memories JOIN texts USING (id) WHERE NOT is_index
+"""
+_LEAST_COSINE = 0.15  # for a memory that has no word of the query
 
 
 class Query(NamedTuple):
@@ -95,8 +105,10 @@ def age(day: date, today: date) -> str:
     return f"{plural((today - day).days, 'day')} old" if day <= today else f"dated {day}"
 
 
-def search(query: Query, sources: dict[int, Source], is_wanted: Filter, cache_file: str) -> Answer:
-    return consult(cache_file, sources, lambda index: _answer(index, query, sources, is_wanted))
+def search(
+    query: Query, sources: dict[int, Source], is_wanted: Filter, cache_file: str, nearness: Nearness | None = None
+) -> Answer:
+    return consult(cache_file, sources, lambda index: _answer(index, query, sources, is_wanted, nearness))
 
 
 def hit_of(
@@ -120,12 +132,18 @@ def _passages(body: str, first_line: int) -> Iterator[Passage]:
             start = end
 
 
-def _answer(index: sqlite3.Connection, query: Query, sources: dict[int, Source], is_wanted: Filter) -> Answer:
+def _answer(
+    index: sqlite3.Connection, query: Query, sources: dict[int, Source], is_wanted: Filter, nearness: Nearness | None
+) -> Answer:
     match, literal = match_query(query.text), query.text.strip().encode("utf-8", "replace").decode()
     parameters = {"archive": query.archive, "type": query.type, "match": match, "text": literal}
     stamps = cache(lambda: {source: stamp for stamp, source in sources.items()})
     hits: list[Hit] = []
-    for id, stamp, repository, about in index.execute(_BY_WORDS if match else _BY_CHARACTERS, parameters):
+    rows: Iterable[Row] = index.execute(_BY_WORDS if match else _BY_CHARACTERS, parameters)
+    if match and nearness:
+        [weight] = index.execute(_WORDS_WEIGHT).fetchone()
+        rows = _with_meaning([*index.execute(_MEMORIES, parameters), *rows], weight, nearness(index))
+    for id, stamp, repository, about, _ in rows:
         folder = sources[stamp][0]
         if about and (listed := _row_of(index, stamps().get((folder, about)))):
             listed_id, repository = listed
@@ -140,6 +158,22 @@ def _answer(index: sqlite3.Connection, query: Query, sources: dict[int, Source],
         "SELECT stamp, problem FROM memories WHERE problem != '' AND (? OR NOT archived)", [query.archive]
     )
     return Answer(hits, sorted((sources[stamp], problem) for stamp, problem in troubled))
+
+
+def _with_meaning(rows: list[Row], words_weight: float, cosines: dict[int, float]) -> list[Row]:
+    """Order by the sum of both scores, each counted in standard deviations. A later row replaces an earlier one."""
+    by_id = {row[0]: row for row in rows}
+    by_words = _standardised({id: row[-1] for id, row in by_id.items()})
+    by_meaning = _standardised({id: cosine for id, cosine in cosines.items() if id in by_id})
+    fitting = [row for id, row in by_id.items() if row[-1] or cosines.get(id, 0) >= _LEAST_COSINE]
+    return sorted(fitting, key=lambda row: -words_weight * by_words[row[0]] - by_meaning.get(row[0], 0))
+
+
+def _standardised(scores: dict[int, float]) -> dict[int, float]:
+    from statistics import fmean, pstdev
+
+    mean, deviation = (fmean(scores.values()), pstdev(scores.values())) if scores else (0, 0)
+    return {id: (score - mean) / (deviation or 1) for id, score in scores.items()}
 
 
 def _row_of(index: sqlite3.Connection, stamp: int | None) -> tuple[int, str] | None:

@@ -96,12 +96,14 @@ class Checked:
 
 def code_stamp(roots: Iterable[str]) -> int:
     """A number that changes with every commit, pull and checkout in some repositories. It runs no git."""
-    stats = []
-    for root in roots:
-        pointer = read(f"{root}/.git")  # in a worktree or a submodule, a file that names the real folder
-        git_dir = os.path.join(root, pointer["text"].removeprefix("gitdir:").strip() or ".git") if pointer else root
-        stats += [_stat(f"{git_dir}/{name}") for name in ("HEAD", "logs/HEAD", "refs/heads", "reftable")]
-    return crc32(repr(stats).encode())
+    return crc32(repr([_stat(path) for root in roots for path in signs_of_commits(root)]).encode())
+
+
+def signs_of_commits(checkout: str) -> list[str]:
+    """The files of which git changes at least one when HEAD moves."""
+    pointer = read(f"{checkout}/.git")  # in a worktree or a submodule, a file that names the real folder
+    git_dir = os.path.join(checkout, (pointer and pointer["text"].removeprefix("gitdir:").strip()) or ".git")
+    return [f"{git_dir}/{name}" for name in ("HEAD", "logs/HEAD", "refs/heads", "reftable")]
 
 
 def _stat(path: str) -> tuple[int, ...]:
@@ -183,5 +185,5 @@ def paths_ending_in(tail: str, listing: str) -> set[str]:
 
 def one_line(messages: list[str], shown: int = _SHOWN) -> str:
     """A memory's warnings as one sentence, or "" for a sound memory."""
-    rest = [f"and has {len(messages) - shown} more such faults"] * (len(messages) > shown)
+    rest = [f"and lint has {len(messages) - shown} more like this"] * (len(messages) > shown)
     return f"Warning: it {'; '.join(messages[:shown] + rest)}".removesuffix(".") + "." if messages else ""

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memvet.hooks.indexes import _parts, units
+from memvet.hooks.indexes import _parts
+from memvet.search.lengths import units
 from tests.support.folders import write
 from tests.support.installed import Installed
 from tests.support.processes import run

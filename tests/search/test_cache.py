@@ -162,6 +162,8 @@ def test_an_old_cache_that_cannot_be_replaced_still_gives_a_fresh_answer(places,
 
 
 def test_parallel_searches_each_see_their_own_write(home, places):
+    memvet("model", "--off", home=home)
+
     def write_then_search(number):
         write(places.memory_dir, {f"n{number}.md": memory("n", f"fruit{number}x")})
         return memvet("search", f"fruit{number}x", home=home)

@@ -1,51 +1,18 @@
-"""What the hooks that recall and check memories share: a session's notes, its view, and the background refresh."""
+"""What the hooks that recall and check memories share: their view, the cached warnings and the background refresh."""
 
-import fcntl
 import os
 import sys
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from types import SimpleNamespace
 
 from memvet.hooks.client import project_of
 from memvet.hooks.event import Event, Harness
-from memvet.hooks.state import DAY, save
-from memvet.probe.files import json_object, names_in
+from memvet.hooks.notes import changing_notes, forget_old_sessions
+from memvet.probe.files import names_in
 from memvet.probe.memory import is_memory
 from memvet.probe.places import locate
 from memvet.probe.projects import checkout_of
 from memvet.search.sources import Source
 from memvet.search.view import View
 from memvet.search.warnings import Checked, still_true
-
-_MAX_AGE = 30 * DAY  # after which the client can no longer resume the session
-
-
-class Notes(SimpleNamespace):
-    met: list[str] | None = None  # the memories that have been pushed or read since the last compaction
-    switch: tuple[str, bool] = ("", True)  # the text of the memvet.toml files, and whether it allows pushes
-    head: str = ""  # the commit against which deletions are seen
-    code: int = 0  # the checkout's stamp at that commit
-    gone: list[str] | None = None  # the files of that commit that are known to be gone
-
-
-@contextmanager
-def changing_notes(harness: Harness, event: Event) -> Iterator[Notes]:
-    """Tools can run side by side, so the notes are changed under a lock."""
-    if harness.is_rehearsal or not event.session_id:
-        yield Notes()
-        return
-    folder = os.path.join(harness.state_dir, "recall")
-    for each in (harness.state_dir, folder):
-        os.makedirs(each, 0o700, exist_ok=True)
-    path = os.path.join(folder, os.fsencode(event.session_id)[:100].hex())
-    with open(f"{path}.lock", "wb") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        notes = Notes(**(before := json_object(f"{path}.json")))
-        yield notes
-        if vars(notes) != before:
-            save(f"{path}.json", notes)
 
 
 def view_of(harness: Harness, start_dir: str) -> View | None:
@@ -60,20 +27,17 @@ def begin_session(harness: Harness, event: Event) -> None:
     """At every SessionStart. What a compaction has taken from the model may be pushed again."""
     from memvet.hooks.removals import files_gone
 
-    if harness.is_rehearsal or not (view := view_of(harness, event.start_dir)):
+    if not (view := view_of(harness, event.start_dir)):
         return
     with changing_notes(harness, event) as notes:
         if event.source in ("compact", "clear"):
             notes.met = []
-        if event.source != "compact":
+        if event.source != "compact":  # what was deleted before the session is not the agent's doing
             notes.head = ""
             files_gone(checkout_of(event.start_dir), notes)
     cached_warnings(harness, event, view, [])
-    folder = os.path.join(harness.state_dir, "recall")
-    for path in (os.path.join(folder, name) for name in names_in(folder)):
-        with suppress(OSError):  # another session is clearing up too
-            if time.time() - os.path.getmtime(path) > _MAX_AGE:
-                os.unlink(path)
+    if harness.keeps_state:
+        forget_old_sessions(harness)
 
 
 def cached_warnings(harness: Harness, event: Event, view: View, sources: list[Source]) -> dict[Source, list[str]]:

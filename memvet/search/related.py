@@ -1,0 +1,124 @@
+"""Which memories are about the same subject as another, and which still state what another has stopped stating."""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from memvet.memory.retired import Retired, retired_in
+from memvet.search.fitting import NEAR_THE_BEST, Scorer
+from memvet.search.sources import Source
+from memvet.search.view import View
+from memvet.search.words import telling_words
+
+if TYPE_CHECKING:
+    from memvet.search.meaning import Model, Vectors
+
+# Scores are scaled so that 1 means two memories on one subject. These are the values that give 1.
+_SAME_IN_WORDS, _SAME_IN_MEANING = 0.85, 0.65
+_UNRELATED = 0.2  # the cosine, and also the scaled score, that two memories of one project reach by chance
+_OPENING = 24  # the words of a memory, from its name on, that are taken to say what it is about
+_READ = 3000  # characters of a body in which a value is looked for
+_MAX_HOLDERS = 12  # a word that more memories have is the project's vocabulary, and not one memory's value
+_TOKEN = re.compile(r"`[^`\n]{2,80}`|\w(?:[\w.:/@+-]*\w)?|[.!?:\n]")
+_DATE = re.compile(r"(?:19|20)\d\d(?:-\d\d){0,2}(?:T.*)?")
+
+
+class Text(NamedTuple):
+    """A memory as the index has it, with its secrets masked."""
+
+    source: Source
+    name: str
+    description: str
+    body: str
+    body_line: int
+
+
+class Holder(NamedTuple):
+    text: Text
+    line: int | None  # None when the value stands in the description
+    value: str
+
+
+class Neighbourhood:
+    """The live memories of a view, and how near they are to each other."""
+
+    def __init__(self, index: sqlite3.Connection, view: View, model: "Model | None") -> None:
+        self.index, self.view, self.model, self.scorer = index, view, model, Scorer(index)
+        rows = index.execute("SELECT id, stamp, repository, archived FROM memories WHERE NOT is_index").fetchall()
+        self.ids: dict[Source, int] = {view.sources[stamp]: id for id, stamp, *_ in rows}
+        self.live: dict[int, Source] = {
+            id: view.sources[stamp]
+            for id, stamp, repository, archived in rows
+            if not archived and view.is_wanted(view.sources[stamp][0], repository)
+        }
+
+    def text(self, id: int) -> Text:
+        query = "SELECT stamp, name, description, body, body_line FROM memories JOIN texts USING (id) WHERE id = ?"
+        stamp, *texts = self.index.execute(query, [id]).fetchone()
+        return Text(self.view.sources[stamp], *texts)
+
+    def near(self, id: int) -> dict[int, float]:
+        """The other live memories that are near one, each with its score, the nearest first."""
+        _, name, description, body, _ = self.text(id)
+        words = list(dict.fromkeys(telling_words(f"{name} {description} {body[:_READ]}")))[:_OPENING]
+        scores = {other: score / _SAME_IN_WORDS for other, score in self.scorer.scores(words).items()}
+        if (own := self._openings.get(id)) is not None:
+            for other, vector in self._openings.items():
+                in_meaning = max(0, float(own @ vector) - _UNRELATED) / (_SAME_IN_MEANING - _UNRELATED)
+                scores[other] = (scores.get(other, 0) + 3 * in_meaning) / 4
+        scores = {other: score for other, score in scores.items() if other != id and other in self.live}
+        least = max(_UNRELATED, NEAR_THE_BEST * max(scores.values(), default=0))
+        near = [other for other, score in scores.items() if score >= least]
+        return {other: scores[other] for other in sorted(near, key=lambda other: -scores[other])}
+
+    @cached_property
+    def _openings(self) -> dict[int, "Vectors"]:
+        return {id: rows[0] for id, rows in self.model.vectors(self.index, self.view).items()} if self.model else {}
+
+    def holders(self, old: int, new: int) -> list[Holder]:
+        """The other live memories that state a value which `old` has and its successor has dropped."""
+        found: dict[int, Holder] = {}
+        for fact in dropped_values(self.text(old), self.text(new)):
+            phrase = " ".join(telling_words(fact.text)[:1])
+            having = [id for id in self.scorer.having(phrase) if id in self.live and id not in (old, new)]
+            own = {id: holder for id in having if (holder := _holder(self.text(id), fact))}
+            if fact.replacement or len(own) <= _MAX_HOLDERS:
+                found = found | {id: holder for id, holder in own.items() if id not in found}
+        return list(found.values())
+
+
+def _holder(text: Text, fact: Retired) -> Holder | None:
+    for line, _ in retired_in(text.body, [fact]):
+        return Holder(text, text.body_line + line - 1, fact.text)
+    return Holder(text, None, fact.text) if retired_in(text.description, [fact]) else None
+
+
+def dropped_values(old: Text, new: Text) -> Iterator[Retired]:
+    """The values that only the old text states, the surest first.
+
+    A value is a word or two that the new text has swapped for others in the same sentence, or else a name, a number
+    or a code span in the old text's description or first paragraph.
+    """
+    before, after = (_TOKEN.findall(f"{text.description}\n{text.body[:_READ]}") for text in (old, new))
+    swapped: dict[str, str] = {}
+    for change, start, end, new_start, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        is_anchored = any(telling_words(token) for token in before[max(0, start - 2) : start] + before[end : end + 2])
+        if change == "replace" and is_anchored and end - start == new_end - new_start <= 2:
+            swapped |= dict(zip(before[start:end], after[new_start:new_end], strict=True))
+    opening = _TOKEN.findall(f"{old.description}\n" + old.body[:_READ].strip().partition("\n\n")[0])
+    marked = [token for previous, token in zip(["\n", *opening], opening, strict=False) if _is_marked(token, previous)]
+    # "We moved from Netlify to Cloudflare" still has the old name. Where both texts have a word, it counts as kept.
+    kept = re.sub(r"(?i)\b(?:from|not|was|instead of|no longer|replaces?|off) \S+", "", f"{new.description} {new.body}")
+    for token in dict.fromkeys([*swapped, *marked]):
+        fact = Retired(token.strip("`"), swapped.get(token, "").strip("`"))
+        if telling_words(token) and not _DATE.fullmatch(token) and not retired_in(kept, [Retired(fact.text)]):
+            yield fact
+
+
+def _is_marked(token: str, previous: str) -> bool:
+    """Whether its spelling shows a word to be a value: code, a number of some length, or a name inside a sentence."""
+    is_name = token[0].isupper() and previous not in ".!?:\n"
+    return len(token) > 2 and (token[0] == "`" or is_name or not (token[1:].islower() and token.isalpha()))
