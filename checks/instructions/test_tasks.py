@@ -15,10 +15,10 @@ from memvet.probe.instructions import task_names
 
 # A task's name ends the command, or is followed by options or a comment. "make sure that" is prose.
 COMMAND = re.compile(
-    r"(?:^|&& |; )(?:\$ )?(?:[A-Z_]+=\S* )*((?:(?:p?npm|yarn) run(?:-script)?|make|just) +([a-z][\w:-]*(?<![:-])))"
+    r"(?:^|&& |; )(?:\$ )?(?:[A-Z_]+=\S* )*((?:p?npm run(?:-script)?|make|just) +([a-z][\w:-]*(?<![:-])))"
     r"(?= *$| +(?:[#&|<>\[\"-]|\w+=)|;)"
 )
-ELSEWHERE = re.compile(r"(?i)\bcd +(?:\.\./|[/~$<])| -[Cf] |--(?:prefix|if-present)\b|\bssh\b")
+ELSEWHERE = re.compile(r"(?i)\bcd +(?:\.\./|[/~$<]|build\b)| -[Cf] |--(?:prefix|if-present)\b|\bssh\b")
 DOUBTED = re.compile(r"(?i)\b(?:no|not|never|if|removed|old|instead of|e\.g\.|example|or|like)\b|n['’]t\b")
 RUNNERS = {"make": "no Makefile", "just": "no justfile"}
 LONGEST_LINE = 2000
@@ -28,7 +28,7 @@ LONGEST_LINE = 2000
 def test_instructions_name_real_tasks(host: Host, places: Places, instructions: Instructions, flag: Flag) -> None:
     """Instructions name tasks that exist: told to run a check that is gone, the model skips it or guesses another.
 
-    It reads `npm run`, `pnpm run`, `yarn run`, `make` and `just` in code, and looks for the task in every package.json,
+    It reads `npm run`, `pnpm run`, `make` and `just` in code, and looks for the task in every package.json,
     Makefile and justfile of the repository. It is silent where the project does not use that runner, where names are
     made at run time, and on a line that doubts the command or runs it elsewhere. Skills and agents are often copied
     from other projects, so all that they name makes one note.

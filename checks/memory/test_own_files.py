@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from memvet.engine import Flag, Spot, rule
+from memvet.engine import CannotCheck, Flag, Spot, rule
 from memvet.engine.catalogue import is_known, load_rules
 from memvet.engine.results import OWN_FILES
 from memvet.engine.rule import DEFINED
@@ -10,6 +10,9 @@ from memvet.engine.target import Options
 from memvet.host import Host
 from memvet.host.places import Places
 from memvet.memory.own_files import ACKS, CONFIG, INSTALL_ACKS, Damage, did_you_mean, read_acks, read_config
+from memvet.memory.store import closed_folder
+from memvet.probe.files import read
+from memvet.probe.memory import can_list
 
 
 @rule(OWN_FILES, severity="error")
@@ -19,6 +22,8 @@ def test_the_config_and_the_acks_can_be_read(host: Host, places: Places, options
     Each damaged file is one error, and the other rules run with what could be read of it. This rule cannot be turned
     off, and its errors cannot be silenced. `ignore` has no effect on a check of the install, so naming one is a note.
     """
+    if host.call(read, str(places.memory_dir)) and not host.call(can_list, str(places.memory_dir)):
+        raise CannotCheck(closed_folder(places.memory_dir))
     configs = places.config_dirs[-1:] if options.is_beside_shared else places.config_dirs
     for path in flag.each([folder / CONFIG for folder in configs]):
         chosen, damage = read_config(path, host)

@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from memvet.display import plural
-from memvet.engine import Flag, Spot, rule
+from memvet.engine import CannotCheck, Flag, Spot, rule
 from memvet.engine.results import Severity
 from memvet.host import Host
 from memvet.memory.agreement import open_status
@@ -164,7 +164,10 @@ def _last_changes(memories: list[Memory], store: Store, host: Host) -> dict[Memo
     """Copying a folder resets its mtimes, so they come last."""
     stated = {memory: memory.date("modified") or memory.date("created") for memory in memories}
     undated = [memory.path for memory, day in stated.items() if not day]
-    times = host.call(last_changed, str(store.folder), undated) if undated else {}
+    try:
+        times = host.call(last_changed, str(store.folder), undated) if undated else {}
+    except OSError as error:
+        raise CannotCheck(f"git cannot date the memories in {store.folder}: {error}") from None
     return {memory: day or date.fromtimestamp(times.get(memory.path, memory.mtime)) for memory, day in stated.items()}
 
 

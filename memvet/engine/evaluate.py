@@ -71,10 +71,11 @@ def findings_on_write(where: Where, project: Project | None, paths: Iterable[str
     """What the `on_write` rules say about some files of a memory folder, and about its index's size."""
     target = Target(Options(where, only=frozenset(paths), project=project))
     results = evaluate_all((rule for rule in load_rules("memory") if rule.on_write), target)
+    findings = [finding for result in results for finding in result.findings]
     for result in results:
-        if result.broke:
+        if result.broke and not any(finding.fails for finding in findings):
             raise CannotCheck(f"{result.rule}: {result.reason}")
-    return [finding for result in results for finding in result.findings]
+    return findings
 
 
 def require_applicable(rule: Rule, target: Target) -> None:

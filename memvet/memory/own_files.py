@@ -1,4 +1,4 @@
-"""memvet's own files in a memory folder: the config, the acks, and what the last weekly run saw.
+"""memvet's own files in a memory folder: the config and the acks.
 
 A damaged file gives whatever can be read of it, so that one typo does not stop every rule and hook.
 """
@@ -12,21 +12,17 @@ from datetime import date
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
-from zlib import crc32
 
 from memvet.host import LOCAL, Host
 from memvet.memory.retired import Retired
 from memvet.memory.schemas import schema, validator
-from memvet.probe.files import json_object, read
-from memvet.probe.memory import MAX_LOG_BYTES, REPORTS
+from memvet.probe.files import read
 
 CONFIG = "memvet.toml"
 ACKS = "memvet-acks.jsonl"
 INSTALL_ACKS = "memvet/acks.jsonl"  # in the client's folder, since an agent may write to a memory folder unasked
 _MAX_BYTES = 16 * 1024 * 1024
 _CONFLICT_MARKER = re.compile(r"(?m)^(?:<{7}|={7}|>{7}|\|{7}).*")
-
-LAST_RUN = f"{REPORTS}/.last-run.json"
 
 
 class Config(NamedTuple):
@@ -121,20 +117,6 @@ def read_acks(path: Path, host: Host = LOCAL) -> tuple[dict[str, Ack], list[Dama
     return acks, damage
 
 
-def load_last_run(folder: Path, host: Host = LOCAL) -> dict[str, Any]:
-    """What the last weekly run saw. A missing or damaged file counts as empty, and the next run replaces it."""
-    seen: dict[str, Any] = host.call(json_object, str(folder / LAST_RUN), MAX_LOG_BYTES)
-    project_logs = seen.get("project_logs", {})
-    logs = [seen.get("log", []), *project_logs.values()] if isinstance(project_logs, dict) else [None]
-    return seen if _is_list_of(str, seen.get("findings", [])) and all(_is_list_of(int, log) for log in logs) else {}
-
-
-def fingerprints(log: str) -> dict[int, int]:
-    """A checksum for each line of the log, by line number. Blank lines and trailing spaces are ignored."""
-    lines = enumerate(log.removeprefix("\ufeff").split("\n"), 1)
-    return {number: crc32(line.rstrip().encode("utf-8", "surrogateescape")) for number, line in lines if line.strip()}
-
-
 def _salvaged(text: str) -> dict[str, Any]:
     """What each setting and each table says when it is read alone."""
     top, *tables = re.split(r"(?m)^(?=[ \t]*\[)", _CONFLICT_MARKER.sub("", text))
@@ -161,7 +143,3 @@ def _read_text(path: Path, host: Host) -> tuple[str, list[Damage]]:
     if problem := file["problem"] or ("\0" in file["text"] and "is not UTF-8 text"):
         return "", [Damage(path, None, problem)]
     return file["text"].removeprefix("\ufeff"), []
-
-
-def _is_list_of(kind: type, value: object) -> bool:
-    return isinstance(value, list) and set(map(type, value)) <= {kind}

@@ -113,11 +113,15 @@ def load_store(
 ) -> Store:
     found = host.call(snapshot, str(folder))
     if found is None and host.call(read, str(folder)):
-        raise CannotCheck(f"the memory folder {folder} cannot be read: check its permissions, and where it leads")
+        raise CannotCheck(closed_folder(folder))
     if found is None:
         advice = "run `memvet install`, or pass --memory-dir=DIR"
         raise CannotCheck(f"there is no memory folder to read at {folder}: {advice}")
     return Store(folder, found, only, without_conflicts)
+
+
+def closed_folder(folder: Path) -> str:
+    return f"the memory folder {folder} cannot be read: check its permissions, and where it leads"
 
 
 def supersessions(store: Store) -> list[Supersession]:

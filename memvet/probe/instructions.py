@@ -15,8 +15,6 @@ from memvet.probe.memory import CLOSED, can_list
 _AT_THE_TOP = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md", ".claude/AGENTS.md")
 _NESTED = re.compile(r"/(?:CLAUDE|AGENTS)\.md$|/\.claude/rules/.*\.md$")
 _SOMEBODY_ELSES = re.compile(r"(?:^|/)(?:node_modules|vendor|third[_-]party|fixtures|testdata|templates?|examples?)/")
-
-
 _MAKE_TARGETS = re.compile(r"(?m)^([^\s#:=][^#:=\n]*)::?(?![:=])")
 _JUST_RECIPE = re.compile(r"(?m)^(?:alias +([\w-]+)|mod\?? +([\w-]+)|@?([\w-]+)(?=(?: [^\n]*)?:(?!=)))")
 _MAKE_INCLUDE = re.compile(r"(?m)^ *[-s]?include +(.*)")
@@ -77,7 +75,11 @@ def task_names(project: str) -> dict[str, list[str]]:
     `ANY` is among the names when some cannot be known without running the runner.
     """
     found: dict[str, set[str]] = {}
-    paths = {os.path.join(project, path) for path in (*_tracked(project), *names_in(project)) if _runner_of(path)}
+    # Git lists neither a submodule's files nor new ones, so the folders at the top are looked into as well.
+    near = [
+        os.path.join(top, name) for top in ("", *names_in(project)) for name in names_in(os.path.join(project, top))
+    ]
+    paths = {os.path.join(project, path) for path in (*_tracked(project), *near) if _runner_of(path)}
     for path in paths:
         runner, file = _runner_of(path), read(path)
         if file:

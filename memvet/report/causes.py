@@ -9,7 +9,7 @@ from memvet.display import plural
 from memvet.engine.results import SEVERITIES, Finding, Run
 from memvet.host import LOCAL
 from memvet.probe.memory import is_memory
-from memvet.report.outline import has_projects
+from memvet.report.outline import MAX_IN_GROUP, has_projects
 
 # The most harmful first: what leaks or is lost, what never reaches the model, what misleads it, and what is untidy.
 # Each has the words that follow "12 memories". A key is a rule, or a rule and one of its cases.
@@ -48,7 +48,8 @@ class Cause(NamedTuple):
     headline: str  # empty for a single finding, which speaks for itself
     findings: list[Finding]
     remedy: str  # in words; empty when the command says it all
-    command: str
+    command: str  # it repairs the findings, or else lists them
+    acceptance: str = ""  # the command that silences them, if they are few and no errors
 
 
 def causes(run: Run, findings: Iterable[Finding], at_most: int) -> list[Cause]:
@@ -106,12 +107,18 @@ def _cause(findings: list[Finding], run: Run) -> Cause:
     )
     project = [f"--project={first.project or 'shared'}"] if is_narrow else []
     headline = _headline(findings, run) if findings[1:] else ""
-    if first.repair and run.hosts == [LOCAL.name]:
+    is_local = run.hosts == [LOCAL.name]
+    if first.repair and is_local:
         chosen = ["--all", f"--select={first.rule}"] if findings[1:] else [first.id]
         deleting = ["--delete-expired"] if first.repair == "deletion" else []
         return Cause(headline, findings, "", command(run, "fix", *chosen, *deleting, *project))
     listing = command(run, "verify" if is_install else "lint", "--long", f"--select={first.rule}", *project)
-    return Cause(headline, findings, first.fix, listing if findings[1:] else "")
+    if first.severity == "error" or findings[MAX_IN_GROUP:] or not is_local:
+        return Cause(headline, findings, first.fix, listing)
+    ids = dict.fromkeys(finding.id for finding in findings)
+    where = project if not is_install else []
+    where = where or ["--all-projects"] * (len(ids) < len(findings))
+    return Cause(headline, findings, first.fix, listing, command(run, "ack", *ids, "--reason=WHY", *where))
 
 
 def _headline(findings: list[Finding], run: Run) -> str:

@@ -135,8 +135,13 @@ def _cause_lines(cause: Cause, run: Run, each: int, colour: bool) -> Iterator[st
             yield f"{_INDENT}{place(one, run)} {message} {_label(one, colour)}"
     else:
         yield f"{_severity(first, colour)}{place(first, run)} {first.message} {rule} {_label(first, colour)}"
-    listing = f" All {len(cause.findings):,}: {cause.command}" if hidden else ""
-    yield _paint(f"{_INDENT}→ {cause.remedy + listing if cause.remedy else cause.command}", "faint", colour)
+    if not cause.remedy:
+        step = cause.command
+    elif hidden:
+        step = f"{cause.remedy} To list all {len(cause.findings):,}: {cause.command}"
+    else:
+        step = f"{cause.remedy} To accept as it is: {cause.acceptance}" if cause.acceptance else cause.remedy
+    yield _paint(f"{_INDENT}→ {step}", "faint", colour)
 
 
 def _by_rule(run: Run, wanted: set[Finding], colour: bool) -> Iterator[str]:
@@ -153,8 +158,8 @@ def _counted(run: Run, view: View) -> Iterator[str]:
     if notes and is_lint(run) and not view.notes:
         kinds = _some([f"{count:,} {rule}" for rule, count in notes.most_common()], 3)
         yield f"Notes: {kinds}. To list them: {command(run, 'lint', '--notes')}"
-    if any(finding.severity == "warning" for finding in run.findings) and run.hosts == [LOCAL.name]:
-        yield f"To accept a finding as it is: {command(run, 'ack', 'ID', '--reason=WHY')}"
+    if is_lint(run) and run.hosts == [LOCAL.name] and sum(one.fails for one in run.findings) > MAX_IN_GROUP:
+        yield f"To accept many at once: {command(run, 'ack', '--all', '--select=RULE', '--reason=WHY')}"
     passed = [section.rule for section in sections(run) if section.status == "passed" and not section.findings]
     if passed:
         yield _paint(f"Passed: {_some(passed, len(passed) if view.long else _MAX_NAMES)}", "good", view.colour)

@@ -86,6 +86,12 @@ def test_the_suggested_command_repairs_its_cause_and_nothing_else(home):
     ]
 
 
+def test_the_suggested_ack_silences_its_cause(home):
+    write(harness_folder(home), {"MEMORY.md": "- [A](a.md)\n- [B](b.md)\n"})
+    command = memvet("lint", "--select=orphan", home=home).stdout.partition("To accept as it is: ")[2].splitlines()[0]
+    assert memvet(*shlex.split(command)[1:], home=home).stdout == "Silenced 2 findings.\n"
+
+
 def test_nothing_is_deleted_while_the_config_may_be_misread(home):
     folder = harness_folder(home)
     old, new = memory("old", superseded_by="new.md"), memory("new", created="2020-01-01", updates="old.md")
