@@ -11,7 +11,6 @@ import re
 import shutil
 import tempfile
 from collections import Counter, defaultdict
-from itertools import chain
 from pathlib import Path
 from statistics import quantiles
 
@@ -22,7 +21,7 @@ from memvet.engine.results import Finding
 from memvet.engine.target import Options, Target
 from memvet.host.places import Where
 from memvet.probe.memory_in_git import last_changed
-from memvet.references.extract import read_span
+from memvet.references.verdicts import CASES
 
 LINE_SUFFIX = re.compile(r":[\d,:-]+$")
 PATH_AND_NAME = re.compile(r"([^:]+\.[a-z]+):(?:.*:)?([A-Za-z_].*)")
@@ -66,22 +65,16 @@ def tally(rows: list[dict[str, str]], found: dict[str, list[Finding]]) -> Counte
     for row in rows:
         finding, is_dead = finding_for(row, found), row["model_label"] == "dead"
         is_warning, kind = bool(finding and finding.fails), "path" if is_path_like(row["token"]) else "symbol"
-        evidence = "with a commit" if finding and names_a_commit(finding) else "without"
-        for part in ("all", kind, evidence):
+        for part in ("all", kind):
             counts.update({f"{part} dead": is_dead, f"{part} warned": is_warning})
             counts.update({f"{part} right": is_dead and is_warning, f"{part} found": is_dead and bool(finding)})
-    for finding in chain.from_iterable(found.values()):
-        if finding.fails and ((reference := read_span(finding.subject)) is None or reference.is_path):
-            counts.update({"path warnings": 1, "borne out": names_a_commit(finding)})
+        if finding:
+            counts.update({finding.case: 1, f"{finding.case} right": is_dead})
     return counts
 
 
 def finding_for(row: dict[str, str], found: dict[str, list[Finding]]) -> Finding | None:
     return next((each for each in found[row["memory"]] if same(row["token"], each.subject)), None)
-
-
-def names_a_commit(finding: Finding) -> bool:
-    return " in commit " in finding.message
 
 
 def share(tallies: list[Counter[str]], part: str, whole: str) -> str:
@@ -123,9 +116,9 @@ def main() -> None:
         print(f"{part}: precision of warnings", share(tallies, f"{part} right", f"{part} warned"))
         print(f"{part}: recall of warnings", share(tallies, f"{part} right", f"{part} dead"))
         print(f"{part}: recall with notes", share(tallies, f"{part} found", f"{part} dead"))
-    print("precision of warnings with a commit", share(tallies, "with a commit right", "with a commit warned"))
-    print("precision of warnings without", share(tallies, "without right", "without warned"))
-    print("path warnings that history bears out", share(tallies, "borne out", "path warnings"))
+    for case in CASES:
+        if case.severity:
+            print(f"{case.name} ({case.severity}): precision", share(tallies, f"{case.name} right", case.name))
 
 
 if __name__ == "__main__":

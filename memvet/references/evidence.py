@@ -144,7 +144,7 @@ class _Inquiry:
             has_folder=bool(with_folder),
             is_likely=bool(with_folder or gap["top"] & scope.projects) and not gap["is_shortened"],
             is_elsewhere=bool(holders and not scope.is_declared),
-            is_ignored=removal["is_ignored"] if removal else bool(would_hold and not would_hold & ~gap["ignored"]),
+            is_ignored=bool(removal and removal["is_ignored"]) or bool(would_hold and not would_hold & ~gap["ignored"]),
             namesakes=gap["namesakes"],
         )
 

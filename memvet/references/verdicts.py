@@ -16,7 +16,7 @@ DAY = 24 * 60 * 60
 _OUTPUT = {*DEPENDENCIES, ".git", "dist", "target", "coverage", ".next"}
 _NOT_A_SOURCE = re.compile(
     r"^/(?:etc|var|usr|opt|srv|run|proc|sys|dev|tmp)/"  # probably on a server
-    r"|\.claude(?:\.json|/settings(?:\.local)?\.json|/CLAUDE\.md)$|^settings\.local\.json$"  # the client's own
+    r"|\.claude(?:\.json|/settings\.json|/CLAUDE\.md)$"  # the client's optional files
     r"|[a-z_-][NX]\b|[/_-][NX]_|\[|/(?:[XYZ]|FILE|NAME)\.|\d\.x$"  # a placeholder
     r"|^\.\.?/.*\.[cm]?js$"  # TypeScript imports client.ts as ./client.js
 )
@@ -29,6 +29,8 @@ class Case(NamedTuple):
 
 
 def _is_generated(each: Evidence) -> bool:
+    if ".local." in each.key:  # a personal file, which each clone may or may not have
+        return True
     if each.removal:
         return each.is_ignored or not DEPENDENCIES.isdisjoint(each.removal["path"].split("/"))
     return each.is_ignored or not _OUTPUT.isdisjoint(each.mention.reference.subject.split("/")[:-1])

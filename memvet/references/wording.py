@@ -18,8 +18,8 @@ _CODE = re.compile(r"`[^`]*`(?:, )?|(?<!\S)[^\s/_]*+[/_]\S*")
 _GONE = re.compile(
     r"\b(?:remov(?:ed|al|ing)|delet(?:ed|ion|ing)|dropped|renamed|moved|replac(?:e[ds]|ing)|retire(?:d|ment)?|gone"
     r"|former(?:ly)?|previously|no longer|used to|obsolete|eliminated|refactored|extracted from|supersede[ds]|absent"
-    r"|(?:split|merged|folded|inlined) into|(?:does|did|do)(?: not|n['’]t) exist|to (?:delete|remove))\b"
-    r"|\b(?:never existed|g[eo]t rid of|not re-?create)\b"
+    r"|(?:split|merged|folded|inlined) into|(?:does|did|do)(?: not|n['’]t) exist)\b"
+    r"|\b(?:never existed|g[eo]t rid of|not re-?create)\b|(?:\bto |^\W*|— )(?:delete|remove)\b"
     r"|~~|删|刪|移除|废弃|廢棄|退役|并入|改名|重命名|旧|削除|廃止|삭제|제거|폐기|xóa|xoá|удал[её]н|переименован|видален"
     r"|\b(?:eliminad|borrad|removid|renombrad|renomead|supprimé|renommé|entfernt|gelöscht|umbenannt|rimoss|verwijderd)"
 )
@@ -29,7 +29,7 @@ _OUTCOME = re.compile(r"\b(?:by|to|into|with)(?: the)?(?: new)?[ *]+$")  # "repl
 _OLD_COLUMN = re.compile(r"\W*(?:old|before|was|from|removed|deleted)\b", re.IGNORECASE)
 _NOT_HERE = re.compile(
     r"\b(?:e\.g|for example|such as|would|will|consider|create|add|plan(?:s|ned)?|propos(?:ed|al)|todo|deferred|yet"
-    r"|upstream|vendored|a separate|(?:(?:an)?other|sibling) (?:repo|project)\w*)\b|\[ \]"
+    r"|if present|upstream|vendored|a separate|(?:(?:an)?other|sibling) (?:repo|project)\w*)\b|\[ \]"
 )
 # A sentence about a change, or about a record that is filed under the path, is true only with the old name.
 _OLD_NAME = re.compile(r"\bfrom\W*(?:\w+\W+)?\0|\b(?:was|were|old|before|until|keys?|keyed|ids?|rows?|recorded)\b")
