@@ -25,7 +25,8 @@ MAX_BYTES = 128 * 1024 * 1024  # of patches, in one repository
 _PATCHES = ["--no-renames", "--diff-filter=DM", "--patch", "--unified=0", "--no-prefix"]
 # Git unpacks a picture before it sees that there is no patch to show.
 _NOT_CODE = [*DOCUMENTS, ".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".ttf", ".woff2", ".mp3", ".mp4", ".zip"]
-_CODE = ["--full-history", "--sparse", "--", ".", *(f":(exclude)*{ending}" for ending in _NOT_CODE)]
+_LEFT_OUT = [*(f"*{ending}" for ending in _NOT_CODE), *(f"{at}{name}/*" for name in DEPENDENCIES for at in ("", "*/"))]
+_CODE = ["--full-history", "--sparse", "--", ".", *(f":(exclude){pattern}" for pattern in _LEFT_OUT)]
 # A file over 2 MiB is data, and its patches would take most of the time.
 _GIT_OPTIONS = ["--no-literal-pathspecs", "-c", "core.bigFileThreshold=2m"]
 _LINES_OF_A_SYMBOL = 50  # in one file; data files have thousands that are alike
@@ -90,6 +91,7 @@ def histories(questions: dict[str, Question], memos: Memos) -> dict[str, History
             partial(_removed_symbols, root, asked["symbols"], commits[:patches], own, unread),
         ]
         paths, symbols = in_threads(lambda job: job(), jobs)
+        _mark_ignored(root, [*paths.values(), *symbols.values()])
         return {"is_whole": bool(commits) and not is_shallow, "unread": unread, "paths": paths, "symbols": symbols}
 
     return dict(zip(questions, in_threads(history, list(questions))))
@@ -110,9 +112,6 @@ def _removed_paths(
     # Matches come newest first, but a tail that is a whole path means that path.
     meant = {tail: tail if tail in paths else paths[0] for tail, paths in gone.items()}
     steps = _steps(root, set(meant.values()), deletions, table(memos, f"moves {root}"))
-    # Git gives up at the first path that leads through a symlink.
-    real_root = os.path.realpath(root)
-    ignored = git.ignored(root, [p for p in meant.values() if os.path.realpath(f"{root}/{p}") == f"{real_root}/{p}"])
     found: dict[str, Removal] = {}
     for tail, path in meant.items():
         end = _last_name(path, steps)
@@ -124,7 +123,7 @@ def _removed_paths(
             "deleted_in": None if exists(end) else deletions.get(end, deletions[path]).id,
             "gone_folder": min((f for f in folders_of([f"{path}/"]) if f in folders and not exists(f)), default=""),
             "is_certain": len(gone[tail]) == 1 or path == tail,
-            "is_ignored": path in ignored,
+            "is_ignored": False,
         }
     return found
 
@@ -147,7 +146,7 @@ def _removed_symbols(
             unread.append(commit.id)
             continue
         size, lost = reading
-        for symbol, path, sign in lost:
+        for symbol, (path, sign) in lost.items():
             if symbol in waiting and (sign == _DEFINITION or symbol not in found):
                 found[symbol] = {
                     "path": path,
@@ -165,6 +164,14 @@ def _removed_symbols(
         if not waiting or budget < 0:
             break
     return found
+
+
+def _mark_ignored(root: str, removals: list[Removal]) -> None:
+    # Git gives up at the first path that leads through a symlink.
+    paths, real_root = {removal["path"] for removal in removals}, os.path.realpath(root)
+    ignored = git.ignored(root, [path for path in paths if os.path.realpath(f"{root}/{path}") == f"{real_root}/{path}"])
+    for removal in removals:
+        removal["is_ignored"] = removal["path"] in ignored
 
 
 def _exists(root: str, path: str) -> bool:
@@ -241,16 +248,17 @@ def _moves(change: bytes) -> dict[str, str]:
     return moves
 
 
-def _lost(wanted: Symbols, change: bytes) -> tuple[int, list[tuple[str, str, int]]]:
+def _lost(wanted: Symbols, change: bytes) -> tuple[int, dict[str, tuple[str, int]]]:
     """The size of a commit's patches, and each symbol that they take out of a definition or a string, with its file."""
-    lost = []
+    lost: dict[str, tuple[str, int]] = {}
     for patch in (b"\n" + change).split(b"\ndiff --git ")[1:]:
         name, _, hunks = patch.partition(b"\n--- ")[2].partition(b"\n")
         path, lines = os.fsdecode(name).strip('\t"'), _REMOVED_LINE.findall(hunks)
-        if DEPENDENCIES.isdisjoint(path.split("/")):
-            for symbol in wanted.found_in(b"\n".join(lines), path):
-                if sign := max(_signs(lines, symbol.rpartition(" ")[2].encode()), default=0):
-                    lost.append((symbol, path, sign))
+        for symbol in wanted.found_in(b"\n".join(lines), path):
+            best = lost.get(symbol, ("", 0))[1]
+            signs = _signs(lines, symbol.rpartition(" ")[2].encode()) if best < _DEFINITION else ()
+            if (sign := max(signs, default=0)) > best:
+                lost[symbol] = path, sign
     return len(change), lost
 
 

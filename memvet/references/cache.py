@@ -14,6 +14,7 @@ from memvet.host.places import Places
 from memvet.probe.memo import Memos, Table
 
 _FORMAT = 2  # of marshal: the last one that gives equal data equal bytes
+_LAYOUT = 2  # raise it when the probe changes what it keeps in a table
 _DIGEST = sha256().digest_size
 
 
@@ -57,4 +58,4 @@ def asking(places: Places) -> Iterator[Memos]:
 
 
 def _digest(name: str, data: bytes) -> bytes:
-    return sha256(os.fsencode(f"{__version__} {name}") + data).digest()
+    return sha256(os.fsencode(f"{__version__} {_LAYOUT} {name}") + data).digest()

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from memvet.display import plural
@@ -15,6 +15,8 @@ from memvet.references.evidence import Evidence, find_missing
 from memvet.references.extract import candidates, mentions
 from memvet.references.verdicts import PROVEN, verdicts
 from memvet.references.wording import may_mean_the_old_name
+
+_MANY = 5
 
 
 class Dead(NamedTuple):
@@ -47,6 +49,7 @@ def dead_references(documents: Iterable[Document], host: Host, places: Places) -
         for each, case in judged
         if case.severity
     ]
+    found = list(_without_long_plans(found))
     found += [_unread(root, commits) for root, commits in missing.unread.items()]
     return found + [homeless(document, places) for document in missing.homeless]
 
@@ -76,6 +79,21 @@ def described(
     message = f"{verb} `{subject}`, {_fate(evidence, removal) if removal else _absence(evidence)}"
     at = Spot(evidence.document.path, evidence.mention.line)
     return Dead(at, message, fix, subject, severity, case, group, replacement)
+
+
+def _without_long_plans(found: list[Dead]) -> Iterator[Dead]:
+    """A text with many paths that git never had is most often a plan, so one note stands for them all."""
+    never: dict[str, dict[str, Dead]] = {}
+    for each in found:
+        if each.case == "never-committed":
+            never.setdefault(each.at.path, {}).setdefault(each.subject, each)
+        else:
+            yield each
+    for first, *others in (own.values() for own in never.values()):
+        if len(others) < _MANY:
+            yield from (first, *others)
+        else:
+            yield first._replace(message=f"{first.message}; git never had {len(others)} more of its paths either")
 
 
 def _unread(root: str, commits: list[str]) -> Dead:

@@ -156,14 +156,18 @@ def candidates(text: str) -> set[Reference]:
 def mentions(document: Document) -> Iterator[Mention]:
     """The references in code spans, then those in prose. Frontmatter, code blocks and comments are skipped."""
     spans_on: dict[int, list[str]] = {}
+    in_spans = set()
     for text, line in document.markup.code:
         if len(text) <= _MAX_LENGTH and (reference := _span(text)):
+            in_spans.add((line, reference.subject))
             yield from (Mention(each, line, True, text) for each in (reference, read_named(text)) if each)
         spans_on.setdefault(line, []).append(text)
     linked = {link.target for link in document.markup.links if link.is_wiki or _SIBLING.fullmatch(link.target)}
     prose, position, line = document.prose, 0, document.body_line
     for end, word in _file_words(prose):
         position, line = end, line + prose.count("\n", position, end)
+        if (line, word.rpartition("`")[2]) in in_spans:
+            continue
         if (reference := _word(word)) and reference.subject not in linked:  # those are for the rule on links
             spans = [span for span in spans_on.get(line, [])[:50] if reference.subject in span]
             if not any(map(_span, spans)):

@@ -217,6 +217,12 @@ def test_a_path_that_git_never_had_needs_a_folder_and_must_not_be_a_shortened_on
     assert cases == {"flows/pay/cash.ts": "never-committed", "web/api/a.ts": "never-committed"}
 
 
+def test_one_note_stands_for_many_paths_that_git_never_had(place):
+    place.commit("app", ["src/a.py"])
+    [finding] = place.findings(" ".join(f"`src/b{number}.py`" for number in range(7))).values()
+    assert finding.message.endswith("git never had 6 more of its paths either")
+
+
 def test_a_file_that_git_has_stopped_tracking_and_now_ignores_is_not_dead(place):
     place.commit("app", ["runs/trials.jsonl", "main.py"])
     place.commit("app", {".gitignore": "runs/\n"}, delete=["runs"], date="2026-03-01")

@@ -115,6 +115,7 @@ def test_changes_that_are_not_committed_count(place):
         ("`src/a.py` no longer logs passwords.", {}, ["warning"]),
         ("To recreate the tables, run `src/a.py`.", {"written": "2026-04-01"}, ["warning"]),
         ("`src/a.py` no longer exists.", {"written": "2026-04-01"}, []),
+        ("**Delete**:\n- `src/a.py`", {"written": "2026-04-01"}, []),
         ("We got rid of `src/a.py`.", {"written": "2026-04-01"}, []),
         ("`src/a.py` became `src/b.py`.", {"written": "2026-04-01"}, []),
         ("Do not recreate `src/a.py`.", {"written": "2026-04-01"}, []),
