@@ -55,7 +55,10 @@ def list_memories(plan: "Plan", findings: Sequence[Finding]) -> None:
 
 
 def past_the_limit(findings: Sequence[Finding], store: Store) -> Iterable[Finding]:
-    return (finding for finding in findings if finding.fails)
+    """Only entries can be moved, so an index that is too long without them is left for a person."""
+    entries = sum(entry.is_first and entry.spot.path == INDEX for entry in store.index.entries)
+    can_fit = entries and store.index.load.lines - entries < MAX_LINES
+    return (finding for finding in findings if finding.fails and can_fit)
 
 
 def make_room(plan: "Plan", findings: Sequence[Finding]) -> None:
