@@ -5,11 +5,13 @@ from pathlib import Path
 from memvet.clients.instructions import MAX_HOPS, Import, Instructions, has_own_instructions
 from memvet.display import plural
 from memvet.engine import CannotCheck, Flag, NotApplicable, rule
+from memvet.host import Host
 from memvet.host.places import Places
 from memvet.memory.index import loaded_lines
 from memvet.memory.own_files import Config
 from memvet.memory.similarity import word_pairs
 from memvet.memory.store import Store
+from memvet.probe.instructions import ignored_among
 from memvet.probe.memory import CLOSED
 
 
@@ -90,14 +92,17 @@ def test_claude_md_is_short(instructions: Instructions, config: Config, flag: Fl
 
 
 @rule("dead-import")
-def test_imports_load(places: Places, imports: list[Import], flag: Flag) -> None:
+def test_imports_load(host: Host, places: Places, imports: list[Import], flag: Flag) -> None:
     """Imports load: the client skips an `@path` that leads nowhere, or more than four hops away, without a word.
 
     Handles, decorators and npm scopes are not imports. Two cases are only notes: a path that is right from the
     project's root, where the model can still open it; and an optional personal file, which a repository imports from
-    outside itself or by a name with `.local.` in it.
+    outside itself, by a name with `.local.` in it, or from a path that git ignores.
     """
-    for at, written, hop, exists, exists_from_root in flag.each(imports):
+    inside = f"{places.dev_dir}/"
+    missing = [each.path.removeprefix(inside) for each in imports if not each.exists and each.path.startswith(inside)]
+    ignored = host.call(ignored_among, str(places.dev_dir), missing) if missing else []
+    for at, written, path, hop, exists, exists_from_root in flag.each(imports):
         fix = "Correct the path, which is relative to this file. Write a space as `\\ `."
         in_project = Path(at.path).is_relative_to(places.dev_dir)
         if written.startswith("$"):
@@ -107,6 +112,7 @@ def test_imports_load(places: Places, imports: list[Import], flag: Flag) -> None
             flag(at, message, subject=written, severity="note", fix=fix)
         elif not exists:
             is_personal = ".local." in written or (in_project and written.startswith(("~", "/")))
+            is_personal |= path.removeprefix(inside) in ignored
             message = f"imports `{written}`, which does not exist"
             flag(at, message, subject=written, severity="note" if is_personal else "warning", fix=fix)
         elif hop > MAX_HOPS:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from memvet.engine import Flag, Spot, rule
+from memvet.engine.results import Severity
 from memvet.engine.target import Options
 from memvet.host import Host
 from memvet.memory.document import Document
@@ -26,6 +27,7 @@ FEEDBACK_PARTS = {
 }
 CONFIDENCE = re.compile(r"\[confidence:[ *_]*(\d[\d.%]*|[^\W_]*)([^\]\n]{0,300})\]", re.IGNORECASE)
 LABELLED_CONFIDENCE = re.compile(r"\*\*confidence(?::\*\*|\*\*:)[ *_]*(\d[\d.%]*|[^\W_]*)(.{0,300})", re.IGNORECASE)
+MADE_UP = re.compile(r"(?i)(?:test|example|dummy|demo|fake|sample)[_-]?(?:user|pass(?:word)?)?[\d\W]*")
 TIERS = ("established", "emerging", "speculative")
 REFERENCE = re.compile(r"\d|\b(?:see|commit)\s+\S|/|``|\w\.\w\w|\[")  # an ADR, a commit, a date, a file or a link
 
@@ -41,7 +43,8 @@ def test_no_file_holds_a_secret(store: Store, host: Host, options: Options, flag
 
     It knows private keys, the tokens of common services, passwords in URLs, and values that follow `password:`,
     `api_key=` and the like. It reads every text file, so the archive, the index, the log and a stray `.env` too. A
-    plain password in a URL for localhost or example.com is taken for an example. No report repeats what it found.
+    plain password in a URL for localhost or example.com is taken for an example, and one such as `Test1234!` is a
+    note. No report repeats what it found.
     """
     for document in flag.each(store.documents):
         _flag_secrets(document, flag)
@@ -94,7 +97,7 @@ def test_memories_are_short(store: Store, config: Config, profile: str, flag: Fl
     """Memories are short: past 60 lines one is telling a story, and past 400 it is due for compaction.
 
     In the client's own folders, which were not written to these limits, a story is twice as long, and only the
-    longest gets a note.
+    longest gets a note. A sub-agent's topic files get one only for compaction.
     """
     story_lines = config.long_memory_lines * (2 if profile == "native" else 1)
     lengths = {memory: memory.text.rstrip("\n").count("\n") + 1 for memory in flag.each(store.live)}
@@ -103,11 +106,12 @@ def test_memories_are_short(store: Store, config: Config, profile: str, flag: Fl
             fix = "Merge what repeats and summarise the rest before adding more."
             message = f"has {lines:,} lines, over {config.compaction_lines}: compaction is due"
             flag(memory.path, message, fix=fix, subject="compaction", case="compaction")
-        elif lines > story_lines:
+        elif lines > story_lines and not store.is_a_sub_agents:
             fix = "Keep the decisions and the traps, and move the story to a document that it points to."
             flag(memory.path, f"has {lines:,} lines, over {story_lines}", fix=fix, case="long")
     if profile == "native":
         flag.fold("long")
+        flag.fold("compaction")
 
 
 @rule("feedback-reasons", spec="2, 6.9", severity="note")
@@ -175,7 +179,14 @@ def _flag_secrets(document: Document, flag: Flag) -> None:
         line, position = line + document.text.count("\n", position, secret.start), secret.start
         fix = "Revoke it, and write down where it is kept instead."
         subject = f"{secret.kind} ({seen[secret.kind]})"
-        flag(Spot(document.path, line), f"holds what looks like {secret.kind}", fix=fix, subject=subject)
+        severity: Severity = "note" if MADE_UP.fullmatch(document.text[secret.start : secret.end]) else "error"
+        flag(
+            Spot(document.path, line),
+            f"holds what looks like {secret.kind}",
+            fix=fix,
+            subject=subject,
+            severity=severity,
+        )
 
 
 def _plain_files(store: Store, host: Host) -> list[str]:

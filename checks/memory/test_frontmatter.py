@@ -47,8 +47,9 @@ def test_frontmatter_follows_the_schema(
     """Frontmatter follows the schema: recall goes by the description, and the lifecycle by the type and the dates.
 
     Keys count alike at the top level and under `metadata:`, and unknown keys are welcome. A memory with faulty
-    frontmatter is still read by every other rule. A README.md needs none. The harness also asks for `created`, as a
-    note on files that were there before the install or were adopted, and as a note for a project's `event_date`.
+    frontmatter is still read by every other rule. A README.md and a sub-agent's topic file need none. The harness also
+    asks for `created`, as a note on files that were there before the install or were adopted, and as a note for a
+    project's `event_date`.
 
     In the client's own folders, a value that the client quotes by itself is no finding. It is a note when a ` #` cuts
     off a name or the lesser half of a description, and, except straight after a write, when a file has no
@@ -60,7 +61,7 @@ def test_frontmatter_follows_the_schema(
         front = memory.front
         if memory.problem or (not front.whole and "\n<<<<<<<" in memory.text.removesuffix(memory.body)):
             continue  # `unreadable-file` and `conflict-marker` name the cause
-        if memory.is_readme:
+        if memory.is_readme or (store.is_a_sub_agents and not memory.text.lstrip().startswith("---")):
             continue
         for fault in front.faults:
             if profile == "native" and fault.quoted_line and not fault.cuts_value and not load_fault(memory):

@@ -71,7 +71,7 @@ def make_room(plan: "Plan", findings: Sequence[Finding]) -> None:
 def test_the_index_and_the_files_agree(store: Store, places: Places, host: Host, profile: str, flag: Flag) -> None:
     """The index and the files agree: the agent does not know of an unlisted memory, and looks in vain for a lost one.
 
-    Any mention counts: a link, a wikilink, or a bare or backticked file name, in MEMORY.md or in a sub-index
+    Any mention counts: a link, a wikilink, or a bare or backticked name or path, in MEMORY.md or in a sub-index
     (`MEMORY-<topic>.md`) that it links to. A name that is one of the repository's files is no lost memory.
     Superseded files are left to `supersession-chain`. A memory with `index: false` needs only a link from a listed one.
 
@@ -162,8 +162,11 @@ def test_index_lines_are_short(store: Store, config: Config, profile: str, flag:
 
 
 @rule("index-duplicate", spec="6.7", severity="note")
-def test_each_memory_is_listed_once(store: Store, flag: Flag) -> None:
-    """Each memory has one line in the index: of two, only one gets updated."""
+def test_each_memory_is_listed_once(store: Store, profile: str, flag: Flag) -> None:
+    """Each memory has one line in the index: of two, only one gets updated.
+
+    One of the client's own folders gets a single note.
+    """
     first: dict[str, Spot] = {}
     for entry in flag.each(store.index.entries):
         index, number = store.by_path[entry.spot.path], entry.spot.line or 1
@@ -172,6 +175,8 @@ def test_each_memory_is_listed_once(store: Store, flag: Flag) -> None:
             if earlier != entry.spot:
                 message = f"lists `{entry.path}` again, after {earlier.path}:{earlier.line}"
                 flag(entry.spot, message, fix="Merge the two lines.", subject=entry.path)
+    if profile == "native":
+        flag.fold()
 
 
 @rule("index-cluster", spec="6.7", severity="note")
@@ -190,8 +195,10 @@ def test_the_index_holds_no_fact_of_its_own(store: Store, profile: str, flag: Fl
 
     It reports list items and sentences that point to no file, and code spans in an entry that its memory does not
     have. What the index says about itself, and a caption in italics, do not count as facts. One of the client's own
-    folders gets a single note.
+    folders gets a single note, and a sub-agent's none.
     """
+    if store.is_a_sub_agents:
+        raise NotApplicable("a sub-agent may keep its notes in the index")
     listed: dict[Spot, list[Document]] = {}
     for entry in store.index.entries:
         listed.setdefault(entry.spot, []).extend(filter(None, [store.memory_at(entry.path)]))
@@ -235,7 +242,9 @@ def in_repository(entries: list[Entry], places: Places, host: Host) -> set[Entry
 def _flag_unlisted(memories: list[Memory], store: Store, profile: str, flag: Flag) -> None:
     index, fix = store.index, "Add its line to MEMORY.md, or run `memvet fix`."
     unlisted = [memory for memory in memories if memory.path not in index.listed and memory.stem not in index.stems]
-    unlisted = [memory for memory in unlisted if not memory.problem and not memory.is_readme]
+    from_above = re.compile(rf"/{re.escape(store.folder.name)}/([\w./-]+\.md)")  # as from the repository's root
+    named = {path for document in index.documents for path in from_above.findall(document.text)}
+    unlisted = [memory for memory in unlisted if not (memory.problem or memory.is_readme or memory.path in named)]
     listed_by: dict[str, str] = {}  # the sub-index, to which MEMORY.md does not lead, that lists a memory
     for document in store.documents:
         if is_index(document.path) and document not in index.documents and _is_sub_index(document, store):

@@ -51,6 +51,7 @@ class Instructions(NamedTuple):
 class Import(NamedTuple):
     at: Spot
     written: str
+    path: str
     hop: int
     exists: bool
     exists_from_root: bool  # of the project, which is not where the client looks
@@ -111,7 +112,7 @@ def _followed(documents: list[Document], host: Host, places: Places) -> tuple[li
         from_root = {each.written: str(places.dev_dir / each.written) for each in mentions}
         files = host.call(read_many, [*(each.path for each in mentions), *from_root.values()])
         found += [
-            Import(at, written, hop, files[path] is not None, files[from_root[written]] is not None)
+            Import(at, written, path, hop, files[path] is not None, files[from_root[written]] is not None)
             for at, written, path, is_meant in mentions
             if is_meant
         ]

@@ -13,12 +13,6 @@ class Retired(NamedTuple):
     replacement: str = ""
     reason: str = ""
 
-    @property
-    def advice(self) -> str:
-        """One sentence for whoever has written it."""
-        instead = f"Write “{self.replacement}” instead" if self.replacement else "Take it out"
-        return f"{instead} ({self.reason.rstrip('.')})." if self.reason else f"{instead}."
-
 
 def retired_in(text: str, retired: Iterable[Retired]) -> list[tuple[int, Retired]]:
     """Each retired fact that a text states, with the first line that does, counted from 1.

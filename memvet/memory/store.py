@@ -59,6 +59,11 @@ class Store:
         return TEMPLATES in self.others or (self.log is not None and not self.has_project_log)
 
     @property
+    def is_a_sub_agents(self) -> bool:
+        """Sub-agents often keep notes in MEMORY.md itself and in long topic files, which works well enough."""
+        return self.folder.parent.name in ("agent-memory", "agent-memory-local")
+
+    @property
     def has_project_log(self) -> bool:
         return self.log is not None and self.log.text.startswith(PROJECT_LOG_TITLE)
 

@@ -69,6 +69,11 @@ def with_instructions(projects: list[str]) -> list[str]:
     return [root for root in projects if any(os.path.lexists(os.path.join(root, name)) for name in names)]
 
 
+def ignored_among(project: str, paths: list[str]) -> list[str]:
+    """Those of some relative paths that git would ignore."""
+    return sorted(git.ignored(project, paths))
+
+
 def task_names(project: str) -> dict[str, list[str]]:
     """By runner, the tasks that any of a project's files define. A runner that the project does not use is left out.
 

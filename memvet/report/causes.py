@@ -40,7 +40,12 @@ _BY_HARM = {
     "frontmatter": "have faulty frontmatter",
     "archive-expired": "have been in the archive for their full time",
 }
-_LINT_ONLY = {"--rules", "--profile", "--hosts", "--ssh-config", "--ansible-inventory"}
+_OF_HOSTS = ("--hosts", "--ssh-config", "--ansible-inventory")
+_NOT_TAKEN = {
+    "ack": _OF_HOSTS,
+    "fix": (*_OF_HOSTS, "--rules", "--profile"),
+    "review": (*_OF_HOSTS, "--rules", "--profile", "--select", "--project"),
+}
 _RANKS = {kind: rank for rank, kind in enumerate(_BY_HARM)}
 
 
@@ -70,7 +75,7 @@ def causes(run: Run, findings: Iterable[Finding], at_most: int) -> list[Cause]:
 
 def command(run: Run, *words: str) -> str:
     """A command line that is about the same folders as the run."""
-    left_out = {word.partition("=")[0] for word in words} | (set() if words[0] in ("lint", "verify") else _LINT_ONLY)
+    left_out = {word.partition("=")[0] for word in words}.union(_NOT_TAKEN.get(words[0], ()))
     given = [option for option in run.given if option.partition("=")[0] not in left_out]
     return shlex.join(["memvet", *words, *given])
 
@@ -113,6 +118,11 @@ def _cause(findings: list[Finding], run: Run) -> Cause:
         deleting = ["--delete-expired"] if first.repair == "deletion" else []
         return Cause(headline, findings, "", command(run, "fix", *chosen, *deleting, *project))
     listing = command(run, "verify" if is_install else "lint", "--long", f"--select={first.rule}", *project)
+    is_one_folder = is_narrow or not has_projects(run)
+    if first.rule == "stale-project" and findings[1:] and is_local and is_one_folder:
+        return Cause(
+            headline, findings, "", command(run, "review", *(project if first.project else ["--scope=shared"]))
+        )
     if first.severity == "error" or findings[MAX_IN_GROUP:] or not is_local:
         return Cause(headline, findings, first.fix, listing)
     ids = dict.fromkeys(finding.id for finding in findings)

@@ -175,3 +175,11 @@ def test_an_id_survives_a_new_line_a_new_day_and_a_new_home(home, folder, tmp_pa
     ]
     assert (first["line"], first["message"]) != (second["line"], second["message"])
     assert first["id"] == second["id"]
+
+
+def test_a_sub_agents_way_of_keeping_notes_gets_no_finding(home):
+    files = {"MEMORY.md": "- The build needs two runs.\n- [Topic](topic.md)\n", "topic.md": "A line.\n" * 150}
+    for name, rules in (("agent-memory", []), ("elsewhere", ["frontmatter", "index-only-fact", "memory-size"])):
+        write(home / "Development" / name / "reviewer", files)
+        findings = report("lint", f"--memory-dir={home}/Development/{name}/reviewer", home=home)["findings"]
+        assert sorted(finding["rule"] for finding in findings) == rules

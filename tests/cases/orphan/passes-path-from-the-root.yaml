@@ -1,0 +1,3 @@
+files:
+  MEMORY.md: "| Brief | `.claude/memory/brief.md` |"
+  brief.md: A fact.
