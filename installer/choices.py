@@ -23,7 +23,7 @@ _SEED_QUESTION = (
     "The harness comes with two sets of coding conventions: one for Elixir and Phoenix, and one for a functional\n"
     "style with few dependencies. They would apply in all your projects. Add them to the shared memory?"
 )
-_CATCH_UP = "A session start runs the lint when the last report is over 7 days old."
+CATCH_UP = "A session start runs the lint when the last report is over 7 days old."
 _FIXED_DEPARTURES = [
     (
         "1",
@@ -39,6 +39,16 @@ _FIXED_DEPARTURES = [
         "6.1",
         "The section, skills, templates and seed memories are reworded, with every rule kept and paths written out",
         "They describe the hooks and commands as installed, and a computed path makes the client ask for permission.",
+    ),
+    (
+        "6.2",
+        "The hook script is rewritten: it starts memvet, which words the flush prompts",
+        "A prompt must name the project's folder, and knowing when one is due takes state. Both arguments still work.",
+    ),
+    (
+        "6.3",
+        "An MCP server, `memvet`, is registered in .claude.json",
+        "Its tools search and save even where the sandbox keeps a shell command from writing to the memory.",
     ),
     (
         "6.3",
@@ -150,11 +160,12 @@ def choose(args: Namespace, places: Places, record: Record) -> Choices:
     """Take each choice from the options, or else from the last install, or else use its default."""
     return Choices(
         python=environment.choose_python(args.python, record.get("python"), places.data_dir),
-        source=environment.source(record.get("source")),
+        source=environment.source(record.get("source"), places.data_dir),
         scheduler=schedulers.choose(args.scheduler or record.get("scheduler", "auto"), places),
         agents=args.agent or record.get("agents", ["claude"]),
         permissions=record.get("permissions", True) if args.permissions is None else args.permissions,
         seed_memories=_wants_seeds(args, places, record),
+        semantic=args.semantic is not None or record.get("semantic", False),
     )
 
 
@@ -204,9 +215,12 @@ def _departures(places: Places, choices: Choices, follows_settings: bool) -> lis
     if choices.permissions:
         why = "Recall and saving would otherwise ask for permission each time. --no-permissions leaves them out."
         found.append(("6.3", "Allow rules cover reading the shared memory, the memvet tools and memvet-agent", why))
-    if choices.scheduler == "none":
-        found.append(("6.6", "No scheduler runs the weekly lint", f"None was chosen or found. {_CATCH_UP}"))
-    elif choices.scheduler != "systemd":
+    if choices.scheduler == "systemd":
+        why = "The lint exits with 1 when it has findings, and that must not leave the service failed."
+        found.append(("6.6", "The service has `SuccessExitStatus=1`", why))
+    elif choices.scheduler == "none":
+        found.append(("6.6", "No scheduler runs the weekly lint", f"None was chosen or found. {CATCH_UP}"))
+    else:
         why = "It was chosen, or there is no systemd. The time is the same: Sundays at 03:00."
         found.append(("6.6", f"{choices.scheduler} runs the weekly lint", why))
     if not choices.seed_memories:
@@ -223,14 +237,14 @@ def _failed_prerequisites(places: Places, scheduler: str, record: Record) -> lis
         if not folder.exists() or str(folder) in record.get("folders", []):
             failed.append({"what": f"{folder} did not exist", "handled": "Created it."})
     if scheduler == "systemd" and not places.is_account_home:
-        handled = f"Wrote and enabled the units, but did not start the timer. {_CATCH_UP}"
+        handled = f"Wrote and enabled the units, but did not start the timer. {CATCH_UP}"
         failed.append(
             {"what": "`systemctl --user` cannot manage this home, as it is not the account's own", "handled": handled}
         )
     elif places.is_account_home and not schedulers.has_user_systemd(places):
         handled = {
-            "systemd": f"Wrote and enabled the units, which start when systemd next runs for this user. {_CATCH_UP}",
-            "none": _CATCH_UP,
+            "systemd": f"Wrote and enabled the units, which start when systemd next runs for this user. {CATCH_UP}",
+            "none": CATCH_UP,
         }.get(scheduler, f"Used {scheduler}.")
         failed.append({"what": "`systemctl --user` is not available", "handled": handled})
     return failed

@@ -1,9 +1,7 @@
 """The installer's commands: read the options, show the plan, and carry it out."""
 
 import fcntl
-import json
 import os
-import re
 import shlex
 import shutil
 import subprocess
@@ -13,17 +11,18 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
-from difflib import unified_diff
 from pathlib import Path
-from typing import TextIO
 
-from . import choices, disk, environment, layout, merging, planning, schedulers, servers
+from . import choices, disk, environment, layout, planning, schedulers, servers
 from .choices import Record
 from .disk import Change, Refused
 from .layout import Places
 from .planning import Plan
+from .screen import Screen, describe
 
-_DESCRIPTION = "Install the memory harness in an environment of its own, verify it, and print a report to paste back."
+_DESCRIPTION = (
+    "Install the memory harness in an environment of its own, and verify it. A pipe gets the report to paste."
+)
 
 
 def main() -> int:
@@ -35,13 +34,14 @@ def main() -> int:
     args = parser.parse_args()
     if args.uninstall:
         return uninstall(args)
-    return install(args) if args.dry_run else _run_guarded(parser.prog, lambda: _install_and_verify(args))
+    return _run_guarded(parser.prog, lambda: _install(args, with_report=True))
 
 
 def add_shared_options(parser: ArgumentParser) -> None:
     """Add the options that install and uninstall have in common."""
     add = parser.add_argument
-    add("--dry-run", action="store_true", help="show the plan as a diff, and write nothing")
+    add("--dry-run", action="store_true", help="list the files that would change, and write nothing")
+    add("--diff", action="store_true", help="a dry run that also shows the lines that would change")
     add("--home", metavar="DIR", help="the home folder (default: yours)")
     add("--claude-dir", metavar="DIR", help="the client's folder (default: $CLAUDE_CONFIG_DIR or ~/.claude)")
     parser.set_defaults(dev_dir=None, memory_dir=None)
@@ -63,6 +63,8 @@ def add_install_options(parser: ArgumentParser) -> None:
     add("--seed-memories", action=BooleanOptionalAction, help=seeding)
     add("--permissions", action=BooleanOptionalAction, help="allow recall and saving without prompts (default: yes)")
     add("--python", metavar="PY", help="use this interpreter, which has memvet, instead of making an environment")
+    meaning = "also search by meaning, which downloads a model: the default one, or this name or folder"
+    add("--semantic", metavar="MODEL", nargs="?", const="", help=meaning)
 
 
 def _parse_agents(text: str) -> list[str]:
@@ -73,37 +75,68 @@ def _parse_agents(text: str) -> list[str]:
 
 
 def install(args: Namespace) -> int:
-    def job() -> int:
-        places = _carry_out(args, planning.plan_install, sys.stdout)
-        if not args.dry_run:
-            print(f"Installed. To check it: {shlex.quote(str(layout.launcher(places)))} verify")
-        return 0
-
-    return _run_guarded("memvet install", job)
+    return _run_guarded("memvet install", lambda: _install(args, with_report=False))
 
 
 def uninstall(args: Namespace) -> int:
     def job() -> int:
-        _carry_out(args, planning.plan_uninstall, sys.stdout)
+        _carry_out(args, planning.plan_uninstall, Screen(sys.stdout))
         return 0
 
     return _run_guarded("memvet uninstall", job)
 
 
-def _install_and_verify(args: Namespace) -> int:
-    """Install, then run `memvet verify`. The plan goes to standard error, leaving standard output to the report."""
-    _carry_out(args, planning.plan_install, sys.stderr)
+def _install(args: Namespace, with_report: bool) -> int:
+    """Install, and on a terminal verify too.
+
+    `with_report` always verifies, returns the status of that, and gives the report to an output that is no terminal.
+    """
+    is_dry_run = args.dry_run or args.diff
+    is_reporting = with_report and not is_dry_run and not sys.stdout.isatty()
+    screen = Screen(sys.stderr if is_reporting else sys.stdout)
+    _carry_out(args, planning.plan_install, screen)
+    if is_dry_run:
+        return 0
     places, record = choices.locate(args)
+    if args.semantic is not None:
+        model = _run_memvet(record, places, "model", *filter(None, [args.semantic]))
+        failed = "Memories are matched by words alone for now. To try again: memvet model"
+        screen.show(f"note    {failed if model.returncode else model.stdout.decode(errors='replace').strip()}")
+    memvet = _as_typed(layout.launcher(places))
+    if not is_reporting and not sys.stdout.isatty():
+        screen.show(f"Installed. To check it: {memvet} verify. For the report to paste: {memvet} verify --format=md")
+        return 0
     options = {
-        "home": places.home,
-        "claude-dir": places.claude_dir,
+        "format": "md" if is_reporting else "text",
         "dev-dir": places.dev_dir,
         "today": args.today,
-        "agent-name": args.agent_name,
-        "model": args.model,
+        "agent-name": getattr(args, "agent_name", None),
+        "model": getattr(args, "model", None),
     }
-    given = [f"--{name}={value}" for name, value in options.items() if value]
-    return subprocess.run([record["python"], "-I", "-m", "memvet", "verify", "--format=md", *given]).returncode
+    verified = _run_memvet(record, places, "verify", *(f"--{name}={value}" for name, value in options.items() if value))
+    report = verified.stdout.decode(errors="replace")
+    if is_reporting:
+        sys.stdout.buffer.write(verified.stdout)
+        sys.stdout.flush()
+    screen.show_verdict(report.rstrip().rpartition("\n")[2] if is_reporting else report, lines_to_come=2)
+    if verified.returncode:
+        screen.show(f"Next: deal with what the checks found, until this passes: {memvet} verify")
+    else:
+        screen.show(f"Next: start a new Claude Code session. To see what memory it gets: {memvet} status")
+    screen.show(f"For the report to paste: {memvet} verify --format=md")
+    return verified.returncode if with_report else 0
+
+
+def _run_memvet(record: Record, places: Places, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    """Run a command of the memvet that was just installed. Its errors and its progress go straight to the user."""
+    where = [f"--home={places.home}", f"--claude-dir={places.claude_dir}"]
+    return subprocess.run([record["python"], "-I", "-m", "memvet", *arguments, *where], stdout=subprocess.PIPE)
+
+
+def _as_typed(program: Path) -> str:
+    """Spell a program as briefly as the caller's shell allows."""
+    short = layout.abbreviate_home(program, Path.home())
+    return short if shlex.quote(short.lstrip("~")) == short.lstrip("~") else shlex.quote(str(program))
 
 
 def _run_guarded(program: str, job: Callable[[], int]) -> int:
@@ -122,23 +155,22 @@ def _run_guarded(program: str, job: Callable[[], int]) -> int:
         return 2
 
 
-def _carry_out(args: Namespace, planner: Callable[[Namespace, Places, Record], Plan], output: TextIO) -> Places:
+def _carry_out(args: Namespace, planner: Callable[[Namespace, Places, Record], Plan], screen: Screen) -> None:
     """Make a plan and show it, and apply it unless this is a dry run."""
+    args.dry_run |= args.diff
     with _locked(choices.locate(args)[0].home):
         places, record = choices.locate(args)
         plan = planner(args, places, record)
         _require_applicable(plan, places)
-
-        def show(text: str) -> None:
-            text = re.sub(rf"(?m)^(\w+ +){re.escape(str(places.home))}/", r"\1~/", text)
-            print(text.encode(output.encoding, "backslashreplace").decode(output.encoding), file=output, flush=True)
-
-        show("\n".join(_describe(plan, with_diff=args.dry_run)) or "Nothing to change.")
-        if args.dry_run:
-            _run_unpooling(plan, show)
-        else:
-            _apply(plan, places, show)
-    return places
+        if any(map(_needs_backup, plan.changes)):
+            plan.notes.append(f"Each file that changes is backed up in {places.backup_dir}.")
+        screen.show(describe(plan, places, each_file=args.dry_run, with_diff=args.diff))
+        if not args.dry_run:
+            _apply(plan, places, screen.show)
+            return
+        _run_unpooling(plan, screen.show)
+        if plan.changes and not args.diff:
+            screen.show("Nothing was written. --diff shows the lines that would change.")
 
 
 @contextmanager
@@ -161,35 +193,6 @@ def _require_applicable(plan: Plan, places: Places) -> None:
         disk.require_changeable(change)
     if any(map(_needs_backup, plan.changes)):
         disk.require_writable_folder(places.backup_dir)
-
-
-def _describe(plan: Plan, with_diff: bool) -> Iterator[str]:
-    """Yield the lines that show a plan to the user."""
-    if plan.environment:
-        yield f"build   {plan.environment.folder}"
-    yield from (f"run     {shlex.join(command)}" for command in plan.stop_commands)
-    yield from (f"delete  {tree}" for tree in plan.trees_to_delete)
-    for change in plan.changes:
-        if change.kind == "server":
-            yield f"update  {change.path} (memvet's MCP server alone)"
-            continue
-        yield f"{'create' if change.before is None else 'delete' if change.after is None else 'update'}  {change.path}"
-        if with_diff:
-            old, new = _diff_lines(change, change.before), _diff_lines(change, change.after)
-            # The diff has no context lines, because the user's settings and crontab may hold secrets.
-            yield from unified_diff(old, new, str(change.path), str(change.path), n=0, lineterm="")
-    filled = {folder for change in plan.changes for folder in change.path.parents}
-    yield from (f"create  {folder}/" for folder in plan.folders_to_create if folder not in filled)
-    yield from (f"run     {shlex.join(command)}" for command in plan.start_commands)
-    yield from (f"note    {note}" for note in plan.notes)
-
-
-def _diff_lines(change: Change, text: str | None) -> list[str]:
-    """Return the lines of a text as the diff shows them."""
-    if text and change.path.suffix == ".json":
-        # Commas are left out, so that the line before an addition does not count as changed.
-        text = json.dumps(merging.parse_json(change.path, text), indent=2, separators=("", ": "), ensure_ascii=False)
-    return (text or "").splitlines()
 
 
 def _apply(plan: Plan, places: Places, show: Callable[[str], None]) -> None:
@@ -215,8 +218,11 @@ def _apply(plan: Plan, places: Places, show: Callable[[str], None]) -> None:
     for folder in plan.folders_to_prune:
         with suppress(OSError):  # the folder still holds something of the user's
             folder.rmdir()
-    for command in plan.start_commands:
-        disk.run(command)
+    try:
+        for command in plan.start_commands:
+            disk.run(command)
+    except Refused as error:  # all else is in place, and session starts make up for a scheduler
+        show(f"note    {' '.join(str(error).split())}\nnote    {schedulers.remedy(command)} {choices.CATCH_UP}")
     if plan.registering:
         disk.succeeds(plan.registering)  # if this fails, the next session start does the same work
 

@@ -6,6 +6,7 @@ is built beside the old environment, and takes over in one step when the link ch
 """
 
 import hashlib
+import re
 import runpy
 import shutil
 import sys
@@ -32,15 +33,16 @@ class Environment:
 
     folder: Path
     wheel: dict[str, bytes]
+    is_semantic: bool  # with the packages for search by meaning
 
 
 def python_in(data_dir: Path) -> Path:
     return data_dir / "env/bin/python"
 
 
-def source(recorded: str | None) -> Path:
-    """Return the folder that holds installer/: a checkout if this is one, and otherwise the one noted last time."""
-    return _DATA if _IS_CHECKOUT or not recorded else Path(recorded)
+def source(recorded: str | None, data_dir: Path) -> Path:
+    """Return the folder that holds installer/, from which the launcher can rebuild a deleted environment."""
+    return Path(recorded) if recorded and _DATA.is_relative_to(data_dir.resolve()) else _DATA
 
 
 def choose_python(requested: str | None, recorded: str | None, data_dir: Path) -> Path:
@@ -59,19 +61,21 @@ def _has_memvet(python: Path) -> bool:
     return disk.succeeds([str(python), "-I", "-B", "-c", check])
 
 
-def to_build(data_dir: Path) -> Environment | None:
+def to_build(data_dir: Path, is_semantic: bool) -> Environment | None:
     """Return the environment to build, or None if the one in use works and already holds this code."""
     wheel = _wheel()
-    fingerprint = hashlib.sha256(repr(sorted(wheel.items())).encode()).hexdigest()[:12]
-    folder = data_dir / f"env-{fingerprint}"
-    if (data_dir / "env").resolve() == folder.resolve() and _has_memvet(python_in(data_dir)):
+    fingerprint = hashlib.sha256(repr((sorted(wheel.items()), is_semantic)).encode()).hexdigest()[:12]
+    folder, in_use = data_dir / f"env-{fingerprint}", (data_dir / "env").resolve().name
+    if in_use.startswith(folder.name) and _has_memvet(python_in(data_dir)):
         return None
+    if in_use == folder.name:  # it is broken, but may hold the only copy of the installer, so it must outlast a failure
+        folder = data_dir / f"{folder.name}-mended"
     for module in ("venv", "ensurepip"):
         if not find_spec(module):
             remedy = "Install it (on Debian and Ubuntu: apt install python3-venv), or pass --python."
             raise Refused(f"{sys.executable} has no {module} module, so it cannot make an environment. {remedy}")
     disk.require_writable_folder(data_dir)
-    return Environment(folder, wheel)
+    return Environment(folder, wheel, is_semantic)
 
 
 def _wheel() -> dict[str, bytes]:
@@ -80,19 +84,22 @@ def _wheel() -> dict[str, bytes]:
     if _IS_CHECKOUT:
         project = tomllib.loads((_DATA / "pyproject.toml").read_text(encoding="utf-8"))
         requirements = project["project"]["dependencies"]
+        semantic = project["project"]["optional-dependencies"]["semantic"]
         included = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
         folders |= {name: _DATA / source for source, name in included.items()}
     else:
         # Another Python may be running this copy, to mend the environment that holds it.
         installed = next(iter(metadata.distributions(name="memvet", path=[str(_PACKAGE.parent)])))
         requirements = [line for line in installed.requires or [] if "extra ==" not in line]
+        semantic = [line.partition(";")[0] for line in installed.requires or [] if re.search("== .semantic.", line)]
     files = {
         f"{name}/{path.relative_to(folder)}": path.read_bytes()
         for name, folder in folders.items()
         for path in folder.rglob("*")
         if path.is_file() and path.parent.name != "__pycache__" and not path.name.startswith(".")
     }
-    requires = "".join(f"Requires-Dist: {requirement}\n" for requirement in sorted(requirements))
+    lines = [*map(_normalised, requirements), *(f'{_normalised(each)}; extra == "semantic"' for each in semantic)]
+    requires = "Provides-Extra: semantic\n" + "".join(f"Requires-Dist: {line}\n" for line in sorted(lines))
     info = {
         "METADATA": f"Metadata-Version: 2.1\nName: memvet\nVersion: {VERSION}\n{requires}",
         "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
@@ -101,13 +108,18 @@ def _wheel() -> dict[str, bytes]:
     return files | {f"memvet-{VERSION}.dist-info/{name}": text.encode() for name, text in info.items()}
 
 
+def _normalised(requirement: str) -> str:
+    """Sort a requirement's bounds, as build tools do, so that a checkout and its wheel have one fingerprint."""
+    return re.sub(r"[<>=!~][^;]*", lambda bounds: ",".join(sorted(bounds[0].split(","))), requirement.strip(), count=1)
+
+
 def build(environment: Environment) -> None:
     """Build the environment and switch to it. On failure the old one stays in use, and nothing is left behind."""
     folder = environment.folder
     outermost = next(iter(disk.missing_folders(folder)), folder)
     print("Making memvet's environment, and fetching its dependencies...", file=sys.stderr)
     try:
-        _populate(folder, environment.wheel)
+        _populate(environment)
     except Refused as error:
         shutil.rmtree(outermost, ignore_errors=True)
         remedy = "pip must reach a package index, or find the dependencies' wheels through PIP_FIND_LINKS."
@@ -115,15 +127,16 @@ def build(environment: Environment) -> None:
     disk.write_link(folder.with_name("env"), folder.name)
 
 
-def _populate(folder: Path, files: dict[str, bytes]) -> None:
+def _populate(environment: Environment) -> None:
+    folder = environment.folder
     disk.run([sys.executable, "-I", "-m", "venv", "--clear", str(folder)])
     with TemporaryDirectory() as scratch:
         wheel = Path(scratch, f"memvet-{VERSION}-py3-none-any.whl")
         with ZipFile(wheel, "w") as archive:
-            for name, content in files.items():
+            for name, content in environment.wheel.items():
                 archive.writestr(name, content)
         pip = [str(folder / "bin/python"), "-I", "-m", "pip", "--no-cache-dir", "--disable-pip-version-check"]
-        disk.run([*pip, "install", "--no-user", str(wheel)])
+        disk.run([*pip, "install", "--no-user", f"{wheel}[semantic]" if environment.is_semantic else str(wheel)])
 
 
 def outdated(data_dir: Path, building: Environment | None) -> list[Path]:

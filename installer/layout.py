@@ -18,6 +18,7 @@ from .merging import Hook, Section, SettingsEntries
 PAYLOAD = Path(__file__).with_name("payload")
 TOOLS = ("search", "new", "supersede", "confirm", "retire", "propose")
 MEMORY_SUBFOLDERS = ("archive", "_templates", "lint-reports")
+_PLACEHOLDER = r"\{\{(\w+)(\|sh)?\}\}"
 _SEEDS = {
     "feedback_elixir_phoenix_conventions.md": "conventions for Elixir and Phoenix that came with the harness",
     "feedback_low_dependency_functional.md": "the harness's conventions: standard library first, immutable data",
@@ -86,6 +87,7 @@ class Choices:
     agents: list[str]
     permissions: bool
     seed_memories: bool
+    semantic: bool
 
 
 @dataclass(frozen=True)
@@ -130,7 +132,7 @@ def harness_parts(places: Places, choices: Choices) -> list[Part]:
         skill(skills, "memory-lint", in_spec=True),
         skill(skills, "memory-wrap"),
         *(File(places.memory_dir / "_templates" / name, fill_payload(f"templates/{name}")) for name in templates),
-        SettingsEntries(places.settings_file, _claude_hooks(hook), rules),
+        SettingsEntries(places.settings_file, places.home, _claude_hooks(hook), rules),
         File(places.servers_file, servers.for_claude(launcher(places)), "server"),
     ]
     # pipx and uv put a link of their own at this path, and it is left alone.
@@ -143,7 +145,7 @@ def harness_parts(places: Places, choices: Choices) -> list[Part]:
     codex, print_index = places.codex_home, claude / "memvet/print-index"
     # Without this limit, Codex cuts the middle out of any hook output over about 2,500 tokens.
     printing = Hook("SessionStart", print_index, options=(("additionalContextLimit", 50_000),))
-    found += [script(print_index), SettingsEntries(places.codex_hooks_file, (printing,))]
+    found += [script(print_index), SettingsEntries(places.codex_hooks_file, places.home, (printing,))]
     found.append(File(codex / "config.toml", servers.for_codex(launcher(places), choices.permissions), "server"))
     # People often symlink one agent's skills or instructions to the other's. Such a file must be written only once.
     if not _is_same_file(codex / "skills/memory-search/SKILL.md", skills / "memory-search/SKILL.md"):
@@ -159,7 +161,27 @@ def fill_payload(name: str, **values: object) -> str:
     def value(match: re.Match[str]) -> str:
         return (shlex.quote if match[2] else str)(str(values[match[1]]))
 
-    return re.sub(r"\{\{(\w+)(\|sh)?\}\}", value, (PAYLOAD / name).read_text(encoding="utf-8"))
+    return re.sub(_PLACEHOLDER, value, (PAYLOAD / name).read_text(encoding="utf-8"))
+
+
+def with_own_paths(text: str, wanted: str, home: Path) -> str:
+    """Give this home's paths to a text that memvet wrote for another home, as happens with shared dotfiles.
+
+    Only the lines that the payload fills in are replaced, each by its like in `wanted`, so the user's edits stay.
+    """
+    unquoted = str(home).partition("'")[0]  # quoting for the shell changes what follows an apostrophe
+    in_home = re.compile(rf"(?<![\w./-]){re.escape(unquoted)}[/']")
+    if in_home.search(text) or not in_home.search(wanted):
+        return text
+    path = Path("{{path}}")
+    templates = [file.read_text(encoding="utf-8") for file in sorted(PAYLOAD.glob("s*/*"))]
+    templates += [servers.for_claude(path), servers.for_codex(path, True), str(path)]
+    for line in (line for template in templates for line in template.splitlines() if re.search(_PLACEHOLDER, line)):
+        literals = re.split(_PLACEHOLDER, line)[::3]
+        like = re.compile("^" + "'?[/{].*?".join(map(re.escape, literals)) + "$", re.MULTILINE)
+        if len(fresh := like.findall(wanted)) == 1:
+            text = like.sub(fresh[0].replace("\\", "\\\\"), text)
+    return text
 
 
 def lint_script(places: Places) -> Path:

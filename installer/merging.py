@@ -6,6 +6,7 @@ These functions return the new text, in the style that the file was saved in. No
 import io
 import json
 import math
+import os
 import re
 import shlex
 from collections import Counter
@@ -27,6 +28,21 @@ _SPEC_HEADING = re.compile(
     r"(\s+\(.*\))?\s*$|##+\s+[2-5]\.\s+(memory file schema|write-timing rule|read-timing rule|the log)\b",
     re.IGNORECASE,
 )
+# The spec's list items open in these ways, and each of its paragraphs has one of these phrases. All else is the user's.
+_SPEC_ITEM = re.compile(
+    r"[*`]*(user|feedback|project|reference|updates|extends|derives|related|superseded_by)(:[^`]*)?`"
+    r"|\*\*(user|feedback|project|reference)\*\*|.*`superseded_by|.*\bA\.md|remove A from"
+    r"|(when )?(the user explicitly asks|a correction or strong feedback)",
+    re.IGNORECASE,
+)
+_SPEC_PARAGRAPH = re.compile(
+    r"dev-slug|\.claude/projects|\b180\b|\bflush|write inline|memory churn|search (the )?memor|trigger search"
+    r"|MEMORY\.md|log\.md|append-only|frontmatter|AGENT_BOOTSTRAP|^\[paste|^---\s*$",
+    re.IGNORECASE,
+)
+_LIST_MARK = re.compile(r"\s*([-*+•]|\d+[.)])\s+")
+_AGENT_RULE = re.compile(r"Bash\('?/.*/memvet/memvet-agent'? \*\)")
+_HOME = r"\$HOME\b|\$\{HOME\}"
 _MEMORY_KEY = "autoMemoryDirectory"
 _EARLIER_MATCHERS = ("Write|Edit|MultiEdit",)  # an upgrade replaces these, and keeps any other as the user's choice
 _TYPE_NAMES: dict[type, str] = {dict: "an object", list: "a list", str: "a string"}
@@ -56,6 +72,7 @@ class SettingsEntries:
     """memvet's hooks and allow rules in one of the user's JSON settings files."""
 
     path: Path
+    home: Path  # what `~` and `$HOME` mean in its commands
     hooks: tuple[Hook, ...] = ()
     allow: tuple[str, ...] = ()
 
@@ -126,8 +143,33 @@ def _handwritten_lines(lines: list[str]) -> list[int]:
     # If that end falls inside a code block, the rest of the block belongs to the spec's text too.
     for opening, closing in zip(fences[::2], fences[1::2], strict=False):
         if opening < end <= closing:
-            return found[: closing + 1]
-    return found[:end]
+            end = closing + 1
+    fenced = {
+        found[each] for pair in zip(fences[::2], fences[1::2], strict=False) for each in range(pair[0], pair[1] + 1)
+    }
+    blocks = _blocks(lines, found[:end], fenced)
+    return [number for block in blocks if _is_spec(lines, block, fenced) for number in block]
+
+
+def _blocks(lines: list[str], numbers: list[int], fenced: set[int]) -> list[list[int]]:
+    """Divide some lines into headings, lines of code, list items and paragraphs, each with the blank lines after it."""
+    blocks: list[list[int]] = []
+    for number in numbers:
+        line, previous = lines[number], lines[number - 1]
+        has_ended = not previous.strip() or previous.startswith("#") or number - 1 in fenced
+        opens = line.startswith("#") or number in fenced or _LIST_MARK.match(line) or (has_ended and line.strip())
+        if opens or not blocks:
+            blocks.append([])
+        blocks[-1].append(number)
+    return blocks
+
+
+def _is_spec(lines: list[str], block: list[int], fenced: set[int]) -> bool:
+    text = "".join(lines[number] for number in block)
+    if text.startswith("#") or block[0] in fenced:
+        return True
+    mark = _LIST_MARK.match(text)
+    return bool(_SPEC_ITEM.match(text, mark.end()) if mark else _SPEC_PARAGRAPH.search(text))
 
 
 def heading_lines(lines: list[str]) -> Iterator[int]:
@@ -154,9 +196,12 @@ def merge_settings(
     entries = [entry for entry in ours if not entry.startswith(_MEMORY_KEY)]
     for event in dict.fromkeys(hook.event for hook in wanted.hooks):
         hooks = [hook for hook in wanted.hooks if hook.event == event]
-        if _register(data.setdefault("hooks", {}).setdefault(event, []), hooks, force):
+        if _register(data.setdefault("hooks", {}).setdefault(event, []), hooks, wanted.home, force):
             entries.append(f"hook {event} {hooks[0].script.name}")
     _drop_rules(data, [entry for entry in ours if entry.removeprefix("allow ") not in wanted.allow])
+    if wanted.allow:  # the rule for another home's memvet-agent came with shared dotfiles
+        present = [rule for rule in data.get("permissions", {}).get("allow", []) if rule not in wanted.allow]
+        _drop_rules(data, [f"allow {rule}" for rule in present if _AGENT_RULE.fullmatch(str(rule))])
     for rule in wanted.allow:
         if rule not in (allowed := data.setdefault("permissions", {}).setdefault("allow", [])):
             allowed.append(rule)
@@ -164,7 +209,7 @@ def merge_settings(
     return dump_json(wanted.path, data, text), entries
 
 
-def _register(groups: list[Json], hooks: list[Hook], force: bool) -> bool:
+def _register(groups: list[Json], hooks: list[Hook], home: Path, force: bool) -> bool:
     """Add one event's hooks to its groups, and return True if none of them was there before.
 
     A hook that is already there is updated in place. With `force`, it is replaced, and the user's edits to it are lost.
@@ -174,9 +219,8 @@ def _register(groups: list[Json], hooks: list[Hook], force: bool) -> bool:
     fresh = {_index_argument(_handler(hook)): _handler(hook) for hook in hooks}
     for handler in present:
         wanted = fresh.get(_index_argument(handler), {})
-        # A command that the user has extended, for example with a pipe, is left as it is.
-        if wanted and not re.search(r"[;&|<>=\n]", handler["command"].replace(str(script), "")):
-            handler["command"] = wanted["command"]
+        if wanted:
+            handler["command"] = _mended(handler["command"], wanted["command"], script, home)
         if limit := wanted.get("additionalContextLimit"):
             handler.setdefault("additionalContextLimit", limit)
     for group in groups:
@@ -190,6 +234,38 @@ def _register(groups: list[Json], hooks: list[Hook], force: bool) -> bool:
     elif missing:
         groups.append(whole | {"hooks": missing})
     return not present
+
+
+def _mended(command: str, wanted: str, script: Path, home: Path) -> str:
+    """Return a hook's command as the user spelt it if that starts this home's script, and otherwise one that does."""
+
+    def is_script(word: str) -> bool:
+        return os.path.isabs(word) and os.path.realpath(word) == os.path.realpath(script)
+
+    # What a command does beyond that is the user's business, so there only another home's path is replaced.
+    if re.search(r"[;&|<>=\n`$]", re.sub(_HOME, "", command.replace(str(script), ""))):
+        name = re.escape(script.name)
+        path = rf"""(?<![^\s;&|(])('/[^']*/{name}'|"/[^"$]*/{name}"|/[^\s'"$;&|]*/{name}(?![\w.-]))"""
+        return re.sub(path, lambda old: old[0] if is_script(old[0].strip("'\"")) else shlex.quote(str(script)), command)
+    words, arguments = _words(command, home), shlex.split(wanted)[1:]
+    works = any(is_script(word) and words[position + 1 :] == arguments for position, word in enumerate(words))
+    return command if works else wanted
+
+
+def _words(command: str, home: Path) -> list[str]:
+    """Split a command as the shell would, with `~` and `$HOME` expanded. One that the shell rejects has no words."""
+
+    def expand(match: re.Match[str]) -> str:
+        if match[0].startswith("'"):
+            return match[0]
+        if match[0].startswith('"'):
+            return re.sub(_HOME, lambda _: re.sub(r'["\\]', r"\\\g<0>", str(home)), match[0])
+        return shlex.quote(str(home)) if match[0] == "~" else shlex.join(str(home).split())
+
+    try:
+        return shlex.split(re.sub(rf"""'[^']*'|"[^"]*"|(?<!\S)~(?=/)|{_HOME}""", expand, command))
+    except ValueError:
+        return []
 
 
 def _handler(hook: Hook) -> Json:

@@ -20,6 +20,8 @@ _CODEX_APPROVAL = (
     "Codex skips the hook that shows it the index until you trust it: run /hooks in Codex and review print-index."
 )
 _FORCE_HINT = "--force replaces it and keeps a backup."
+_REPLACES_HANDWRITTEN = "replaces the section that was installed by hand. Lines of your own stay, below memvet's."
+_OTHER_HOME = "had another home's paths, and gets this one's."
 
 
 @dataclass
@@ -35,7 +37,15 @@ class Plan:
     folders_to_prune: list[Path] = field(default_factory=list)
     start_commands: list[Command] = field(default_factory=list)
     registering: Command | None = None  # lists the repositories with memory, so that a renamed one is recognised
+    gains: dict[Path, list[str]] = field(default_factory=dict)  # the entries that each settings file gets
+    file_notes: dict[str, list[Path]] = field(default_factory=dict)  # each note, with the files that it is true of
     notes: list[str] = field(default_factory=list)
+
+    def take_notes(self, decisions: "list[Decision]") -> None:
+        for change, _, notes, gains in decisions:
+            self.gains |= {change.path: list(gains)} if gains else {}
+            for note in notes:
+                self.file_notes.setdefault(note, []).append(change.path)
 
 
 class Ownership(TypedDict):
@@ -52,6 +62,7 @@ class Decision(NamedTuple):
     change: Change
     ownership: Ownership | None = None
     notes: tuple[str, ...] = ()
+    gains: tuple[str, ...] = ()
 
 
 def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
@@ -60,7 +71,7 @@ def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
     plan = Plan()
     parts = [*layout.harness_parts(places, choices), *schedulers.files(choices.scheduler, places)]
     if choices.python == environment.python_in(places.data_dir):
-        plan.environment = environment.to_build(places.data_dir)
+        plan.environment = environment.to_build(places.data_dir, choices.semantic)
         plan.trees_to_delete = environment.outdated(places.data_dir, plan.environment)
         parts.append(File(_environment_claim(places), f"{places.claude_dir}\n"))
 
@@ -95,7 +106,7 @@ def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
     if plan.changes and layout.has_any_memory(places):
         folders = (places.home, places.claude_dir, places.dev_dir, places.account_dir)
         plan.registering = environment.call_command(choices.python, "memvet.hooks.register.main", *folders)
-    plan.notes += [note for decision in [*removed, *placed.values()] for note in decision.notes]
+    plan.take_notes([*removed, *placed.values()])
     if any(change.path == places.codex_hooks_file for change in _effective(*additions)):
         plan.notes.append(_CODEX_APPROVAL)
     on_path = layout.launcher_on_path(places)
@@ -109,7 +120,8 @@ def plan_uninstall(args: Namespace, places: Places, record: Record) -> Plan:
         return Plan(notes=[f"{record_path(places.claude_dir)} does not exist, so memvet installed nothing here."])
     # Parts are removed in reverse order, so that a hook is unregistered before its script is deleted.
     removed = [_remove_part(Path(path), owned, places) for path, owned in reversed(record["owned"].items())]
-    plan = Plan(notes=[note for decision in removed for note in decision.notes])
+    plan = Plan()
+    plan.take_notes(removed)
     # Without unpooling, each project would be left with only the memories that it had before the install.
     if is_pooled(places, record):
         _plan_unpooling(plan, args, places, record, None)
@@ -143,7 +155,6 @@ def _install_part(
     before = earlier.after if earlier and earlier.path == part.path else before
     found = None if before is None else disk.digest(before)
     original, ours = (known["original"], known["ours"]) if known else (found, [])
-    backup = f"The old file is kept as {places.backup(part.path, found or '')}."
     notes: tuple[str, ...] = ()
     owned: Ownership
 
@@ -151,28 +162,39 @@ def _install_part(
         case SettingsEntries():
             after, entries = merging.merge_settings(part, before, ours, force)
             owned = {"kind": "settings", "original": original, "ours": sorted(set(entries))}
-            notes = tuple(f"{part.path} gains: {entry}" for entry in entries if entry not in ours)
+            return Decision(Change(part.path, before, after), owned, gains=tuple(set(entries) - set(ours)))
         case Section():
             owned = {"kind": "section", "original": original, "ours": sorted({*ours, disk.digest(part.text)})}
-            present = merging.marked_section(part.path, before or "")
-            after = before if present == part.text else merging.merge_section(part.path, before or "", part.text)
+            present, text = merging.marked_section(part.path, before or ""), part.text
             if present is None and merging.handwritten_section(before or ""):
-                notes = (f"{part.path}: replaces the section that was installed by hand. {backup}",)
+                notes = (_REPLACES_HANDWRITTEN,)
             elif present is not None and disk.digest(present) not in owned["ours"] and not force:
-                after, notes = before, (f"{part.path}: memvet's section has your edits, so it stays. {_FORCE_HINT}",)
+                text, notes = _with_edits_kept(present, part.text, owned, places, "memvet's section")
+            after = before if present == text else merging.merge_section(part.path, before or "", text)
         case File():
             owned = {"kind": kind, "original": original, "ours": sorted({*ours, disk.digest(part.text)})}
             after = part.text
-            is_absent = before is None or (kind == "server" and not servers.is_entry(before))
-            if not is_absent and found not in owned["ours"]:
+            is_present = kind != "server" or servers.is_entry(before)
+            if before is not None and is_present and found not in owned["ours"]:
                 if force or (part.in_spec and found == original):
-                    notes = (f"{part.path}: replaces a file that memvet did not write. {backup}",)
-                elif found == original:
-                    note = f"{part.path}: you already have a file here, and yours stays. {_FORCE_HINT}"
-                    return Decision(Change(part.path, before, before), None, (note,))
+                    notes = ("replaces a file that memvet did not write.",)
                 else:
-                    after, notes = before, (f"{part.path}: it has your edits, so it stays. {_FORCE_HINT}",)
+                    after, notes = _with_edits_kept(before, part.text, owned, places, "it")
+                if after == before and found == original:
+                    note = f"you already have a file here, and yours stays. {_FORCE_HINT}"
+                    return Decision(Change(part.path, before, before), None, (note,))
     return Decision(Change(part.path, before, after, kind), owned, notes)
+
+
+def _with_edits_kept(
+    present: str, wanted: str, owned: Ownership, places: Places, subject: str
+) -> tuple[str, tuple[str, ...]]:
+    """Return what becomes of a text that this install did not write, and the notes that tell the user."""
+    text = layout.with_own_paths(present, wanted, places.home)
+    notes = (_OTHER_HOME,) if text != present else ()
+    if disk.digest(text) in owned["ours"]:
+        return wanted, notes
+    return text, (*notes, f"{subject} has your edits, which stay. {_FORCE_HINT}")
 
 
 def _remove_part(path: Path, owned: Ownership, places: Places) -> Decision:
@@ -194,7 +216,7 @@ def _remove_part(path: Path, owned: Ownership, places: Places) -> Decision:
     if text is None:
         return Decision(unchanged)
     if disk.digest(text) not in owned["ours"]:
-        return Decision(unchanged, None, (f"{path}: it has your edits, so it stays.",))
+        return Decision(unchanged, None, ("it has your edits, so it stays.",))
     after = merging.remove_section(path, before, original) if kind == "section" else original
     return Decision(Change(path, before, after, read_as))
 

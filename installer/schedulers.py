@@ -143,3 +143,10 @@ def commands(scheduler: str, changes: list[Change], places: Places) -> tuple[lis
         if scheduler == "launchd" and (plist_changes or not is_loaded):
             start.append(["launchctl", "bootstrap", domain, str(_plist(places))])
     return stop, start
+
+
+def remedy(failed: Command) -> str:
+    """Say what to do when one of the commands that start the scheduler has failed."""
+    if failed[0] == "launchctl":
+        return "launchd needs a desktop login, which ssh is not. Log in at the Mac itself, and it loads the weekly job."
+    return "The timer is not started. Remove the cause, and install again."

@@ -12,6 +12,7 @@ from memvet.errors import guarded
 COMMANDS = {
     "install": "install or upgrade the memory harness",
     "uninstall": "remove what install added; memories stay",
+    "status": "say whether memory is working here, and what to do if not",
     "verify": "check that the harness is installed and works",
     "lint": "check the memories, the index and the instructions",
     "weekly": "lint, and file the report in lint-reports/ (the timer runs this)",

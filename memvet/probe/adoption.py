@@ -31,6 +31,7 @@ from memvet.probe.projects import (
     project_root,
 )
 from memvet.probe.settings import off_switch, own_layers
+from memvet.probe.versions import has_versions
 
 ADOPTED = "memvet-adopted.json"
 
@@ -157,7 +158,12 @@ def account(home: str, claude_dir: str, dev_dir: str, state_dir: str, shared_dir
             owners.append(Project(f"{name} (left behind)", owner, folder, is_left_behind=True))
     folders = {os.path.realpath(one.folder): one for one in reversed([*owners, *agents_of(willing, claude_dir)])}
     folders.pop(os.path.realpath(shared_dir), None)
-    with_memories = sorted(one for one in folders.values() if has_markdown(one.folder))
+    # A folder whose every file was deleted still counts if it has earlier versions, so that `fix` can restore them.
+    with_memories = sorted(
+        one
+        for one in folders.values()
+        if has_markdown(one.folder) or (not one.is_left_behind and has_versions(state_dir, one.folder))
+    )
     return {"projects": projects, "left_behind": behind, "folders": with_memories}
 
 

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import os
 import re
+import sys
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memvet.probe.files import names_in, read, without_tilde
+from memvet.probe.memory import can_list
 from memvet.probe.settings import chosen_folder, layers_for, off_switch, own_layers
 
 _SLUG_LIMIT = 200
@@ -27,6 +30,8 @@ class Project(NamedTuple):
 
 def client_slug(path: str) -> str:
     """The name that the client gives to a project's folder. It works on UTF-16 units, as JavaScript does."""
+    if sys.platform == "darwin":  # there both spellings of é name one folder, and the client uses the composed one
+        path = unicodedata.normalize("NFC", path)
     units = memoryview(path.encode("utf-16-le", "surrogatepass")).cast("H")
     slug = re.sub("[^A-Za-z0-9]", "-", "".join(map(chr, units)))
     if len(slug) <= _SLUG_LIMIT:
@@ -61,14 +66,31 @@ def project_root(cwd: str) -> str:
     return os.path.realpath(os.path.join(checkout, worktree[1])) if worktree else checkout
 
 
-def folders_with_slug(slug: str, below: str = "/") -> Iterator[str]:
-    """The folders that have this slug. A slug cannot be reversed, so every name that fits is followed from the root."""
-    for name in names_in(below):
+def folders_with_slug(slug: str) -> Iterator[str]:
+    """The folders that have this slug. A slug cannot be reversed, so every name that fits is followed from the root.
+
+    If the way leads only into a folder that cannot be listed, the project may well be there. It then gets a path in
+    that folder which has the same slug, so that it counts as unreadable and not as moved.
+    """
+    hidden: list[str] = []
+    found = list(_follow_slug(slug, "/", hidden))
+    return iter(found or [path for path in hidden if client_slug(path) == slug][:1])
+
+
+def _follow_slug(slug: str, below: str, hidden: list[str]) -> Iterator[str]:
+    names = names_in(below)
+    if not names and not can_list(below):
+        # It may still be possible to enter it, so the names that the slug spells out are tried.
+        words = slug[len(client_slug(os.path.join(below, ""))) :].split("-")
+        spelt = ["-".join(words[:count]) for count in range(1, len(words) + 1)]
+        names = [name for name in spelt if name and os.path.isdir(os.path.join(below, name))]
+        hidden += [] if names else [os.path.join(below, spelt[-1])]
+    for name in names:
         path = os.path.join(below, name)
         fitted = client_slug(path)
         on_the_way = slug.startswith(f"{fitted}-") or (len(fitted) > _SLUG_LIMIT and slug[:_SLUG_LIMIT] in fitted)
         if (fitted == slug or on_the_way) and os.path.isdir(path) and not os.path.islink(path):
-            yield from [path] if fitted == slug else folders_with_slug(slug, path)
+            yield from [path] if fitted == slug else _follow_slug(slug, path, hidden)
 
 
 def default_folder(claude_dir: str, root: str) -> str:
@@ -125,8 +147,7 @@ def agents_of(projects: list[Project], claude_dir: str) -> list[Project]:
 
 def has_markdown(folder: str) -> bool:
     """Whether a folder has Markdown files. One that cannot be listed counts too, so that it gets reported."""
-    is_closed = os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK)
-    return is_closed or any(name.endswith(".md") for name in names_in(folder))
+    return any(name.endswith(".md") for name in names_in(folder)) or (not can_list(folder) and read(folder) is not None)
 
 
 def is_about(repository: str, root: str, home: str) -> bool:
@@ -134,7 +155,8 @@ def is_about(repository: str, root: str, home: str) -> bool:
     path = without_tilde(repository.rstrip("/"), home)
     if os.path.isabs(path) and os.path.isdir(path):
         return project_root(path) == root
-    return repository_name(path).lower() == os.path.basename(root).lower()
+    names = (repository_name(path), os.path.basename(root))
+    return len({unicodedata.normalize("NFC", name).lower() for name in names}) == 1
 
 
 def repository_name(repository: str) -> str:

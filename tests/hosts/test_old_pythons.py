@@ -1,11 +1,8 @@
-"""A remote host may have any Python from 3.8 on. These run where such old ones can be found."""
+"""A remote host may have any Python from 3.8 on."""
 
 import os
 import shlex
-import subprocess
-import sys
 from datetime import date
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -18,18 +15,16 @@ from memvet.errors import CannotCheck
 from memvet.host import LOCAL
 from memvet.host.remote_host import START
 from memvet.probe import places
+from tests.support.components import old_python
 from tests.support.folders import TODAY
 from tests.test_cases import CASES, RULES, lay_out
 
+pytestmark = pytest.mark.integration
 
-@cache
+
 def start_with(version):
-    """The command that starts the server on an older Python, from pyenv or the PATH."""
-    folders = [*Path(sys.base_prefix).parent.glob(f"{version}.*/bin"), *map(Path, os.get_exec_path())]
-    for python in (folder / f"python{version}" for folder in folders):
-        if os.access(python, os.X_OK) and subprocess.run([python, "-V"], capture_output=True).returncode == 0:
-            return START.replace("python3", shlex.quote(str(python)), 1)
-    pytest.skip(f"Python {version} is not installed")
+    """The command that starts the server on an older Python."""
+    return START.replace("python3", shlex.quote(str(old_python(version))), 1)
 
 
 @pytest.mark.parametrize("module", sorted(path.stem for path in Path(probe.__file__).parent.glob("[!_]*.py")))
@@ -42,7 +37,6 @@ def test_every_probe_module_loads_on_python_3_8(behind, module):
         behind(start_with("3.8")).call(absent)
 
 
-@pytest.mark.integration
 @pytest.mark.parametrize("path", sorted(CASES.glob("*/*.yaml")), ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_every_case_gives_the_same_result_through_python_3_8(behind, path, home, monkeypatch):
     host = behind(start_with("3.8"))

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.components import missing
-from tests.support.folders import contents, memory_dir_of
+from tests.support.folders import contents, memory_dir_of, write
 from tests.support.installs import files_of
 from tests.support.processes import ROOT, clean_env, git, run
 
@@ -108,8 +108,41 @@ def test_a_harness_outlives_the_environment_that_installed_it(home, tmp_path, cl
         memvet = [tool("uvx"), f"--python={sys.executable}", f"--from={source}", "memvet"]
     succeed(*memvet, *INSTALL, home=home, env=env)
     succeed(*memvet, "lint", home=home, env=env)
-    assert "Nothing to change" in succeed(sys.executable, clone / "installer/install.py", "--dry-run", home=home)
+    assert "build  " not in succeed(sys.executable, clone / "installer/install.py", "--dry-run", home=home)
 
     shutil.rmtree(scratch)
     shutil.rmtree(clone)
     assert_harness_works(home)
+
+
+def test_the_launcher_mends_an_install_whose_python_is_gone(home, tmp_path, clone):
+    write(tmp_path, {"python": f'#!/bin/sh\nexec "{sys.executable}" "$@"\n'})
+    (tmp_path / "python").chmod(0o755)
+    (tools := tmp_path / "tools").mkdir()
+    (tools / "python3").symlink_to(os.path.realpath(sys.executable))
+    launcher, data = home / ".claude/memvet/memvet", home / ".local/share/memvet"
+    path = {"PATH": f"{tools}:{os.defpath}"}
+    succeed(sys.executable, clone / "installer/install.py", f"--python={tmp_path}/python", INSTALL[1], home=home)
+
+    def mend():
+        done = run(home / ".local/bin/memvet", "status", home=home)
+        assert (done.returncode, f"{launcher} install" in done.stderr) == (2, True)
+        succeed(launcher, "install", home=home, env=path)
+        assert_harness_works(home)
+
+    (tmp_path / "python").unlink()
+    mend()
+    shutil.rmtree(data)
+    mend()
+
+    shutil.rmtree(clone)  # the broken environment now holds the only installer
+    (data / "env/bin/python").unlink()
+    (data / "env/bin/python").symlink_to(tmp_path / "upgraded-away")
+    offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(home), "PIP_CONFIG_FILE": os.devnull}
+    assert run(launcher, "install", home=home, env=path | offline).returncode == 2
+    mend()
+    assert len(list(data.glob("env-*"))) == 1
+
+    shutil.rmtree(data)
+    done = run(launcher, "install", home=home, env=path)
+    assert (done.returncode, "Download memvet again" in done.stderr) == (2, True)

@@ -25,6 +25,7 @@ def test_the_script_installs_verifies_and_prints_only_the_report(home):
     for fact in ("Some Agent", "some-model", TODAY, "the shared memory", "~/Development did not exist"):
         assert fact in done.stdout
     assert "create  ~/.claude/settings.json" in done.stderr
+    assert done.stderr.endswith("verify --format=md\n")
 
 
 @pytest.mark.parametrize("name", ["plain", ODD_NAME, "back\\slash `x`"])
@@ -57,9 +58,9 @@ def test_a_second_run_writes_nothing(home):
 def test_a_dry_run_shows_the_diff_but_no_secret_and_writes_nothing(home):
     write(home, {".claude/settings.json": '{"apiKeyHelper": "echo hunter2"}', ".claude/CLAUDE.md": "Key: hunter2"})
     before = contents(home)
-    done = run(sys.executable, SCRIPT, "--dry-run", home=home, env={"PYTHONIOENCODING": "ascii"})
+    done = run(sys.executable, SCRIPT, "--diff", home=home, env={"PYTHONIOENCODING": "ascii"})
     assert (done.returncode, contents(home)) == (0, before)
-    for line in ("build   ", "+## Memory system v2", '+    "SubagentStart"', "allow Bash(", "allow Read("):
+    for line in ("build   ", "+## Memory system v2", '+    "SubagentStart"', '"Bash(', '"Read('):
         assert line in done.stdout
     assert "hunter2" not in done.stdout
 

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,7 +12,9 @@ from installer.merging import Hook, SettingsEntries
 
 PATH = Path("/home/me/file")
 SCRIPT = Path("/home/me/it's/hook.sh")
-WANTED = SettingsEntries(PATH, tuple(Hook("Stop", SCRIPT, (word,)) for word in ("stop", "index-1")), ("Read(~/m/**)",))
+WANTED = SettingsEntries(
+    PATH, PATH.parent, tuple(Hook("Stop", SCRIPT, (word,)) for word in ("stop", "index-1")), ("Read(~/m/**)",)
+)
 SECTION = "## Memory system v2\n\n### Log\n"
 
 values = st.recursive(
@@ -53,7 +56,7 @@ def test_instructions(bom, lines, line_end):
 
 
 def test_a_section_pasted_with_the_specs_own_headings_is_replaced_whole():
-    pasted = "## Memory system v2\n### Schema\n## 2. Memory file schema\nOld.\n## 5. The log\nKeep `log.md`.\n"
+    pasted = "## Memory system v2\n### Schema\n## 2. Memory file schema\nFrontmatter.\n## 5. The log\nKeep `log.md`.\n"
     merged = merging.merge_section(PATH, f"{pasted}\n## Mine\n### Log\nOf my own.\n", SECTION)
     assert merged == f"{merging.BEGIN}\n{SECTION}{merging.END}\n\n## Mine\n### Log\nOf my own.\n"
 
@@ -61,3 +64,42 @@ def test_a_section_pasted_with_the_specs_own_headings_is_replaced_whole():
 def test_a_heading_in_a_code_block_is_no_section():
     example = "```\n## Memory system v2\n```\n"
     assert merging.merge_section(PATH, example, SECTION).startswith(example)
+
+
+def test_the_users_own_lines_in_a_section_made_by_hand_stay_in_the_file():
+    own = ["- Never save a client's name,\n  not even in part.\n", "1. Ask before a flush.\n\n", "Write in Dutch.\n\n"]
+    pasted = (
+        "## Memory system v2\n\n### Schema\n\n```yaml\nname: a\n\n- b\n```\n\n"
+        f"- **`user`** — about them.\n{own[0]}- `updates: [A.md]` archives:\n  1. `mv A.md` away\n\n"
+        f"### Write timing\n\nWait for a flush.\n\n- The user explicitly asks.\n{own[1]}{own[2]}"
+        "### Log\n\nKeep `log.md`.\n"
+    )
+    merged = merging.merge_section(PATH, pasted, SECTION)
+    assert merged == f"{merging.BEGIN}\n{SECTION}{merging.END}\n{''.join(own)}"
+    assert merging.remove_section(PATH, merged, pasted) == pasted
+    assert sorted(merging.remove_section(PATH, f"{merged}Later.\n", pasted).split()) == sorted(
+        f"{pasted}Later.".split()
+    )
+
+
+@pytest.mark.parametrize(
+    ("command", "mended"),
+    [
+        ("~/hook.sh stop", None),
+        ('bash "$HOME/hook.sh" stop', None),
+        ('nice "${HOME}"/hook.sh "stop"', None),
+        ('"${HOOKS:-$HOME}/hook.sh" stop', None),
+        ("~/hook.sh stop 2>>~/log", None),
+        ("$HOME/hook.sh stop", "'/home/a b/hook.sh' stop"),
+        ("'~/hook.sh' stop", "'/home/a b/hook.sh' stop"),
+        ("~/hook.sh start", "'/home/a b/hook.sh' stop"),
+        ("'/home/a b/hook.sh stop", "'/home/a b/hook.sh' stop"),
+        ("/Users/me/hook.sh stop", "'/home/a b/hook.sh' stop"),
+        ("A=1 /Users/me/hook.sh stop | tee /tmp/log", "A=1 '/home/a b/hook.sh' stop | tee /tmp/log"),
+    ],
+)
+def test_a_respelt_hook_command_stays_if_it_works(command, mended):
+    wanted = SettingsEntries(PATH, Path("/home/a b"), (Hook("Stop", Path("/home/a b/hook.sh"), ("stop",)),))
+    text = json.dumps({"hooks": {"Stop": [{"hooks": [{"command": command}]}]}})
+    merged = json.loads(merging.merge_settings(wanted, text, [])[0])
+    assert merged["hooks"]["Stop"] == [{"hooks": [{"command": mended or command}]}]

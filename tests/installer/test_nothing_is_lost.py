@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import stat
 
 import pytest
@@ -212,3 +213,31 @@ def test_an_install_whose_record_was_lost_can_still_be_taken_out(home):
     assert sorted(files_of(home)) == [".claude/CLAUDE.md", ".claude/settings.json"]
     assert (home / ".claude/CLAUDE.md").read_text() == "Mine.\n"
     assert settings_of(home) == SETTINGS
+
+
+@pytest.mark.parametrize("has_own_record", [False, True])
+def test_dotfiles_from_another_home_get_this_homes_paths_and_keep_their_edits(tmp_path, has_own_record):
+    there, here, options = tmp_path / "there", tmp_path / "it's here", ("--agent=claude,codex", "--scheduler=systemd")
+    there.mkdir(), here.mkdir()
+    install(there, *options)
+    edit(there / ".claude/CLAUDE.md", "### Log", "- No emoji.\n\n### Log")
+    if has_own_record:
+        install(here, *options)
+    for name in (".claude", ".codex"):
+        private = shutil.ignore_patterns("install.json", "projects")
+        shutil.copytree(there / name, here / name, ignore=private, dirs_exist_ok=True)
+    assert "another home's paths" in install(here, *options)
+    assert [name for name, (_, data) in files_of(here).items() if f"{there}/" in str(data)] == []
+    assert "- No emoji." in (here / ".claude/CLAUDE.md").read_text()
+    assert memvet("verify", f"--today={TODAY}", home=here).returncode == 0
+    before = contents(here)
+    install(here, *options)
+    assert contents(here) == before
+
+
+def test_the_acks_of_install_findings_outlast_an_uninstall(home):
+    install(home)
+    write(home, {".claude/memvet/acks.jsonl": "{}\n"})
+    for step in (uninstall, install):
+        step(home)
+        assert (home / ".claude/memvet/acks.jsonl").read_text() == "{}\n"

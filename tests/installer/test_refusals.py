@@ -1,13 +1,10 @@
 import os
 import shutil
-import sys
-from pathlib import Path
 
 import pytest
 
 from tests.support.folders import contents, memory_dir_of, write
-from tests.support.installs import SCRIPT, after, install, refusal
-from tests.support.processes import run
+from tests.support.installs import after, install, refusal
 
 
 @pytest.mark.parametrize(
@@ -82,23 +79,6 @@ def test_a_python_that_cannot_make_an_environment(home, module):
     assert (done.returncode, contents(home)) == (2, {})
     assert f"has no {module} module" in done.stderr
     assert "python3-venv" in done.stderr
-
-
-def old_pythons():
-    """One that claims to be old, and any really old ones that are installed beside this one."""
-    pretend = "import runpy, sys; sys.version_info = (3, 10); runpy.run_path(sys.argv[1], run_name='__main__')"
-    siblings = Path(sys.base_prefix).parent
-    real = [path for version in ("2.7.*", "3.?.*", "3.10.*") for path in siblings.glob(f"{version}/bin/python")]
-    return [pytest.param([sys.executable, "-c", pretend], id="pretended")] + [
-        pytest.param([path], id=path.parts[-3]) for path in sorted(real)
-    ]
-
-
-@pytest.mark.parametrize("python", old_pythons())
-def test_an_old_python(home, python):
-    done = run(*python, SCRIPT, home=home)
-    assert (done.returncode, contents(home)) == (2, {})
-    assert "memvet needs 3.11 or newer" in done.stderr
 
 
 def test_a_symlink_loop(home):

@@ -73,7 +73,7 @@ def test_cron_keeps_other_jobs_and_never_doubles_ours(tmp_path, tools):
     (home := tmp_path / "it's 100%").mkdir()
     theirs = "MAILTO=me\n5 * * * * backup\n0 3 * * 0 ~/.claude/skills/memory-lint/run.sh\n"
     write(tools, {"crontab.table": theirs})
-    as_owner(home, tools, "install", *OPTIONS, "--scheduler=cron")
+    as_owner(home, tools, "install", OPTIONS[0], "--scheduler=cron")
     *others, ours = [line for line in (tools / "crontab.table").read_text().splitlines() if not line.startswith("#")]
     assert others == theirs.splitlines()[:2]
     assert "%" not in ours.replace("\\%", "")
@@ -99,3 +99,11 @@ def test_another_home_never_reaches_the_callers_scheduler(home, tools, scheduler
     assert list(home.rglob("*memory-lint.*"))
     uninstall(home, env={"PATH": str(tools)})
     assert not (tools / "calls").exists()
+
+
+def test_launchd_without_a_desktop_login_costs_only_a_note(home, tools):
+    refusing = '#!/bin/sh\necho "Bootstrap failed: 125: Domain does not support specified action" >&2; exit 125\n'
+    write(tools, {"launchctl": refusing})
+    done = after(OWN_HOME, "install", *OPTIONS, "--scheduler=launchd", home=home, env={"PATH": str(tools)})
+    assert (done.returncode, (home / PLIST).exists()) == (0, True), done.stderr
+    assert all(words in done.stdout for words in ("failed: 125", "Log in at the Mac", "Installed."))

@@ -17,7 +17,7 @@ ACCOUNT = {"oauthAccount": {"emailAddress": "PRIVATE"}, "big": 2**63, "mcpServer
 @pytest.mark.parametrize("data", [ACCOUNT, {}, {"mcpServers": {}}, {"userID": "PRIVATE"}], ids=str)
 def test_the_clients_file_is_restored_and_never_shown_or_copied(home, data):
     write(home, {".claude.json": (text := json.dumps(data, indent=2))})
-    said = install(home, "--dry-run") + install(home)
+    said = install(home, "--diff") + install(home)
     now = json.loads((home / ".claude.json").read_text())
     assert now["mcpServers"].pop("memvet")["command"] == f"{home}/.claude/memvet/memvet"
     assert now == {"mcpServers": {}} | data
