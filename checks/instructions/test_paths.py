@@ -17,7 +17,7 @@ from memvet.references.wording import says_it_is_gone, says_it_may_not_exist
 EXAMPLE = re.compile(r"(?i)\b(?:e\.g\.|for example|such as|usually|typically)")
 
 
-@rule("dead-project-path")
+@rule("dead-project-path", heavy=True)
 def test_project_instructions_name_real_paths(
     host: Host, places: Places, instructions: Instructions, flag: Flag
 ) -> None:

@@ -13,7 +13,7 @@ from typing import TypedDict
 from memvet.probe import git
 from memvet.probe.checkouts import DEPENDENCIES, PathEndings, folders_of
 from memvet.probe.git import UNCOMMITTED, Commit, work_tree_diff
-from memvet.probe.memo import Memos, Table, readings, recent_commits, table
+from memvet.probe.memo import SYMBOLS_KEPT, Memos, Table, readings, recent_commits, table
 from memvet.probe.parallel import in_threads
 from memvet.probe.words import DOCUMENTS, Symbols
 
@@ -48,7 +48,6 @@ _DEFINING = re.compile(rb"\??\s*(?::(?!:)|=(?!=)|,?\s*$|\{|\(.*\)[^;]*[{,]\s*(?:
 # A symbol's removal shows only in patches, which are slow to make. So only this many commits are read.
 PATCHES_IN_ALL = 2000
 PATCHES_AT_LEAST = 200
-_SYMBOLS_KEPT = 5000
 
 
 class Removal(TypedDict):
@@ -137,7 +136,7 @@ def _removed_symbols(
     memo, waiting = table(memos, f"symbols {root}"), set(symbols)
     # What was remembered of a commit answers only for the symbols that were being looked for then.
     if not waiting.issubset(known := memo.get("symbols", ())):
-        memo.update(symbols=sorted(waiting.union(known if len(known) < _SYMBOLS_KEPT else ())), commits={})
+        memo.update(symbols=sorted(waiting.union(known if len(known) < SYMBOLS_KEPT else ())), commits={})
     read = partial(_lost, Symbols(memo["symbols"]))
     found: dict[str, Removal] = {}
     budget = MAX_BYTES

@@ -17,6 +17,7 @@ Table = Dict[Any, Any]
 Memos = Dict[str, Table]
 
 MAX_COMMITS = 50_000
+SYMBOLS_KEPT = 20_000  # a table with more than this forgets those that are no longer asked about
 _BATCH = 500
 _MAX_FAILURES = 60  # a partial clone would fail on nearly every commit
 

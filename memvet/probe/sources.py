@@ -84,7 +84,7 @@ def locate(
     if not (checkouts := checkouts_in(*roots)):
         return None
     groups = [(checkout.root, _code(checkout, memory_dir)) for checkout in checkouts] if symbols else []
-    wait_for_symbols = start_search(symbols, groups)
+    wait_for_symbols = start_search(symbols, groups, memos)
 
     folders = [folders_of(checkout.files) for checkout in checkouts]
     found = _listed(paths, checkouts, folders)

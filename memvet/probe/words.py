@@ -8,15 +8,18 @@ from __future__ import annotations
 
 import os
 import string
+import time
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from memvet.probe.memo import SYMBOLS_KEPT, Memos, Table, table
 from memvet.probe.parallel import CORES, in_fork
 
 MAX_BYTES = 2 * 1024 * 1024  # of one file; what is larger was not written by a person
 DOCUMENTS = (".md", ".mdx", ".markdown", ".rst", ".adoc")
 
 _FILES_WORTH_A_FORK = 1000
+_SETTLING_SECONDS = 2  # a file this new could change again within one tick of a coarse clock
 _FEW = 8  # so few words are found sooner by searching for each than by splitting the text
 _WORD = (string.ascii_letters + string.digits + "_").encode()
 _SPACED = bytes(byte if byte in _WORD else 32 for byte in range(256))
@@ -30,14 +33,11 @@ class Symbols:
         for symbol in symbols:
             owner, _, member = symbol.encode().rpartition(b" ")
             self._owned.setdefault(member, []).append((owner, symbol))
-        self.start_again()
+        self._members = set(self._owned)
+        self.found: set[str] = set()
 
     def __bool__(self) -> bool:
         return bool(self._members)
-
-    def start_again(self) -> None:
-        self._members = set(self._owned)
-        self.found: set[str] = set()
 
     def found_in(self, data: bytes, path: str) -> list[str]:
         """The wanted symbols that a file has. Its path can supply the owner, as user_store.ex does for UserStore."""
@@ -59,24 +59,68 @@ class Symbols:
             self._members.discard(member)
 
 
-def start_search(symbols: list[str], groups: list[tuple[str, list[str]]]) -> Callable[[], list[set[str]]]:
-    """Search groups of files, each under its root. The function that is returned waits for the symbols of each."""
-    shares = CORES if symbols and sum(len(files) for _, files in groups) >= _FILES_WORTH_A_FORK else 1
-    parts = [partial(_search, symbols, groups, share, shares) for share in range(shares)]
+def start_search(symbols: list[str], groups: list[tuple[str, list[str]]], memos: Memos) -> Callable[[], list[set[str]]]:
+    """Search groups of files, each under its root. The function that is returned waits for the symbols of each.
+
+    A root's memo has each file's state, and for each symbol a file that had it, or "" if none did.
+    """
+    own = [table(memos, f"words {root}") for root, _ in groups]
+    plans = [_Plan(root, files, symbols, memo) for (root, files), memo in zip(groups, own)]
+    shares = CORES if sum(len(plan.files) for plan in plans) >= _FILES_WORTH_A_FORK else 1
+    parts = [partial(_search, plans, share, shares) for share in range(shares)]
     waits = [in_fork(part) if shares > 1 else part for part in parts]
-    return lambda: [set().union(*found) for found in zip(*(wait() for wait in waits))]
+
+    def results() -> list[set[str]]:
+        for plan, memo, *found in zip(plans, own, *(wait() for wait in waits)):
+            for witnesses in found:
+                plan.witnesses.update(witnesses)
+            memo.update(states=plan.states, witnesses=plan.witnesses)
+        return [{symbol for symbol in symbols if plan.witnesses[symbol]} for plan in plans]
+
+    return results
 
 
-def _search(symbols: list[str], groups: list[tuple[str, list[str]]], share: int, shares: int) -> list[set[str]]:
-    wanted, found = Symbols(symbols), []
-    for root, files in groups:
-        wanted.start_again()
-        for path in files[share::shares]:
-            if not wanted:
-                break
-            for symbol in wanted.found_in(_text_of(f"{root}/{path}"), path):
-                wanted.settle(symbol)
-        found.append(wanted.found)
+class _Plan:
+    """What is left to search under one root, given what an earlier search found."""
+
+    def __init__(self, root: str, files: list[str], symbols: list[str], memo: Table) -> None:
+        settled = time.time() - _SETTLING_SECONDS
+        self.root, self.states = root, {path: _state(f"{root}/{path}", settled) for path in files}
+        states, earlier = memo.get("states", {}), memo.get("witnesses", {})
+        if len(earlier) > SYMBOLS_KEPT:
+            earlier = {symbol: earlier[symbol] for symbol in symbols if symbol in earlier}
+        same = {path for path, state in self.states.items() if state and states.get(path) == state}
+        known = {symbol: path for symbol, path in earlier.items() if not path or path in same}
+        self.witnesses: dict[str, str] = {**dict.fromkeys([*earlier, *sorted(symbols)], ""), **known}
+        # A symbol that no file had can only have come with a change, so the other files are read for the rest alone.
+        self.absent = {symbol for symbol, path in known.items() if not path}
+        self.changed = [path for path in files if path not in same]
+        self.files = self.changed + ([path for path in files if path in same] if self.witnesses != known else [])
+
+
+def _state(path: str, settled: float) -> int:
+    """A number that changes whenever the file does, or 0 if that cannot be relied on."""
+    try:
+        info = os.lstat(path)
+    except OSError:
+        return 0
+    return hash((info.st_size, info.st_mtime_ns, info.st_ctime_ns, info.st_ino)) if info.st_ctime < settled else 0
+
+
+def _search(plans: list[_Plan], share: int, shares: int) -> list[dict[str, str]]:
+    """For each plan, a file of this share that has each symbol."""
+    found: list[dict[str, str]] = []
+    for plan in plans:
+        found.append({})
+        for files, passed_over in ((plan.changed, set()), (plan.files[len(plan.changed) :], plan.absent)):
+            waiting = (symbol for symbol, path in plan.witnesses.items() if not (path or symbol in found[-1]))
+            wanted = Symbols(symbol for symbol in waiting if symbol not in passed_over)
+            for path in files[share::shares]:
+                if not wanted:
+                    break
+                for symbol in wanted.found_in(_text_of(f"{plan.root}/{path}"), path):
+                    wanted.settle(symbol)
+                    found[-1][symbol] = path
     return found
 
 
