@@ -123,7 +123,8 @@ class Upkeep(RuleBasedStateMachine):
     @rule(scope=SCOPE, type=st.sampled_from(TYPES), replaces=st.lists(PICK, max_size=1))
     def write_by_hand_and_fix(self, scope, type, replaces):
         fact, updates = self.fact(), self.pick(scope, *replaces, among="live")
-        keys = {"description": "Rule: unquoted", "created": self.cli.today, "updates": str(updates)}
+        description = "Rule: unquoted" if scope == "shared" else "Plain"  # the client reads either in its own folders
+        keys = {"description": description, "created": self.cli.today, "updates": str(updates)}
         text = memory("hand", fact, type, event_date=self.cli.today, **keys).replace("\n", self.newline)
         write(self.folder_of(scope), {f"hand {self.written}.md": text})
         self.facts.add(fact)
