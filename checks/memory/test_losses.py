@@ -26,7 +26,8 @@ def test_nothing_has_been_lost(host: Host, places: Places, flag: Flag) -> None:
 
     The folder is compared with the earlier versions that memvet keeps on this machine for 90 days. It reports a memory
     that has vanished or been emptied, and an index that has lost most of its lines. A memory that was archived,
-    renamed, merged word for word into another, moved by `memvet move` or deleted on expiry is not lost.
+    renamed, merged word for word into another, moved by `memvet move` or deleted on expiry is not lost, and neither
+    is one that belongs to another git branch.
     """
     try:
         found = host.call(find_losses, str(places.state_dir), str(places.memory_dir))

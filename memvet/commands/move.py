@@ -8,7 +8,7 @@ from memvet.commands.scopes import SCOPES, Scopes, add_project_option, scopes_fr
 from memvet.commands.writing import belongs, commit_claimed, planning, preview, say
 from memvet.display import with_tilde
 from memvet.edit.claims import claim, current_session
-from memvet.edit.moving import lineage, move, scoped
+from memvet.edit.moving import lineage, move, require_no_secrets, scoped
 from memvet.edit.naming import find_memory
 from memvet.edit.transaction import locked_together, retried
 from memvet.errors import Refused
@@ -63,6 +63,7 @@ def _transfer(args: argparse.Namespace, scopes: Scopes, project: Project, today:
             _require_ours(memory, project, scopes)
         repository = _repository(args.scope, project, scopes)
         memories = [scoped(each, repository) for each in lineage(source.store, memory)]
+        require_no_secrets(source, memories)
         new = move(source, destination, memories, (origin, target), scopes.shared.home).paths[memory.path]
         for plan in (destination, source):
             claim(scopes.shared.state_dir, plan.folder.root, current_session(), commit(plan))

@@ -7,6 +7,7 @@ The same fact again changes nothing. A near-duplicate is refused, and so is a se
 import argparse
 from collections.abc import Iterator
 from datetime import date
+from itertools import chain
 
 from memvet.commands.scopes import SCOPES, Scopes, add_project_option, scopes_from
 from memvet.commands.writing import (
@@ -97,6 +98,13 @@ def write(args: argparse.Namespace, scopes: Scopes, today: date | None = None, *
         say(f"superseded {old} → {added.path}")
     for remark in [*added.remarks[:_MAX_REMARKS], *_on_the_index(plan, added.path)]:
         say(remark)
+    if added.is_new:
+        from memvet.commands.related import nearest_lines, still_holding_lines  # with search, which a refusal spares
+
+        file = str(places.memory_dir / added.path)
+        holders = (still_holding_lines(scopes, str(places.memory_dir / old), file) for old in plan.moved.values())
+        for line in chain(nearest_lines(scopes, file), *holders):
+            say(line)
     return 0
 
 

@@ -35,4 +35,9 @@ def replace(args: argparse.Namespace, scopes: Scopes, today: date | None = None,
 
     plan, (old, new, archived) = carried_out(make, places, today, confined)
     say(f"superseded {old} → {new}; it is now {archived}" if plan.changes else f"{old} is already superseded by {new}")
+    if plan.changes:
+        from memvet.commands.related import still_holding_lines  # with search, which a refusal spares
+
+        for line in still_holding_lines(scopes, str(places.memory_dir / archived), str(places.memory_dir / new)):
+            say(line)
     return 0

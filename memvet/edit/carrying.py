@@ -5,6 +5,7 @@ finds there: a run that was interrupted is finished by running it again.
 """
 
 import posixpath
+import re
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -39,6 +40,7 @@ class Cargo:
     paths: dict[str, str] = field(default_factory=dict)  # where each is in the destination, once that is known
     elsewhere: dict[str, str] = field(default_factory=dict)  # where to link to files that are not brought
     may_reuse: bool = True  # skip a file that the destination already has, as judged by `gist`
+    was_relinked: bool = False  # the files are copies whose links were changed, so links do not tell twins apart
     written: list[str] = field(default_factory=list)  # the files of `texts` that were not there already
 
     @property
@@ -149,10 +151,10 @@ def place(plan: Plan, cargo: Cargo) -> None:
     twins: dict[str, list[str]] = {}
     for memory in store.memories if cargo.texts else ():
         if memory.path not in cargo.replaces.values():
-            twins.setdefault(gist(memory), []).append(memory.path)
+            twins.setdefault(_likeness(memory, store, cargo), []).append(memory.path)
     for path, text in counted(cargo.texts.items(), "copying"):
         name, old = cargo.names.get(path, path), cargo.replaces.get(path)
-        if old is None and cargo.may_reuse and (twin := _twin(plan, name, text, twins, taken)):
+        if old is None and cargo.may_reuse and (twin := _twin(plan, name, text, twins, taken, cargo)):
             cargo.paths[path] = twin
             continue
         if old is None:
@@ -167,10 +169,19 @@ def place(plan: Plan, cargo: Cargo) -> None:
         cargo.written.append(path)
 
 
-def _twin(plan: Plan, name: str, text: str, twins: Mapping[str, list[str]], taken: Collection[str]) -> str | None:
+def _likeness(memory: Memory, store: Store, cargo: Cargo) -> str:
+    """Equal for two memories that say the same and link to the same names, whatever folder or number those have."""
+    targets = () if cargo.was_relinked else LOCAL_TARGET.findall(memory.body)
+    files = (store.resolver.resolve(target, memory.path) or target for target in targets)
+    return repr((gist(memory), [re.sub(r"^.*/|(?:_\d+)*(?:\.md)?(?:[#>].*)?$", "", file) for file in files]))
+
+
+def _twin(
+    plan: Plan, name: str, text: str, twins: Mapping[str, list[str]], taken: Collection[str], cargo: Cargo
+) -> str | None:
     """The destination's file that already has this content, if there is one."""
     if is_memory(name):
-        fitting = twins.get(gist(Memory.from_text(name, text)), []) if twins else []
+        fitting = twins.get(_likeness(Memory.from_text(name, text), cargo.source, cargo), []) if twins else []
         return name if name in fitting else next(iter(fitting), None)
     with suppress(Refused):  # a namesake that cannot be read is no twin
         return name if identity(name) in taken and plan.read(name) == text else None

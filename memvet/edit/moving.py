@@ -107,6 +107,14 @@ def lineage(store: Store, memory: Memory) -> list[Memory]:
     return found
 
 
+def require_no_secrets(source: Plan, memories: Iterable[Memory]) -> None:
+    """The other folder is read in other sessions, and may be pushed elsewhere. An ack clears a false alarm."""
+    cleared = {finding["path"] for _, _, finding in _parsed(source.read(ACKS)) if finding.get("rule") == "secret"}
+    for memory in memories:
+        if memory.secrets and memory.path not in cleared:
+            raise Refused(f"{memory.path} holds what looks like {memory.secrets[0].kind}. Take that out first.")
+
+
 def scoped(memory: Memory, repository: str | None) -> Memory:
     """The memory with its `repository` key set. "" removes the key, and None leaves it as it is."""
     if repository is None:

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping
 from textwrap import dedent
 
-from memvet.edit.carrying import list_unlisted
 from memvet.edit.items import items_of, without_items
 from memvet.edit.joining import join
 from memvet.edit.listing import add_lines
@@ -67,7 +66,7 @@ def _restore_index(plan: Plan, path: str, text: str) -> None:
 
 
 def _list_as_before(plan: Plan, paths: set[str]) -> None:
-    """Give each memory that is not in the index the last line that it had there, or else a new one."""
+    """Give each memory that is not in the index the last line that it had there."""
     store = plan.store
     unlisted = {each.path: each for each in store.live if each.path in paths and each.path not in store.index.listed}
     resolver, by_type, found = Resolver(unlisted, list(unlisted.values())), dict[str, list[str]](), set[str]()
@@ -81,4 +80,3 @@ def _list_as_before(plan: Plan, paths: set[str]) -> None:
                 found.add(item.about)
                 by_type.setdefault(unlisted[item.about].type, []).append(dedent("\n".join(item.lines)))
     add_lines(plan, by_type, found)
-    list_unlisted(plan, unlisted)

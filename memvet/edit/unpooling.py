@@ -151,7 +151,7 @@ def _sense(document: Document, number: int, resolver: Resolver) -> tuple[str, ..
 def _loaded(pool: Pool, folder: str, plan: Plan, home: Path) -> Homecoming:
     own = [path for path, owners in sorted(pool.owners.items()) if folder in owners]
     copies = {path: copy for path in own for copy in reversed(pool.copies.get(path, [])) if copy.folder == folder}
-    homecoming = Homecoming(pool.name_of(folder), plan, Cargo(pool.store, home), copies)
+    homecoming = Homecoming(pool.name_of(folder), plan, Cargo(pool.store, home, was_relinked=True), copies)
     homecoming.cargo.paths = {path: copy.original for path, copy in copies.items() if is_index(path)}
     names = {path.removeprefix(f"{ARCHIVE}/"): copy.original for path, copy in copies.items()}
     names = {new: old for new, old in names.items() if new != old.removeprefix(f"{ARCHIVE}/") and old.islower()}

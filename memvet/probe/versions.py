@@ -20,6 +20,7 @@ from zlib import crc32
 
 from memvet.probe.files import MAX_BYTES, read
 from memvet.probe.memory import ARCHIVE, LOG, MAX_LOG_BYTES, is_index, is_memory, walk
+from memvet.probe.projects import checkout_of
 
 if TYPE_CHECKING:
     from sqlite3 import Connection
@@ -136,7 +137,8 @@ def survey(database: Connection, folder: str) -> Survey:
         if what and not (path not in stamps and _has_twin(database, id, stamps)):
             mark = format(crc32(text.encode("utf-8", "surrogateescape")), "08x")
             losses.setdefault(id if is_index(path) else path, Loss(id, path, what, mark))
-    return Survey(changed, gone, list(losses.values()), departures)
+    elsewhere = _on_other_branches(folder, [loss.path for loss in losses.values()])
+    return Survey(changed, gone, [loss for loss in losses.values() if loss.path not in elsewhere], departures)
 
 
 def departures_of(path: str, found: Survey) -> int:
@@ -170,17 +172,18 @@ class _Present:
             return ""
         lines, mentioned = self.listing
         awaited = self.live_stems if path in self.stamps else self.live_stems | lost_stems
-        total, lost, counts = 0, 0, True
+        total, lost, counts, has_lost_entry = 0, 0, True, False
         for line in _lines(old):
             stems = stems_in(line)
             if stems or not line[0].isspace():  # an indented line shares the fate of the entry above it
                 counts = not stems or stems[0] in awaited
             if counts and not line.startswith("#") and _MASK not in line:
                 total += 1
-                lost += line.strip() not in lines and not (stems and stems[0] in mentioned)
-        if path not in self.stamps:
-            return "has vanished" if 2 * lost > total else ""
-        return f"has lost {lost:,} of its {total:,} lines" if lost >= 2 and 2 * lost > total else ""
+                if line.strip() not in lines and not (stems and stems[0] in mentioned):
+                    lost, has_lost_entry = lost + 1, has_lost_entry or bool(stems)
+        if 2 * lost <= total or (lost == 1 and not has_lost_entry):  # one sentence may just have been reworded
+            return ""
+        return f"has lost {lost:,} of its {total:,} lines" if path in self.stamps else "has vanished"
 
     @cached_property
     def new_statements(self) -> set[str]:
@@ -226,6 +229,28 @@ def _read(folder: str, path: str, limit: int = MAX_FILE_BYTES) -> str | None:
     """None also for text with NUL bytes, such as UTF-16, which cannot be cleared of secrets."""
     file = read(os.path.join(folder, path), limit)
     return file["text"] if file and not file["problem"] and "\0" not in file["text"] else None
+
+
+def _on_other_branches(folder: str, paths: list[str]) -> set[str]:
+    """The files that are as this git branch has them, while another has them otherwise. A switch loses nothing."""
+    if not paths or not checkout_of(folder):
+        return set()
+    from memvet.probe import git
+
+    branches = (git.output(folder, "for-each-ref", "--format=%(refname)", "refs/heads") or "").split()
+    edited = git.output(folder, "diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD")
+    if edited is None:
+        return set()
+    paths = sorted({path for path in paths if "\n" not in path}.difference(edited.split("\0")))
+    names = ["HEAD", *branches]
+    asked = "".join(f"{name}:./{path}\n" for path in paths for name in names)
+    answers = iter(git.run(folder, ["cat-file", "--batch-check=%(objectname)"], asked)["output"].split("\n"))
+    blobs = {path: [next(answers, " missing") for _ in names] for path in paths}
+    return {
+        path
+        for path, (here, *others) in blobs.items()
+        if any(each not in ("", here) and " " not in each for each in others)
+    }
 
 
 def _has_twin(database: Connection, id: int, stamps: dict[str, str]) -> bool:

@@ -276,3 +276,10 @@ def test_a_clash_renames_links_and_leaves_code_alone(cli, home):
     cli.ok("adopt", "--yes", home / "theirs", "--project=shop")
     assert f"[x](architecture_2.md) {code}" in text_of(own / "b.md")
     assert all(line in text_of(own / "MEMORY.md") for line in f"- `architecture_2.md`: {code}".splitlines())
+
+
+def test_memories_that_differ_only_in_a_link_are_two_facts(cli, home):
+    own = project(home, "shop", {"host.md": native("host", "We deploy to [[netlify]]."), "MEMORY.md": ""})
+    write(home / "theirs", {"host.md": native("host", "We deploy to [[vercel]]."), "MEMORY.md": ""})
+    cli.ok("adopt", "--yes", home / "theirs", "--project=shop")
+    assert "vercel" in text_of(own / "host_2.md")

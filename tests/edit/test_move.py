@@ -10,6 +10,7 @@ from memvet.host.places import Where, find_places, named_project
 from tests.edit.driver import prose
 from tests.edit.projects import failures, native, project, text_of
 from tests.support.folders import TODAY, contents, index, memory, write
+from tests.support.linting import TOKEN
 
 
 @pytest.fixture
@@ -79,7 +80,7 @@ def test_predecessors_acks_and_log_entries_go_along(cli, home, folder, own):
     cli.seed("old", "other", own=memory("fresh", f"{prose(1)} [[nowhere]]"))
     cli.today = "2027-02-01"
     cli.ok("supersede", "old", "own")
-    cli.ok("ack", "--all", "--reason=Known", f"--memory-dir={folder}")
+    cli.ok("ack", "--all", "--select=broken-link", "--reason=Known", f"--memory-dir={folder}")
     cli.today, log = TODAY, cli.read("log.md")
     assert "Move that one" in move(cli, "old", "project").err
     move(cli, "own", "project")
@@ -144,4 +145,11 @@ def test_the_agent_follows_no_symlink_out_of_the_folder(cli, home, folder, own):
     places, before = find_places(Where(str(home))), contents(home)
     with pytest.raises(Refused, match="leads out"):
         rehome(argparse.Namespace(file="a.md", scope="project"), Scopes(places, named_project("shop", places)))
+    assert contents(home) == before
+
+
+def test_a_secret_is_not_taken_to_the_other_scope(cli, home, own):
+    write(own, {"own.md": native("own", f"Use {TOKEN}")})
+    before = contents(home)
+    assert "GitHub token" in cli("move", "own.md", "--scope=shared", "--project=shop").err
     assert contents(home) == before

@@ -20,7 +20,7 @@ from tests.edit.driver import prose
 from tests.edit.projects import native, project, text_of
 from tests.support.folders import contents, memory, write
 from tests.support.linting import TOKEN
-from tests.support.processes import memvet
+from tests.support.processes import git, memvet
 
 NAMES = ("a", "b", "c", "d")
 INDEX = "# Shop\n\nKim wrote most of these.\n\n## Rules\n\n" + "".join(f"- [{n}]({n}.md) — on {n}\n" for n in NAMES)
@@ -209,3 +209,15 @@ def test_a_damaged_record_is_not_verified_and_then_begun_again(cli, own, state):
     record(str(state), str(own))
     write(own, {"a.md": "", "e.md": memory("e")})
     assert set(lost(cli)) == {"a.md"}
+
+
+def test_switching_branches_is_no_loss_but_a_deletion_on_one_is(cli, own, hook):
+    git("init", "-q", cwd=own)
+    for branch, path in (("first", "a.md"), ("second", ".")):
+        git("checkout", "-qb", branch, cwd=own)
+        git("add", path, cwd=own)
+        git("commit", "-qm", "Add", cwd=own)
+    git("checkout", "-q", "first", cwd=own)
+    assert (lost(cli), hook("after_turn")) == ({}, "")
+    (own / "a.md").unlink()
+    assert "a.md has vanished" in hook("after_turn")
