@@ -39,6 +39,9 @@ _EPILOG = "Exit status: 0 clean, 1 findings, 2 could not check or refused. `memv
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if sys.platform == "win32":
+        print("memvet does not run on native Windows. Run it, and Claude Code, in WSL: wsl --install", file=sys.stderr)
+        return 2
     arguments = list(sys.argv[1:] if argv is None else argv)
     name = arguments[0] if arguments else ""
     if name not in COMMANDS:

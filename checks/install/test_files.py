@@ -1,11 +1,14 @@
 """The prerequisites, and the files in the client's folder."""
 
+import re
 import shlex
+from hashlib import sha256
+from pathlib import Path
 
 from memvet.clients.commands import Commands, starts_memvet
-from memvet.clients.guidance import CLAUDE_PARTS, check_section, check_skill
+from memvet.clients.guidance import CLAUDE_PARTS, check_section, check_skill, load_fault
 from memvet.clients.hooks import script_fault
-from memvet.clients.layout import REINSTALL, Disk, Layout
+from memvet.clients.layout import REINSTALL, Disk, Layout, owned_files, require_unmoved
 from memvet.engine import Flag, NotApplicable, rule
 from memvet.host import Host
 from memvet.host.places import Places
@@ -57,7 +60,8 @@ def test_nobody_else_can_write(places: Places, layout: Layout, disk: Disk, flag:
     disk.require_folder(places.claude_dir)
     scripts = [layout.hook, layout.runner, layout.agent_command, layout.full_command]
     files = [*scripts, *layout.client_files, layout.memory_index, layout.log, layout.service, layout.timer]
-    files += disk.inside(layout.launch_agents)
+    files += [*disk.inside(layout.launch_agents), layout.own_rules, *disk.inside(layout.own_rules), layout.record]
+    files += [layout.wrap_skill, places.state_dir, *(path for path in disk.entries if path.suffix == ".conf")]
     folders = [folder for path in files for folder in path.parents if folder.is_relative_to(places.claude_dir)]
     present = filter(disk.has, {*files, *folders, places.memory_dir, places.unit_dir})
     for path in flag.each([path for path in present if disk.status(path)["kind"] != "other"]):  # such as /dev/null
@@ -81,6 +85,12 @@ def test_helper_commands_exist(places: Places, layout: Layout, disk: Disk, flag:
     # When the whole folder of skills is gone, `files-present` says so.
     if (problem := disk.problem(layout.wrap_skill)) and disk.has(layout.wrap_skill.parents[1]):
         flag(disk.first_missing(layout.wrap_skill), f"{problem}, so `/memory-wrap` saves nothing", fix=REINSTALL)
+    elif (
+        not problem
+        and str(layout.wrap_skill) in owned_files(places)
+        and (fault := load_fault(disk.document(layout.wrap_skill)))
+    ):
+        flag(*fault, fix=REINSTALL)
     python = places.record.get("python")
     for command in flag.each([layout.agent_command, layout.full_command]):
         if problem := disk.problem(command):
@@ -114,3 +124,38 @@ def test_memory_skills_load(layout: Layout, disk: Disk, flag: Flag) -> None:
     """Both skills load: the client offers a skill by the name and description in its frontmatter."""
     for path in flag.each(disk.readable(layout.search_skill, layout.lint_skill)):
         check_skill(disk.document(path), flag)
+
+
+@rule("installed-files", marks=["install", "client"], severity="error")
+def test_installed_files_are_still_whole(places: Places, layout: Layout, disk: Disk, flag: Flag) -> None:
+    """The installed files are still whole: an edit is only a note, unless it leaves a file hollow or for another home.
+
+    Each is compared with what the install recorded. Other rules try out the scripts.
+    """
+    if not places.record:
+        raise NotApplicable("memvet did not install this harness")
+    require_unmoved(places)
+    own = {str(path) for key in ("claude_dir", "memory_dir") for path in (getattr(places, key), places.record.get(key))}
+    needed = {layout.search_skill: "memvet-agent", layout.lint_skill: "memvet/memvet", layout.wrap_skill: "closeout"}
+    for name, owned in flag.each(owned_files(places)).items():
+        path = Path(name)
+        if (
+            owned["kind"] not in ("text", "script", "section")
+            or disk.problem(path)
+            or path.is_relative_to(places.memory_dir)
+        ):
+            continue
+        marked = re.search(r"(?s)<!-- memvet:begin -->\n(.*)<!-- memvet:end -->", disk.document(path).text)
+        text = (marked[1] if marked else "") if owned["kind"] == "section" else disk.raw(path)
+        if sha256(text.encode(errors="surrogateescape")).hexdigest()[:16] in owned["ours"]:
+            continue
+        plain = text.replace("'\"'\"'", "'").replace("~/", f"{places.home}/").replace("$HOME/", f"{places.home}/")
+        ends = (match.end() for match in re.finditer(r"(?<=/memvet/memvet)\b|/projects/[^/\s<*]+/memory\b", plain))
+        if not all(plain[:end].removesuffix("/memvet/memvet").endswith((*own,)) for end in ends):
+            flag(path, "names the memory or the commands of another home", fix=REINSTALL)
+        elif needed.get(path, "") not in text:
+            flag(path, f"has lost its instructions: it no longer mentions `{needed[path]}`", fix=REINSTALL)
+        else:
+            flag(
+                path, "has been edited since the install", severity="note", fix="`memvet install --force` undoes that."
+            )

@@ -6,6 +6,7 @@ from memvet.clients.layout import REINSTALL, SEEDS, Disk, Layout
 from memvet.engine import Flag, NotApplicable, rule
 from memvet.host.places import Places
 from memvet.memory.index import cluster_type
+from memvet.memory.markup import Heading
 from memvet.probe.memory import TYPES
 
 TEMPLATE_KEYS = {
@@ -50,17 +51,21 @@ def test_memory_folder_is_set_up(places: Places, layout: Layout, disk: Disk, com
 def test_index_has_its_clusters(layout: Layout, disk: Disk, commands: Commands, flag: Flag) -> None:
     """The index has a cluster for each type: the agent files a new memory under one, and invents no structure.
 
-    A fresh index has five headings. Rename and regroup them freely, while each type keeps one that names it, as in
-    `## Active projects (project)`, and `## Archive lifecycle` stays.
+    A fresh index has five headings, and they can be renamed freely. One that names no type, as
+    `## Active projects (project)` does, is taken to stand for a type that no other heading names.
     """
     commands.show(flag, "5b. MEMORY.md has its cluster headings", "headings")
     index, headings = layout.memory_index.name, disk.document(layout.memory_index).markup.headings
-    for type in flag.each(TYPES):
-        if type not in map(cluster_type, headings):
-            flag(index, f"has no cluster for `{type}` memories", subject=type, fix=f"Add a heading ending in ({type}).")
-    if not any(heading.text.lower() == "archive lifecycle" for heading in headings):
+    renamed = [one for one in headings if one.level > 1 and not cluster_type(one) and not is_on_archive(one)]
+    for type in [type for type in flag.each(TYPES) if type not in map(cluster_type, headings)][len(renamed) :]:
+        flag(index, f"has no cluster for `{type}` memories", subject=type, fix=f"Add a heading ending in ({type}).")
+    if not any(map(is_on_archive, headings)) and sum(heading.level > 1 for heading in headings) <= len(TYPES):
         fix = "Add that heading, with a line on how long archived files are kept."
         flag(index, "has no `## Archive lifecycle`", subject="Archive lifecycle", severity="warning", fix=fix)
+
+
+def is_on_archive(heading: Heading) -> bool:
+    return "archiv" in heading.text.lower()
 
 
 @rule("templates", spec="6.8, 6.9, 9", marks=["install"], severity="error")

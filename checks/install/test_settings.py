@@ -66,7 +66,7 @@ def test_hooks_are_registered(
 def test_hooks_run_as_registered(
     places: Places, layout: Layout, disk: Disk, hooks: list[Hook], commands: Commands, flag: Flag
 ) -> None:
-    """The hook runs exactly as registered: through /bin/sh, with status 0, and with a flush prompt for PreCompact.
+    """The hook runs exactly as registered: through /bin/sh, with status 0, and with both of its flush prompts.
 
     MEMVET_CHECK=1 keeps it from writing anything. Other tools' hooks are never run, and so neither is a command line
     that starts something else beside this hook.
@@ -82,6 +82,8 @@ def test_hooks_run_as_registered(
         message = f"prints no flush prompt for `precompact` (status {direct['status']}: {last_line(direct)})"
         flag(layout.hook, message, fix=REINSTALL)
         return
+    if "[memory flush" not in commands["ending"]["answer"]:
+        flag(layout.hook, "prints no flush prompt for `sessionend`", subject="sessionend", fix=REINSTALL)
     for hook in flag.each([hook for hook in hooks if hook.argument is not None]):
         if (outcome := commands[hook.name])["status"] != 0:
             message = f"has a {hook.event} hook that ends with status {outcome['status']}: {last_line(outcome)}"

@@ -1,40 +1,39 @@
 """The weekly lint, whichever scheduler starts it."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
-from memvet.clients.commands import Commands, last_line, rehearse, starts_memvet, why_not_run
-from memvet.clients.layout import REINSTALL, Disk, Layout, require_unmoved
+from memvet.clients.commands import Commands, last_line
+from memvet.clients.layout import REINSTALL, Disk, Layout
 from memvet.clients.scheduler import Scheduler, cron_entries
 from memvet.engine import Flag, NotVerified, rule
 from memvet.host import Host
 from memvet.host.places import Places
-from memvet.probe.files import names_in
+from memvet.probe.files import names_in, read
+from memvet.probe.system import Scene
 
+BROKEN = re.compile("The lint could not run|The weekly run broke")
 OVERDUE_DAYS = 8  # a week, and a day for a machine that was off
 
 
-@rule("runner-starts", spec="6.5", marks=["install"], severity="error", heavy=True)
-def test_runner_starts_the_linter(host: Host, places: Places, layout: Layout, disk: Disk, flag: Flag) -> None:
-    """run.sh starts the linter: it does so here with `--check`, in an environment as bare as a scheduler's.
+@rule("runner-starts", spec="6.5", marks=["install"], severity="error")
+def test_runner_lints_and_reports(places: Places, layout: Layout, weekly_run: Scene | None, flag: Flag) -> None:
+    """run.sh lints and leaves a report: here it does so on a throw-away folder, in a scheduler's bare environment.
 
-    A runner written by hand has no dry run, and a check must not write a report. It is left not verified, and
+    A runner written by hand has no such mode, and a check must not write a report. It is left not verified, and
     `lint-overdue` tells whether its reports arrive.
     """
-    require_unmoved(places)
-    if reason := why_not_run(layout.runner, disk):
-        raise NotVerified(reason)
     flag.each([layout.runner])
-    if not starts_memvet(disk.raw(layout.runner)):
-        if not places.record:
-            raise NotVerified("run.sh was written by hand, and cannot be started without writing a report")
+    if weekly_run is None:
         flag(layout.runner, "no longer starts memvet's linter", fix=REINSTALL)
         return
-    outcome = rehearse(layout.runner, host, places)
-    if outcome["status"] != 0 or not re.search(r"[1-9]\d* rules ready", outcome["output"]):
-        message = f"does not start the linter (status {outcome['status']}: {last_line(outcome)})"
+    [outcome] = weekly_run["outcomes"]
+    if outcome["status"] not in (0, 1) or not any("/lint-reports/" in name for name in weekly_run["files"]):
+        message = f"leaves no lint report (status {outcome['status']}: {last_line(outcome)})"
         flag(layout.runner, message, fix=REINSTALL)
+    elif f"in place of {places.record['memory_dir']}\n" not in outcome["answer"]:
+        flag(layout.runner, f"does not lint {places.memory_dir}, but another home's memory", fix=REINSTALL)
 
 
 @rule("weekly-job", spec="6.6, 9", marks=["install"], severity="error")
@@ -71,13 +70,16 @@ def test_reports_keep_coming(
     was built weeks ago has never had the chance.
     """
     disk.require_folder(layout.reports)
-    days = [day for name in flag.each(host.call(names_in, str(layout.reports))) if (day := report_day(name))]
+    names = flag.each(host.call(names_in, str(layout.reports)))
+    days = sorted(day for name in names if (day := report_day(name)) and day <= today + timedelta(1))
+    newest = host.call(read, str(layout.reports / f"{days[-1]}.md")) if days else None
+    is_broken = newest is not None and (not newest["text"].strip() or BROKEN.search(newest["text"][:300]) is not None)
     fix = f"Run {layout.runner}, and see what the checks of the scheduler say."
     if days and (age := (today - max(days)).days) > OVERDUE_DAYS:
         flag(layout.reports.name, f"has had no new report for {age} days", fix=fix)
     if not days and (age := (today - date.fromtimestamp(disk.status(layout.runner)["mtime"])).days) > OVERDUE_DAYS:
         flag(layout.reports.name, f"has no report yet, {age} days after the install", severity="note", fix=fix)
-    if last_run.get("broken"):
+    if is_broken or last_run.get("broken"):
         flag(layout.reports.name, "shows that the last run broke", subject="broken", fix="Its report has the cause.")
 
 

@@ -1,14 +1,13 @@
 """The systemd timer and its service."""
 
 from collections.abc import Callable
-from pathlib import Path
 
-from memvet.clients.commands import Commands, starts_memvet
+from memvet.clients.commands import Commands, starts_memvet, why_not_run
 from memvet.clients.hooks import starts
-from memvet.clients.layout import Disk, Layout, require_unmoved
+from memvet.clients.layout import REINSTALL, Disk, Layout, require_unmoved
 from memvet.clients.liveness import Properties
 from memvet.clients.scheduler import Scheduler
-from memvet.clients.units import command_words, is_sunday_at_three, is_true, read_unit, seconds
+from memvet.clients.units import command_words, is_harmless, is_sunday_at_three, is_true, seconds, unit_at
 from memvet.engine import Flag, rule
 from memvet.host.places import Places
 
@@ -22,6 +21,8 @@ TIMER: Wanted = {
     "Install.WantedBy": ("timers.target", lambda value: "timers.target" in value.split()),
 }
 LISTS = ("Service.ExecStart", "Service.SuccessExitStatus", "Timer.OnCalendar", "Install.WantedBy")
+CHECKED = {*TIMER, *LISTS, "Service.Type", "Service.Nice"}
+NOT_ENABLED = ("disabled", "masked", "masked-runtime", "static", "bad")
 ENABLE = "Run `systemctl --user daemon-reload && systemctl --user enable --now memory-lint.timer`."
 
 
@@ -41,24 +42,55 @@ def test_units_say_what_the_spec_says(
         # Findings are status 1, which would otherwise leave the user manager degraded.
         service["Service.SuccessExitStatus"] = ("1", lambda value: "1" in value.split())
     for path in disk.readable(layout.service, layout.timer):
-        files = [path, *(conf for conf in disk.inside(Path(f"{path}.d")) if not disk.problem(conf))]
-        unit = read_unit({file: disk.document(file).text for file in files})
+        unit = unit_at(path, disk)
         for name, (wanted, is_equal) in flag.each(TIMER if path == layout.timer else service).items():
             given = unit.get(name, []) if name in LISTS else unit.get(name, [])[-1:]
-            if not any(map(is_equal, [directive.value for directive in given] or [""])):
+            judge = all if name == "Service.ExecStart" else any  # a command that fails stops those after it
+            if not judge(map(is_equal, [directive.value for directive in given] or [""])):
                 section, key = name.split(".")
                 at, message = (given[-1].at, f"has {key}={given[-1].value}") if given else (path, f"sets no {key}")
                 flag(at, message, subject=key, fix=f"Set {key}={wanted} under [{section}].")
 
 
+@rule("units-understood", spec="6.6", marks=["install"])
+def test_nothing_else_in_the_units_stops_the_lint(
+    places: Places, layout: Layout, disk: Disk, scheduler: Scheduler, commands: Commands, flag: Flag
+) -> None:
+    """Nothing else in the units can stop the lint: systemd accepts them, and memvet knows what each directive does.
+
+    A condition, a sandbox or a limit can skip or break the run while the timer looks healthy.
+    """
+    scheduler.require("systemd")
+    require_unmoved(places)
+    for path in flag.each(disk.readable(layout.service, layout.timer)):
+        for name, given in unit_at(path, disk).items():
+            if given and name not in CHECKED and not all(is_harmless(name, each.value) for each in given):
+                fix = "Remove it, or `memvet ack` this once you have seen the lint run with it."
+                flag(given[-1].at, f"has {name.partition('.')[2]}=, which may stop the lint", subject=name, fix=fix)
+    complaints = [line for line in commands["units"]["output"].split("\n") if "memory-lint." in line]
+    if commands["units"]["status"] not in (0, 127) and complaints and not why_not_run(layout.runner, disk):
+        flag(layout.service, f"is refused by systemd-analyze: {complaints[0]}", severity="error", fix=REINSTALL)
+
+
 @rule("timer-enabled", spec="6.6, 9", marks=["install"], severity="error")
-def test_timer_is_enabled(places: Places, layout: Layout, disk: Disk, scheduler: Scheduler, flag: Flag) -> None:
-    """The timer is enabled: timers.target links to it, so it starts with the user manager."""
+def test_timer_is_enabled(
+    places: Places, layout: Layout, disk: Disk, scheduler: Scheduler, commands: Commands, flag: Flag
+) -> None:
+    """The timer is enabled: `systemctl is-enabled` says so, and it starts with the user manager.
+
+    Where systemctl cannot be asked, timers.target must have a link to the timer, and not a copy of it.
+    """
     scheduler.require("systemd")
     require_unmoved(places)
     flag.each(disk.readable(layout.timer))
-    if not disk.has(layout.timer_link):
+    is_linked = (
+        disk.has(layout.timer_link)
+        and disk.status(layout.timer_link)["real_path"] == disk.status(layout.timer)["real_path"]
+    )
+    if not is_linked:
         flag(layout.timer, "is not enabled", fix=ENABLE)
+    elif (state := commands["scheduled"]["answer"].strip()) in NOT_ENABLED:
+        flag(layout.timer, f"is {state}, says `systemctl is-enabled`", fix=ENABLE)
 
 
 @rule("timer-live", spec="6.6", marks=["install"], severity="error")

@@ -1,5 +1,7 @@
 """The two schedulers that stand in for systemd."""
 
+import re
+
 from memvet.clients.commands import Commands
 from memvet.clients.hooks import starts, words_of
 from memvet.clients.layout import REINSTALL, Disk, Layout
@@ -21,6 +23,8 @@ def test_cron_entry_runs_the_lint(places: Places, layout: Layout, crontab: list[
     if len(ours) > 1:
         flag(layout.runner, "is in the crontab twice", subject="repeat", severity="warning", fix="Remove one entry.")
     for entry in ours:
+        if re.search(r"run\.sh['\"]?\s+-", entry.command):
+            flag(layout.runner, "is given an option by the crontab", subject="option", fix="Remove the option.")
         if not entry.is_sunday_at_three:
             flag(layout.runner, f"is scheduled for `{entry.schedule}`", subject="schedule", fix="Use `0 3 * * 0`.")
 

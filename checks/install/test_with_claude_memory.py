@@ -1,11 +1,9 @@
 """Whether the shared index reaches the real client, and whether any memory has gone out of sight."""
 
-import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
-from memvet.clients.commands import Commands, why_not_run
+from memvet.clients.commands import Commands, context_in, why_not_run
 from memvet.clients.guidance import section_lines
 from memvet.clients.hooks import Hook, why_not_fired
 from memvet.clients.layout import REINSTALL, Disk, Layout, require_unmoved
@@ -63,7 +61,7 @@ def test_index_loads_everywhere(
     parts = sorted({(hook.part, hook.name) for hook in hooks if hook.part and hook.event == "SessionStart"})
     if not all(name in commands.outcomes for _, name in parts):
         raise NotVerified("a command that delivers the index does more than start the hook, so it was not run")
-    delivered = "".join("".join(_context(commands[name]["output"]).split("\n")[1:]) for _, name in parts)
+    delivered = "".join("".join(context_in(commands[name], "SessionStart").split("\n")[1:]) for _, name in parts)
     wanted = displayable(loaded_text(disk.document(layout.memory_index))[0], multiline=True)
     if wanted.replace("\n", "") not in delivered and not _is_imported(places, layout, disk):
         flag(layout.hook, "does not deliver the whole of the shared index", fix=REINSTALL)
@@ -72,12 +70,6 @@ def test_index_loads_everywhere(
 def _is_imported(places: Places, layout: Layout, disk: Disk) -> bool:
     imports = () if disk.problem(layout.claude_md) else imports_in(disk.document(layout.claude_md), str(places.home))
     return any(each.path == str(layout.memory_index) for each in imports)
-
-
-def _context(output: str) -> str:
-    with suppress(ValueError, KeyError, TypeError):
-        return str(json.loads(output)["hookSpecificOutput"]["additionalContext"])
-    return ""
 
 
 @rule("auto-memory-off", marks=["install", "client"], severity="note")

@@ -2,11 +2,16 @@
 
 import re
 import shlex
+from fnmatch import fnmatchcase
 from pathlib import Path
 
+from memvet.clients.commands import Commands
 from memvet.clients.layout import MANAGED_SETTINGS, REINSTALL, Disk, Layout, require_unmoved
-from memvet.clients.settings import ProjectSettings, Settings, read_settings
+from memvet.clients.settings import SWITCHES, ProjectSettings, Settings, read_settings
+from memvet.clients.switches import dropped_by
+from memvet.clients.units import is_true
 from memvet.engine import Flag, NotApplicable, rule
+from memvet.engine.results import Severity
 from memvet.host.places import Places
 from memvet.probe.cited import PATH_WILDCARDS, glob_expression
 from memvet.probe.settings import off_switch
@@ -43,25 +48,56 @@ def _pattern(rule: str, tool: str) -> str | None:
     return re.sub(r"\\([()\\])", r"\1", match[2] or "") if match and match[1] == tool else None
 
 
+def covers_tool(rule: str, tool: str) -> bool:
+    return rule == "mcp__memvet" or fnmatchcase(f"mcp__memvet__{tool}", rule)
+
+
+def covers_skill(rule: str) -> bool:
+    pattern = _pattern(rule, "Skill")
+    return pattern is not None and fnmatchcase("memory-search", re.sub(r"[: ]\*$", "*", pattern) or "*")
+
+
 AGENT_ACTIONS = ("search", "new", "supersede", "move")
+TOOLS = ("search", "new", "supersede", "confirm", "retire")
 
 
 @rule("settings-override", marks=["install", "client"])
-def test_nothing_overrides_the_harness(disk: Disk, project_settings: ProjectSettings, flag: Flag) -> None:
-    """No stronger settings turn the hooks off: a project's, and an administrator's, outrank the user's own.
+def test_no_setting_drops_a_part_of_the_harness(
+    places: Places,
+    layout: Layout,
+    disk: Disk,
+    saved_settings: Settings,
+    project_settings: ProjectSettings,
+    commands: Commands,
+    flag: Flag,
+) -> None:
+    """No setting drops the rules, a skill, a hook or a tool: not the user's, a project's or an administrator's.
 
     The projects are those that the client has been used in, and the repositories up to two levels below the dev folder.
     A project that turns auto memory off, or keeps it in a folder of its own, has made a choice that memvet follows.
     """
-    managed = [[read_settings(disk.document(path))] for path in MANAGED_SETTINGS if not disk.problem(path)]
+    folders = [folder for path in MANAGED_SETTINGS for folder in (path.parent, path.with_name("managed-settings.d"))]
+    paths = [path for folder in folders for path in sorted(disk.inside(folder)) if path.suffix == ".json"]
+    managed = [read_settings(disk.document(p)) for p in paths if not disk.problem(p) and p.name != "managed-mcp.json"]
     fix = "Remove the key, or `memvet ack` this if it is meant."
-    for files in flag.each(project_settings + managed):
-        if files not in managed and off_switch([file.layer for file in files]):
+    for files in flag.each([[saved_settings], *project_settings, managed]):
+        if files in project_settings and off_switch([file.layer for file in files]):
             continue
-        for key in ("disableAllHooks", "allowManagedHooksOnly") if files in managed else ("disableAllHooks",):
-            deciding = next((file for file in reversed(files) if key in file.values), None)
-            if deciding and deciding.values[key]:
-                flag(deciding.at(key), "turns off the flush and the shared index", subject=key, fix=fix)
+        for file, keys, loss in dropped_by(files, layout, disk, is_managed=files is managed):
+            if file is not saved_settings or keys != ("disableAllHooks",):  # `hooks-enabled` has that one
+                severity: Severity = "warning" if files in project_settings else "error"
+                flag(file.at(*keys), f"turns off {loss}", subject=keys[-1], severity=severity, fix=fix)
+    for path in (path for path in paths if path.name == "managed-mcp.json" and places.record):
+        flag(path, "replaces the user's MCP servers, so agents save with `memvet-agent`", severity="note", fix=fix)
+    shell = commands["variables"]["answer"].split("\n") if "variables" in commands.outcomes else []
+    for name, _, value in (line.partition("=") for line in shell):
+        if name in SWITCHES and is_true(value):
+            flag(
+                places.claude_dir,
+                f"is used with {name} set, which turns off {SWITCHES[name]}",
+                subject=name,
+                fix="Unset it.",
+            )
 
 
 @rule("allow-rules", marks=["install", "client"])
@@ -76,7 +112,10 @@ def test_memory_needs_no_prompts(places: Places, layout: Layout, settings: Setti
     for kind in ("deny", "ask"):  # both outrank any allow rule
         for entry in flag.each(settings.permissions(kind)):
             is_folder = any(covers_folder(entry, tool, places) for tool in ("Read", "Edit"))
-            if is_folder or any(allows_command(entry, layout.agent_command, f"{action} x") for action in actions):
+            if (places.record and any(covers_tool(entry, tool) for tool in TOOLS)) or covers_skill(entry):
+                message = f"has the `{kind}` rule {entry}, which covers memvet's tools or skills"
+                flag(settings.at("permissions", kind), message, subject=entry, fix="Narrow that rule.")
+            elif is_folder or any(allows_command(entry, layout.agent_command, f"{action} x") for action in actions):
                 covered = "the memory folder" if is_folder else "`memvet-agent`"
                 message = f"has the `{kind}` rule {entry}, which covers {covered}"
                 flag(settings.at("permissions", kind), message, subject=entry, fix="Narrow that rule.")
@@ -92,3 +131,5 @@ def test_memory_needs_no_prompts(places: Places, layout: Layout, settings: Setti
     for action in actions:
         if not any(allows_command(entry, layout.agent_command, f"{action} x") for entry in allowed):
             flag(settings.path, f"has no rule that allows `memvet-agent {action}`", subject="Bash", fix=REINSTALL)
+    if missing := [tool for tool in TOOLS if actions and not any(covers_tool(entry, tool) for entry in allowed)]:
+        flag(settings.path, f"has no rule that allows the tool `{missing[0]}`", subject="mcp", fix=REINSTALL)

@@ -96,7 +96,9 @@ def check_skill(skill: Document, flag: Flag) -> None:
     if name == "memory-search" and is_for_people_only(skill):
         key = "disable-model-invocation"
         flag(skill.at(key), "is hidden from the model, which then never searches", subject=key, fix="Remove the key.")
-    if not skill.body.strip():
+    if "paths" in skill.front.fields:
+        flag(skill.at("paths"), "is offered only for some files", subject="paths", fix="Remove the key.")
+    if len(re.sub(r"(?m)^#.*", "", skill.body).split()) < 2:
         flag(skill.path, "has no instructions below its frontmatter", subject="body", fix=REINSTALL)
 
 

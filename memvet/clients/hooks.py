@@ -4,7 +4,7 @@ import re
 import shlex
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memvet.clients.layout import Disk, Layout
 from memvet.clients.settings import Keys, Settings
@@ -12,6 +12,14 @@ from memvet.engine import Spot, fact
 from memvet.host import Host
 from memvet.host.places import Places
 from memvet.probe.files import status_many, without_tilde
+
+_FILE = r"""(?:"[^"`]*"|'[^']*'|[^\s"'`;&|<>()])+"""
+# What may stand around the script in a command that is still safe to run: the shell's own ways of starting it, and of
+# sending its output somewhere.
+_BEFORE = re.compile(r"\s*(?:(?:exec|command|env|nice|(?:nice -n|timeout) ?\d+s?|\w+=[\w.,:/-]*|/usr/bin/env)[ \t]+)*")
+_WRITING = re.compile(rf"([12&]?>>?|\|[ \t]*tee(?: -a)? )[ \t]*(?!&){_FILE}")
+_REDIRECTION = r"(?:[12&]?>>?|\|[ \t]*tee(?: -a)? )/dev/null|[12]?>&[12]|\|[ \t]*cat"
+_AFTER = re.compile(rf"(?:[ \t]*(?:{_REDIRECTION}|(?:\|\||;)[ \t]*(?:true|:|exit 0)))*(?:[ \t]+#[^\n]*)?\s*\Z")
 
 
 def words_of(command: str, places: Places) -> list[str]:
@@ -31,7 +39,8 @@ def without_shell(words: list[str]) -> list[str]:
 
 
 def starts(words: list[str], program: Path) -> bool:
-    return list(map(Path, without_shell(words)[:1])) == [program]
+    """Whether the words start the program, and give it no argument that could change what it does."""
+    return list(map(Path, without_shell(words))) == [program]
 
 
 def script_fault(raw: str) -> str:
@@ -50,7 +59,8 @@ class Hook(NamedTuple):
     at: Spot
     names_script: bool  # one of its words leads to this home's own script
     argument: str | None  # None when the command does more than start that script, and so is not ours to run
-    async_key: str  # the key, if any, that makes the client go on without waiting for what it prints
+    rehearsed: str  # the command, with any file that it writes to replaced by /dev/null
+    fields: dict[str, Any]  # all of its entry
 
     @property
     def event(self) -> str:
@@ -65,6 +75,11 @@ class Hook(NamedTuple):
         """Which part of the indexes it delivers; 0 for the hook that answers the event itself."""
         match = re.search(r"\s[\"']?index-([1-6])\b", self.command)
         return int(match[1]) if match else 0
+
+    @property
+    def async_key(self) -> str:
+        """The key, if any, that makes the client go on without waiting for what it prints."""
+        return next((key for key in ("async", "asyncRewake") if self.fields.get(key) is True), "")
 
     def fires_on(self, trigger: str) -> bool:
         """A matcher is empty, a `*`, a list of names, or else a regular expression."""
@@ -85,11 +100,12 @@ def hooks(host: Host, places: Places, layout: Layout, disk: Disk, saved_settings
 
 def hooks_for(script: Path, settings: Settings, host: Host, places: Places, disk: Disk) -> list[Hook]:
     """The handlers that mention a script by name."""
-    ours = [
-        (keys, matcher, handler, without_shell(words_of(handler["command"], places)))
-        for keys, matcher, handler in settings.handlers()
-        if handler["type"] == "command" and script.name in handler["command"]
-    ]
+    ours = []
+    for keys, matcher, handler in settings.handlers():
+        if handler["type"] == "command" and script.name in handler["command"]:
+            rehearsed = _WRITING.sub(r"\1/dev/null", handler["command"])
+            core = _AFTER.sub("", _BEFORE.sub("", rehearsed, count=1), count=1)
+            ours.append((keys, matcher, handler, rehearsed, without_shell(words_of(core, places))))
     # A home that is reached through a symlink has more than one name for the script.
     statuses = host.call(status_many, [word for *_, words in ours for word in words if word.startswith("/")])
     real_path = disk.status(script)["real_path"] if disk.has(script) else None
@@ -110,9 +126,10 @@ def hooks_for(script: Path, settings: Settings, host: Host, places: Places, disk
             at=settings.at(*keys, "command"),
             names_script=any(map(is_script, words)),
             argument=argument(words),
-            async_key=next((key for key in ("async", "asyncRewake") if handler.get(key) is True), ""),
+            rehearsed=rehearsed,
+            fields=handler,
         )
-        for keys, matcher, handler, words in ours
+        for keys, matcher, handler, rehearsed, words in ours
     ]
 
 
@@ -123,3 +140,15 @@ def why_not_fired(hooks: list[Hook], event: str, *triggers: str, part: int = 0) 
         return f"does not register the hook for {event}" + (f" with the argument `index-{part}`" if part else "")
     missed = [trigger for trigger in triggers if not any(hook.fires_on(trigger) for hook in registered)]
     return f"has a {event} matcher that leaves out {', '.join(missed)}" if missed else ""
+
+
+def why_not_heard(hook: Hook) -> str:
+    """Which of a handler's other fields keeps its answer from the model, worded to follow "settings.json"."""
+    if hook.async_key:
+        return f"sets `{hook.async_key}` on the {hook.event} hook, so the client does not wait for its answer"
+    if hook.fields.get("timeout", 1) < 1:
+        return f"gives the {hook.event} hook less than a second, and the client then drops its answer"
+    if "if" in hook.fields or "args" in hook.fields or hook.fields.get("shell", "bash") != "bash":
+        key = next(key for key in ("if", "args", "shell") if key in hook.fields)
+        return f"sets `{key}` on the {hook.event} hook, which changes whether or how it is started"
+    return ""

@@ -3,7 +3,7 @@
 import glob
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memvet.engine import NotVerified, fact
 from memvet.host import Host
@@ -43,6 +43,7 @@ class Layout(NamedTuple):
     agent_command: Path
     full_command: Path
     hook_errors: Path
+    own_rules: Path
 
     @property
     def client_files(self) -> list[Path]:
@@ -75,7 +76,15 @@ def layout(places: Places) -> Layout:
         agent_command=claude / "memvet/memvet-agent",
         full_command=claude / "memvet/memvet",
         hook_errors=places.state_dir / "hook-errors.log",
+        own_rules=claude / "memvet/rules",
     )
+
+
+def owned_files(places: Places) -> dict[str, dict[str, Any]]:
+    """What the install recorded of each file that it wrote: its kind, and the digests of memvet's texts for it."""
+    owned = places.record.get("owned")
+    entries = owned.items() if isinstance(owned, dict) else ()
+    return {path: each for path, each in entries if isinstance(each, dict) and {"kind", "ours"} <= each.keys()}
 
 
 def require_unmoved(places: Places) -> None:
@@ -141,11 +150,15 @@ class Disk:
 
 @fact
 def disk(host: Host, places: Places, layout: Layout) -> Disk:
-    paths = [*layout, *MANAGED_SETTINGS, places.dev_dir]
+    paths = [*layout, *MANAGED_SETTINGS, places.dev_dir, places.state_dir]
+    paths += [path.with_name("managed-mcp.json") for path in MANAGED_SETTINGS]
+    paths += [Path(path) for path, owned in owned_files(places).items() if owned["kind"] != "server"]
     paths += [folder / name for name in SEEDS for folder in (places.memory_dir, layout.archive)]
     patterns = [
         f"{glob.escape(str(layout.launch_agents))}/*memory-lint*.plist",
-        f"{glob.escape(str(places.unit_dir))}/memory-lint.*.d/*.conf",
+        f"{glob.escape(str(places.unit_dir))}/*.d/*.conf",
+        f"{glob.escape(str(layout.own_rules))}/*",
+        *(f"{path.parent}/managed-settings.d/*.json" for path in MANAGED_SETTINGS),
     ]
     return look_at(host, places, paths, patterns)
 

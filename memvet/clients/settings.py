@@ -22,6 +22,14 @@ Keys = tuple[str | int, ...]
 
 # These hooks can forbid a tool call, so the client would rather drop the file than run without one of them.
 _GUARD_EVENTS = (("hooks", "PreToolUse"), ("hooks", "PermissionRequest"))
+# The variables that make the client leave out some of the harness, each with what is lost.
+SWITCHES = {
+    "CLAUDE_CODE_SIMPLE": "the rules, the hooks, the skills and the tools",
+    "CLAUDE_CODE_SAFE_MODE": "the rules, the hooks, the skills and the tools",
+    "CLAUDE_CODE_DISABLE_CLAUDE_MDS": "the rules",
+    "CLAUDE_CODE_DISABLE_ATTACHMENTS": "the list of skills",
+    "CLAUDE_CODE_SKIP_PROMPT_HISTORY": "the transcripts from which unsaved turns are handed over",
+}
 _TYPES = {
     "array": "a list",
     "boolean": "true or false",
@@ -56,6 +64,14 @@ class Settings:
     @property
     def layer(self) -> Layer:
         return Layer(self.path, self.values)
+
+    @property
+    def variables(self) -> dict[str, str]:
+        given = {
+            name: each if isinstance(each, str) else json.dumps(each)
+            for name, each in self.values.get("env", {}).items()
+        }
+        return {name: value for name, value in given.items() if name and "=" not in name and "\0" not in name + value}
 
     def at(self, *keys: str | int) -> Spot:
         return Spot(self.path, _line_of(self.text, keys))

@@ -6,10 +6,17 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from memvet.clients.layout import Disk
 from memvet.engine import Spot
 
 _SECONDS = {"": 1, "s": 1, "sec": 1, "second": 1, "seconds": 1, "h": 3600, "hr": 3600, "hour": 3600, "hours": 3600}
 _SECONDS |= dict.fromkeys(("m", "min", "minute", "minutes"), 60)
+_HARMLESS = {
+    *("Description", "Documentation", "After", "Before", "Wants", "OnFailure", "OnSuccess", "Alias"),
+    *("AccuracySec", "FixedRandomDelay", "WakeSystem", "OnBootSec", "OnStartupSec", "OnUnitActiveSec"),
+    *("IOSchedulingClass", "IOSchedulingPriority", "IOWeight", "CPUSchedulingPolicy", "CPUWeight", "CPUQuota"),
+    *("StandardOutput", "StandardError", "SyslogIdentifier", "NoNewPrivileges", "UMask"),
+}
 _WORD = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\\.|[^\s"'\\])+""")
 _PIECE = re.compile(r""""((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'|((?:\\.|[^"'\\])+)""")
 
@@ -20,6 +27,24 @@ class Directive(NamedTuple):
 
 
 Unit = dict[str, list[Directive]]  # by "Section.Key", in order
+
+
+def unit_at(path: Path, disk: Disk) -> Unit:
+    """A unit with its drop-ins, which can be for its type, for a prefix of its name, or for itself."""
+    folders = (f"{path.suffix[1:]}.d", f"memory-{path.suffix}.d", f"{path.name}.d")
+    by_name = {conf.name: conf for folder in folders for conf in disk.inside(path.parent / folder)}
+    files = [path, *(by_name[name] for name in sorted(by_name) if not disk.problem(by_name[name]))]
+    return read_unit({file: disk.document(file).text for file in files})
+
+
+def is_harmless(name: str, value: str) -> bool:
+    """Whether a directive is known to leave the lint running."""
+    key = name.partition(".")[2]
+    if key in ("TimeoutStartSec", "TimeoutSec"):
+        return value in ("0", "infinity") or seconds(value) >= 300
+    if key == "Environment":
+        return not re.search(r"\b(MEMVET|CLAUDE|HOME=|LD_|ENV=)", value)
+    return key in _HARMLESS or "X-" in (name[:2], key[:2])
 
 
 def read_unit(files: dict[Path, str]) -> Unit:

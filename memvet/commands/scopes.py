@@ -10,6 +10,7 @@ from memvet.errors import Refused
 from memvet.host.places import Places, find_account, find_places, named_project
 from memvet.options import where_from
 from memvet.probe.files import json_object
+from memvet.probe.places import rehearsal_project
 from memvet.probe.projects import Project, checkout_of, default_folder, is_same, project_at
 
 SCOPES = ("project", "shared")
@@ -77,6 +78,8 @@ def _scopes(places: Places, project: Project | None) -> Scopes:
 def _project_here(places: Places) -> Project | None:
     """A session stays in the project where it started, wherever its shell has gone since."""
     home, claude_dir = str(places.home), str(places.claude_dir)
+    if rehearsed := rehearsal_project():
+        return rehearsed
     if start := _session_start(places):
         return project_at(start, home, claude_dir)
     try:

@@ -1,17 +1,42 @@
-"""Lint all memory, and file the report as lint-reports/YYYY-MM-DD.md in the shared folder. The timer runs this."""
+"""Lint all memory, verify the install, and file the report as lint-reports/YYYY-MM-DD.md. The timer runs this."""
 
 import argparse
+import os
+import shutil
+import subprocess
+import sys
 from contextlib import suppress
 from datetime import date
 from importlib.util import find_spec
 from textwrap import indent
+from typing import TYPE_CHECKING
 
 from memvet.display import displayable, traceback_text, with_tilde
 from memvet.errors import CannotCheck
-from memvet.host.places import find_places
+from memvet.host.places import Places, find_places
 from memvet.options import LINT, add_options, add_where_options, where_from
+from memvet.probe.places import rehearsal_folder
+
+if TYPE_CHECKING:
+    from memvet.engine.results import Finding
 
 _ONE_PROJECT = "print the report on this project alone, and file nothing"
+_RULES_ON_HOOKS = {
+    *("files-present", "scripts-executable", "settings-valid", "settings-override", "home-moved"),
+    *("hooks-enabled", "hooks-registered", "hooks-run", "flush-delivered", "session-works"),
+}
+_NOTIFIERS = (
+    ("notify-send", "--", "memvet"),
+    (
+        "osascript",
+        "-e",
+        "on run argv",
+        "-e",
+        'display notification (item 1 of argv) with title "memvet"',
+        "-e",
+        "end run",
+    ),
+)
 _LIBRARIES = ("jinja2", "jsonschema", "pyromark", "pytest", "yaml")
 
 
@@ -22,7 +47,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    return _show_that_it_starts() if args.check else _lint_and_file(args)
+    if args.check:
+        return _show_that_it_starts()
+    if scratch := rehearsal_folder():
+        print(f"Linting a throw-away folder in place of {find_places(where_from(args)).memory_dir}")
+        args.home = args.claude_dir = args.dev_dir = scratch
+        args.memory_dir = os.path.join(scratch, "memory")
+    return _lint_and_file(args)
 
 
 def _show_that_it_starts() -> int:
@@ -59,6 +90,37 @@ def _lint_and_file(args: argparse.Namespace) -> int:
         return lint.exit_status if lint else 2
     with suppress(OSError):  # the report matters more
         register_all(*map(str, (places.home, places.claude_dir, places.dev_dir, places.state_dir)))
+    faults = _faults_of_the_install(args) if lint and places.record and not args.memory_dir else []
+    if faults:
+        lines = "\n".join(f"{one.location} {one.message}. {one.fix}" for one in faults)
+        report += f"\n## The install is damaged\n\n{indent(lines, '    ')}\n"
     path = file_weekly(places, today, report, lint)
     print(displayable(f"{outcome} Report: {path}"))
+    if faults:
+        return _raise_the_alarm(faults, places, lint.exit_status if lint else 2)
     return lint.exit_status if lint else 2
+
+
+def _faults_of_the_install(args: argparse.Namespace) -> "list[Finding]":
+    """Other tools overwrite settings, long after the install was verified."""
+    from memvet.commands.checking import check
+
+    return [finding for finding in check("install", args).findings if finding.severity == "error"]
+
+
+def _raise_the_alarm(faults: "list[Finding]", places: Places, status: int) -> int:
+    """Leave a line for the next session. If no hook would show it, notify the desktop, and fail the scheduler's job."""
+    from memvet.hooks.health import INSTALL_NEWS
+
+    news = f"The weekly check found that {faults[0].location} {faults[0].message}."
+    print(news, file=sys.stderr)
+    if not any(fault.rule in _RULES_ON_HOOKS for fault in faults):
+        with suppress(OSError):
+            places.state_dir.mkdir(0o700, parents=True, exist_ok=True)
+            (places.state_dir / INSTALL_NEWS).write_text(news, encoding="utf-8")
+        return max(status, 1)
+    for program, *arguments in _NOTIFIERS:
+        if places.is_own_home and shutil.which(program):
+            with suppress(OSError, subprocess.TimeoutExpired):
+                subprocess.run([program, *arguments, f"{news} Run: memvet verify"], capture_output=True, timeout=10)
+    return 2

@@ -3,12 +3,14 @@
 import os
 
 from memvet.hooks.event import Harness
+from memvet.probe.places import rehearsal_project
 from memvet.probe.projects import Project, project_at
 from memvet.probe.settings import SWITCH_VARIABLE
 
 
 def project_of(harness: Harness, start_dir: str) -> Project:
-    return project_at(start_dir, harness.home, harness.claude_dir, os.environ.get(SWITCH_VARIABLE, ""))
+    switch = os.environ.get(SWITCH_VARIABLE, "")
+    return rehearsal_project() or project_at(start_dir, harness.home, harness.claude_dir, switch)
 
 
 def start_detached(*command: str) -> None:

@@ -9,6 +9,7 @@ from memvet.hooks.event import ERROR_LOG, Harness, is_attended
 from memvet.hooks.state import changing_state
 from memvet.probe.files import json_object, read
 
+INSTALL_NEWS = "install-news.txt"  # the weekly run leaves it in the state folder
 _SHOWN_ERROR = 160
 
 
@@ -39,6 +40,15 @@ def new_error(harness: Harness) -> str:
             state.announced_error = last
     error = last.partition(" ")[2][:_SHOWN_ERROR]
     return displayable(f"One of memvet's hooks failed ({error}). Run `{harness.command('memvet')} verify`.")
+
+
+def install_news(harness: Harness) -> str:
+    """What the weekly run found wrong with the install, until a session with a person has shown it."""
+    if not (news := read(path := os.path.join(harness.state_dir, INSTALL_NEWS))):
+        return ""
+    if is_attended() and harness.keeps_state:
+        os.unlink(path)
+    return displayable(f"{news['text']} Run `{harness.command('memvet')} verify`.")
 
 
 def _can_write(folder: str) -> bool:

@@ -14,7 +14,7 @@ from memvet.hooks import losses
 from memvet.hooks.client import project_of, start_detached
 from memvet.hooks.event import Event, Harness, is_attended, is_script, reply
 from memvet.hooks.flush import FLUSHES_ARE_ON, after_start
-from memvet.hooks.health import new_error, why_stopped
+from memvet.hooks.health import install_news, new_error, why_stopped
 from memvet.hooks.recall import begin_session
 from memvet.hooks.register import register
 from memvet.hooks.state import DAY, changing_state
@@ -79,7 +79,7 @@ def at_start(harness: Harness, event: Event) -> str:
         with harness.errors_logged():
             start_if_overdue(harness)
         with harness.errors_logged():
-            for_person += [new_error(harness)]
+            for_person += [install_news(harness) or new_error(harness)]
     return reply(
         "SessionStart", "\n\n".join(filter(None, for_model + notices)), "\n".join(filter(None, for_person + notices))
     )

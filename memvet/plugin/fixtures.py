@@ -17,7 +17,7 @@ from memvet.plugin.targets import TARGET, labelled, targets_of
 from memvet.resources import resource
 
 # Whichever command runs a rule, it can ask for any of these modules' facts.
-for _name in ("codex", "commands", "instructions", "liveness", "settings"):
+for _name in ("codex", "commands", "instructions", "liveness", "rehearsal", "settings"):
     import_module(f"memvet.clients.{_name}")
 
 

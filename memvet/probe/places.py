@@ -7,11 +7,11 @@ import time
 from typing import Any
 
 from memvet.probe.files import json_object
-from memvet.probe.projects import checkout_of, folders_with_slug
+from memvet.probe.projects import Project, checkout_of, folders_with_slug
 from memvet.probe.settings import Layer, chosen_folder
 
 RECORD = "memvet/install.json"
-REHEARSAL = "MEMVET_REHEARSAL"  # names a throw-away folder for state and caches, while `memvet verify` tries things out
+REHEARSAL, REHEARSAL_PREFIX = "MEMVET_REHEARSAL", "memvet-rehearsal-"
 _FOLDERS = ("claude_dir", "dev_dir", "memory_dir", "unit_dir", "state_dir", "account_dir", "cache_dir", "codex_home")
 
 
@@ -36,7 +36,7 @@ def locate(home: str | None, claude_dir: str | None, dev_dir: str | None, memory
         base = environment.get(variable, "")
         return record.get(key) or os.path.join(base if os.path.isabs(base) else os.path.join(home, default), name)
 
-    scratch = environment.get(REHEARSAL)
+    scratch = rehearsal_folder()
     state_dir = record.get("account_dir") or xdg("state_dir", "XDG_STATE_HOME", ".local/state", "memvet")
     return {
         "home": home,
@@ -50,6 +50,17 @@ def locate(home: str | None, claude_dir: str | None, dev_dir: str | None, memory
         "is_own_home": is_own_home,
         "record": record,
     }
+
+
+def rehearsal_folder() -> str:
+    """While `memvet verify` tries a command out, the throw-away folder for its state and its project's memory."""
+    folder = os.environ.get(REHEARSAL, "")
+    return folder if os.path.basename(folder).startswith(REHEARSAL_PREFIX) and os.path.isdir(folder) else ""
+
+
+def rehearsal_project() -> Project | None:
+    folder = rehearsal_folder()
+    return Project("rehearsal", folder, os.path.join(folder, "memory")) if folder else None
 
 
 def clock() -> dict[str, Any]:

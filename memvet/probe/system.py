@@ -1,20 +1,25 @@
-"""Ask a host about its programs, its permissions, its scheduler and its instruction files."""
+"""Ask a host about its programs, its permissions and its scheduler."""
 
 from __future__ import annotations
 
 import contextlib
 import glob
 import grp
+import json
 import os
 import pwd
 import signal
 import stat
 import subprocess
-from typing import TypedDict
+import tempfile
+import threading
+from typing import Any, TypedDict
 
-from memvet.probe import git
-from memvet.probe.files import File, Status, names_in, read, status
+from memvet.probe.files import File, Status, read, status
 from memvet.probe.parallel import in_threads
+from memvet.probe.places import REHEARSAL, REHEARSAL_PREFIX
+
+SCRATCH = "/SCRATCH"
 
 
 class PathSurvey(TypedDict):
@@ -35,13 +40,20 @@ class Job(TypedDict):
     stdin: str
     variables: dict[str, str]
     inherited: list[str]  # the caller's variables that it gets too, in preference to those above
+    is_dialogue: bool  # send each line that has an "id" only once the one before it has been answered
 
 
 class Outcome(TypedDict):
     command: str
     output: str  # standard output, then standard error
+    answer: str  # standard output alone
     errors: str  # standard error alone
     status: int  # 124 after a timeout, as with timeout(1)
+
+
+class Scene(TypedDict):
+    outcomes: list[Outcome]
+    files: list[str]  # the Markdown files in the throw-away memory folder afterwards
 
 
 def survey(paths: list[str], patterns: list[str]) -> Survey:
@@ -70,6 +82,30 @@ def run_all(jobs: dict[str, Job], timeout: float) -> dict[str, Outcome]:
     return dict(zip(jobs, in_threads(lambda job: _run(job, timeout), list(jobs.values()), at_once=len(jobs))))
 
 
+def rehearse(scenes: dict[str, list[Job]], files: dict[str, str], timeout: float) -> dict[str, Scene]:
+    """Run scenes side by side, each with its jobs in order and a throw-away folder that starts with `files`.
+
+    The jobs find that folder in a variable, and SCRATCH in their input stands for it.
+    """
+
+    def play(jobs: list[Job]) -> Scene:
+        with tempfile.TemporaryDirectory(prefix=REHEARSAL_PREFIX) as scratch:
+            for name, text in files.items():
+                os.makedirs(os.path.dirname(os.path.join(scratch, name)), exist_ok=True)
+                with open(os.path.join(scratch, name), "w") as file:
+                    file.write(text)
+            outcomes = []
+            for job in jobs:
+                placed = job.copy()
+                placed["stdin"] = job["stdin"].replace(SCRATCH, json.dumps(scratch)[1:-1])
+                placed["variables"] = {**job["variables"], REHEARSAL: scratch}
+                outcomes.append(_run(placed, timeout))
+            made = glob.glob(f"{glob.escape(scratch)}/memory/**/*.md", recursive=True)
+            return {"outcomes": outcomes, "files": [os.path.relpath(path, scratch) for path in made]}
+
+    return dict(zip(scenes, in_threads(play, list(scenes.values()), at_once=len(scenes))))
+
+
 def _run(job: Job, timeout: float) -> Outcome:
     inherited = {name: os.environ[name] for name in job["inherited"] if name in os.environ}
     with subprocess.Popen(
@@ -83,14 +119,35 @@ def _run(job: Job, timeout: float) -> Outcome:
         encoding="utf-8",
         errors="surrogateescape",
     ) as process:
-        try:
-            output, errors = process.communicate(job["stdin"], timeout)
-            code = process.returncode
-        except subprocess.TimeoutExpired:
+        is_late = threading.Event()
+
+        def end() -> None:
+            is_late.set()
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
-            output, errors, code = "", f"no answer within {timeout:g} seconds", 124
-    return {"command": job["command"], "output": (output + errors).rstrip(), "errors": errors.strip(), "status": code}
+
+        timer = threading.Timer(timeout, end)
+        timer.start()
+        answers = _converse(process, job["stdin"]) if job["is_dialogue"] else ""
+        output, errors = process.communicate("" if job["is_dialogue"] else job["stdin"])
+        timer.cancel()
+    output, code = answers + output, process.returncode
+    if is_late.is_set():
+        output, errors, code = "", f"no answer within {timeout:g} seconds", 124
+    both = (output + errors).rstrip()
+    return {"command": job["command"], "output": both, "answer": output, "errors": errors.strip(), "status": code}
+
+
+def _converse(process: subprocess.Popen[str], lines: str) -> str:
+    """A server drops the requests that are still open when its input ends, so each answer is waited for."""
+    assert process.stdin and process.stdout  # noqa: PT018
+    answers = []
+    with contextlib.suppress(BrokenPipeError):
+        for line in lines.splitlines(keepends=True):
+            os.write(process.stdin.fileno(), line.encode())
+            if '"id"' in line:
+                answers.append(process.stdout.readline())
+    return "".join(answers)
 
 
 def _entry(path: str) -> PathSurvey:
@@ -128,42 +185,14 @@ def _account(uid: int) -> pwd.struct_passwd | None:
         return None
 
 
-class InstructionFiles(TypedDict):
-    claude_mds: dict[str, File]
-    skills: dict[str, File]
-    agents: dict[str, File]
-
-
-def instruction_files(claude_dir: str, project: str) -> list[InstructionFiles]:
-    """The user's, then the project's. A file with two names, as when the project is the home, is given once."""
-    seen: set[str] = set()
-
-    def read_new(paths: list[str]) -> dict[str, File]:
-        found = {}
-        for path in paths:
-            if os.path.realpath(path) not in seen and (file := read(path)):
-                seen.add(os.path.realpath(path))
-                found[path] = file
-        return found
-
-    def scope(folder: str, *beside: str) -> InstructionFiles:
-        skills = os.path.join(folder, "skills")
-        return {
-            "claude_mds": read_new([*beside, os.path.join(folder, "CLAUDE.md")]),
-            "skills": read_new([os.path.join(skills, name, "SKILL.md") for name in names_in(skills)]),
-            "agents": read_new(_markdown_below(os.path.join(folder, "agents"))),
-        }
-
-    names = ["CLAUDE.md", "CLAUDE.local.md", *_nested_claude_mds(project)]
-    return [scope(claude_dir), scope(os.path.join(project, ".claude"), *(os.path.join(project, n) for n in names))]
-
-
-def _nested_claude_mds(project: str) -> list[str]:
-    """A dev folder that only holds repositories has none: theirs are not the instructions of what is being linted."""
-    tracked = git.output(project, "ls-files", "-z") if os.path.exists(os.path.join(project, ".git")) else None
-    return [path for path in (tracked or "").split("\0") if path.endswith("/CLAUDE.md")]
-
-
-def _markdown_below(folder: str) -> list[str]:
-    paths = (os.path.join(parent, name) for parent, _, names in os.walk(folder) for name in names)
-    return sorted(path for path in paths if path.endswith(".md") and not os.path.basename(path).startswith("."))
+def registered_server(path: str) -> dict[str, Any]:
+    """What the client's .claude.json says of memvet's server. The rest is account data, and stays on the host."""
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            saved = json.load(file)
+        off = [
+            root for root, each in saved.get("projects", {}).items() if "memvet" in each.get("disabledMcpServers", ())
+        ]
+        return {"entry": saved.get("mcpServers", {}).get("memvet"), "disabled_in": off}
+    except (OSError, ValueError, AttributeError, TypeError):
+        return {"entry": None, "disabled_in": []}

@@ -5,8 +5,10 @@ import re
 from memvet.engine.catalogue import load_rules
 from tests.support.processes import ROOT
 
-CLAUSES = {*map(str, range(11)), *(f"6.{number}" for number in range(1, 10))} - {"6"}
-ROWS = re.findall(r"^\| ([\d.]+) \| .+ \| (.+) \|$", (ROOT / "docs/spec.md").read_text(encoding="utf-8"), re.MULTILINE)
+CLAUSES = {"A", *map(str, range(11)), *(f"6.{number}" for number in range(1, 10))} - {"6"}
+ROWS = re.findall(
+    r"^\| ([\d.]+|A) \| .+ \| (.+) \|$", (ROOT / "docs/spec.md").read_text(encoding="utf-8"), re.MULTILINE
+)
 
 
 def test_every_clause_is_stated():

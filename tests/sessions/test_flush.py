@@ -52,17 +52,12 @@ def test_every_way_of_speaking_is_handed_over(claude, harness):
         wait_for(lambda: "typed while it worked" in terminal.requests[-1].news, "the queued message")
         terminal.exit()
     selection = f"<ide_selection>{'a line of code' * 900}</ide_selection>"
-    claude.ask(f"{selection} rename this {selection}", env={"CLAUDE_CODE_ENTRYPOINT": "sdk-ts"})
+    _, [handover] = claude.ask(f"{selection} rename this {selection}", env={"CLAUDE_CODE_ENTRYPOINT": "sdk-ts"})
+    spoken = ("/note the freeze starts", "(asked: Which one?) Postgres", "never touch that", "typed while it")
+    assert [words for words in spoken if words not in handover.news] == []
     with claude.terminal() as terminal:
         [request] = terminal.say("Hello")
-    spoken = (
-        "/note the freeze starts",
-        "(asked: Which one?) Postgres",
-        "never touch that",
-        "typed while it",
-        "rename this",
-    )
-    assert [words for words in spoken if words not in request.news] == []
+    assert "> User: rename this\n" in request.news
     assert f"{date.today()}:\n> User: " in request.news
     assert "a line of code" not in request.news
     assert "memvet handed over" in terminal.screen

@@ -29,7 +29,7 @@ def verify_live(program, home, **env):
     return done.returncode, sorted(finding["subject"] for finding in json.loads(done.stdout)["findings"])
 
 
-@pytest.mark.parametrize("name", ["home", 'Zoë\'s "名" [1]', "a $x"])
+@pytest.mark.parametrize("name", ["home", 'Zoë\'s "名" [1]', "it's a $x"])
 def test_an_install_passes(program, install, name):
     assert verify_live(program, install(name).harness.home) == (0, [])
 
@@ -70,6 +70,8 @@ def test_a_harness_mended_by_hand_passes(program, home):
         ({"disableAllHooks": True}, ["flush", "index"]),
         ({"autoMemoryDirectory": "$HOME/memory", "hooks": {}}, ["flush", "index"]),
         ({"permissions": {"deny": ["Edit(~/.claude/**)"]}}, ["write"]),
+        ({"claudeMdExcludes": ["**/CLAUDE.md"], "skillOverrides": {"memory-search": "off"}}, ["rules", "skills"]),
+        ({"env": {"MEMVET_CHECK": "1"}}, ["flush"]),
         ({"model": 5}, ["flush", "index", "write"]),
     ],
     ids=str,

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installed by memvet. The weekly lint: exits 0 if clean, 1 with findings, 2 if it broke.
+# Installed by memvet. The weekly lint: exits 0 if clean, 1 with findings, 2 if it or the hooks are broken.
 # With --check it only shows that the linter starts.
 python={{python|sh}}
 reports={{memory_dir|sh}}/lint-reports
@@ -11,6 +11,7 @@ fi
 problem="The lint could not run: memvet's interpreter is gone, or cannot import memvet. Run the installer again."
 printf '%s\n' "$problem ($python)" >&2
 case " $* " in *" --check "*) exit 2 ;; esac
+[ -z "$MEMVET_REHEARSAL" ] || exit 2 # `memvet verify` is trying this script out
 today=$(date +%Y-%m-%d)
 mkdir -p "$reports" && printf '# Memory lint — %s\n\n%s\n' "$today" "$problem" >"$reports/$today.md"
 exit 2

@@ -2,7 +2,7 @@ base: installed
 files:
   ~/.claude/settings.json: |
     {"permissions": {
-      "allow": ["Read", "Bash(*/memvet-agent *)"],
+      "allow": ["Read", "mcp__memvet__*", "Bash(*/memvet-agent *)"],
       "ask": ["Bash", "Bash(git push *)"]
     }}
 findings:

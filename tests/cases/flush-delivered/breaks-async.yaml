@@ -6,4 +6,4 @@ files:
       "SessionStart": [{"hooks": [{"type": "command", "command": "~/.claude/hooks/memory-flush-prompt.sh sessionstart"}]}]
     }}
 findings:
-  - ~/.claude/settings.json:2 error [Stop] sets `async` on the Stop hook, so the turn ends before the flush prompt comes
+  - ~/.claude/settings.json:2 error [Stop] sets `async` on the Stop hook, so the client does not wait for its answer

@@ -1,2 +1,2 @@
 base: installed
-files: {~/.claude/skills/memory-wrap/SKILL.md: "My own way.\n"}
+files: {~/.claude/skills/memory-wrap/SKILL.md: "---\nname: memory-wrap\ndescription: Mine\n---\nMy own way.\n"}

@@ -1,0 +1,1 @@
+"""How much damage `memvet verify` catches, with the real client as the judge."""
