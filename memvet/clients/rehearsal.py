@@ -81,10 +81,13 @@ def rehearsal(
     host: Host, places: Places, layout: Layout, disk: Disk, hooks: list[Hook], saved_settings: Settings, server: Server
 ) -> Rehearsal:
     require_rehearsable(places)
+    disk.require_folder(places.memory_dir)
     scenes: dict[str, list[Job]] = {}
     steps = [] if why_not_run(layout.hook, disk) else _session(hooks)
     if steps:
         scenes["session"] = [client_job(hook.rehearsed, places, saved_settings, event) for _, hook, event in steps]
+        for step in scenes["session"]:  # an editor's session, which has no last resort for a checkpoint
+            step["variables"].setdefault("CLAUDE_CODE_ENTRYPOINT", "sdk-ts")
     if server.command and not why_not_run(layout.full_command, disk):
         scenes["server"] = [_talk_to(server, places, saved_settings)]
     if not why_not_run(layout.agent_command, disk):
