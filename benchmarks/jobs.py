@@ -44,15 +44,27 @@ def make_environment(scratch: Path) -> Path:
 
 def linters(python: Path, memory_dir: Path, dev_dir: Path) -> dict[str, Job]:
     lint = [python, "-m", "memvet", "lint", f"--memory-dir={memory_dir}", f"--dev-dir={dev_dir}"]
-    checks = "session-stale-memory,session-duplicate-memory,session-memory-index-overflow"
+    first = [["rm", "-rf", ".cache/memvet/references"]]
     return {
-        "lint": Job(lint),
-        "lint --select=dead-reference": Job([*lint, "--select=dead-reference"]),
+        "lint": Job(lint, before=first),
+        "lint, later run": Job(lint),
+        "lint --select=dead-reference": Job([*lint, "--select=dead-reference"], before=first),
         "memory-lint": Job(
             [PEERS / "bin/memory-lint", "--config", PEERS / "memory-lint.yaml", "--corpus-root", memory_dir]
         ),
-        "ctxlint": Job([PEERS / "node_modules/.bin/ctxlint", "--checks", checks, dev_dir]),
+        "ctxlint": ctxlint(dev_dir),
     }
+
+
+def ctxlint(folder: Path) -> Job:
+    checks = "session-stale-memory,session-duplicate-memory,session-memory-index-overflow"
+    return Job([PEERS / "node_modules/.bin/ctxlint", "--checks", checks, folder])
+
+
+def new_commit(repository: Path) -> list[list[object]]:
+    git = ["git", "-C", repository, "-c", "user.name=b", "-c", "user.email=b@localhost"]
+    write = ["sh", "-c", 'echo "round_{n} = 1" > "$0/benchmark.py"', repository]
+    return [write, [*git, "add", "--force", "benchmark.py"], [*git, "commit", "-mx"]]
 
 
 def readers(python: Path, home: Path) -> dict[str, Job]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import jobs
+from benchmarks.accuracy.score import copy_outside_git
 from benchmarks.corpus import Shape, build
 from benchmarks.timing import Job, measure, peak_megabytes, run_once
 from memvet.display import show_progress
@@ -34,7 +35,9 @@ def main() -> None:
         scratch = Path(folder).resolve()
         python = jobs.make_environment(scratch / "environment")
         if args.real:
-            print(table({repo.name: time_real(repo.resolve(), scratch, python, args.rounds) for repo in args.real}))
+            print(
+                table({f"{len(args.real)} repositories": time_real(args.real, scratch / "home", python, args.rounds)})
+            )
             return
         shapes = (SMALL, MEDIUM, WIDE, TENTH, LARGE, MANY)
         costs = {shape: time_shape(shape, scratch / "home", python, args.seed, args.rounds) for shape in shapes}
@@ -68,11 +71,22 @@ def time_shape(shape: Shape, home: Path, python: Path, seed: int, rounds: int) -
     return costs
 
 
-def time_real(repository: Path, scratch: Path, python: Path, rounds: int) -> Costs:
-    """The folder is copied to where the client keeps it, because ctxlint looks nowhere else."""
-    memory_dir = scratch / ".claude/projects" / client_slug(str(repository)) / "memory"
-    shutil.copytree(repository / ".claude/memory", memory_dir)
-    return measure(jobs.linters(python, memory_dir, repository), scratch, rounds)
+def time_real(repositories: list[Path], home: Path, python: Path, rounds: int) -> Costs:
+    """One lint of a home with a copy of each, against ctxlint run in each. Memory is where the client keeps it."""
+    clones = [home / "Development" / repository.resolve().name for repository in repositories]
+    for repository, clone in zip(repositories, clones, strict=True):
+        shutil.copytree(repository, clone, symlinks=True)
+        run_once(Job(["git", "-C", clone, "update-index", "-q", "--refresh"]), home)
+        copy_outside_git(clone / ".claude/memory", home / ".claude/projects" / client_slug(str(clone)) / "memory")
+    lint = [python, "-m", "memvet", "lint"]
+    commits = [step for clone in clones for step in jobs.new_commit(clone)]
+    ours = {
+        "lint, first run": Job(lint, before=[["rm", "-rf", ".cache/memvet"]]),
+        "lint, later run": Job(lint),
+        "lint, after a commit in each": Job(lint, before=commits),
+    }
+    costs = measure(ours | {str(clone): jobs.ctxlint(clone) for clone in clones}, home, rounds)
+    return {name: costs[name] for name in ours} | {"ctxlint": sum(costs[str(clone)] for clone in clones)}
 
 
 def table(columns: dict[str, Costs]) -> str:
@@ -83,7 +97,7 @@ def table(columns: dict[str, Costs]) -> str:
 
 
 def targets(costs: dict[Shape, Costs]) -> Iterator[str]:
-    def faster(work: str, shape: Shape, ours: str, peer: str, goal: int) -> str:
+    def faster(work: str, shape: Shape, ours: str, peer: str, goal: float) -> str:
         ratio = costs[shape][peer] / costs[shape][ours]
         return _row(work, f"at least {goal}× as fast as {peer}", f"{ratio:.1f}×", ratio >= goal)
 
@@ -96,7 +110,8 @@ def targets(costs: dict[Shape, Costs]) -> Iterator[str]:
         return _row(work, "at most 11× the time and memory", f"{time:.1f}× and {memory:.1f}×", max(time, memory) <= 11)
 
     megabytes = costs[LARGE][PEAK]
-    yield faster(f"Lint with all rules, {LARGE}", LARGE, "lint", "memory-lint", 2)
+    yield faster(f"Lint with all rules, {LARGE}", LARGE, "lint", "memory-lint", 2.5)
+    yield faster("The same on later runs", LARGE, "lint, later run", "memory-lint", 5)
     yield _row("Its peak memory", "under 400 MB", f"{megabytes:.0f} MB", megabytes < 400)
     yield faster("Dead references only, the same corpus", LARGE, "lint --select=dead-reference", "ctxlint", 2)
     yield faster("Lint of 1,000 memories", MEDIUM, "lint", "§6.5 in bash and grep", 50)

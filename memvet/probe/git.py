@@ -167,7 +167,8 @@ def _start(
 ) -> subprocess.Popen[bytes]:
     command, *rest = arguments
     settings = dict(_SETTINGS)
-    if command not in _NEVER_FILTERS:
+    reads_only_the_index = command in ("diff", "ls-files") and "--cached" in rest and "--modified" not in rest
+    if command not in _NEVER_FILTERS and not reads_only_the_index:
         settings.update(_blank_filters(folder))
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     environment.update(_ENVIRONMENT, GIT_CONFIG_COUNT=str(len(settings)))

@@ -25,6 +25,7 @@ MAX_BYTES = 128 * 1024 * 1024  # of patches, in one repository
 _PATCHES = ["--no-renames", "--diff-filter=DM", "--patch", "--unified=0", "--no-prefix"]
 # Git unpacks a picture before it sees that there is no patch to show.
 _NOT_CODE = [*DOCUMENTS, ".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".ttf", ".woff2", ".mp3", ".mp4", ".zip"]
+_NOT_CODE += [".lock", "-lock.json", "-lock.yaml", ".min.js", ".map", ".svg"]  # no person wrote the names in these
 _LEFT_OUT = [*(f"*{ending}" for ending in _NOT_CODE), *(f"{at}{name}/*" for name in DEPENDENCIES for at in ("", "*/"))]
 _CODE = ["--full-history", "--sparse", "--", ".", *(f":(exclude){pattern}" for pattern in _LEFT_OUT)]
 # A file over 2 MiB is data, and its patches would take most of the time.

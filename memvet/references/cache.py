@@ -14,7 +14,7 @@ from memvet.host.places import Places
 from memvet.probe.memo import Memos, Table
 
 _FORMAT = 2  # of marshal: the last one that gives equal data equal bytes
-_LAYOUT = 2  # raise it when the probe changes what it keeps in a table
+_LAYOUT = 3  # raise it when the probe changes what it keeps in a table
 _DIGEST = sha256().digest_size
 
 
