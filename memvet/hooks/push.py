@@ -22,6 +22,7 @@ OPENING = "[memory recall] These may bear on the prompt. They are a record of ea
 
 _PATIENCE = 1.0  # seconds
 _MAX_UNREAD = 150  # files; more are indexed in the background, and this prompt goes without
+_MAX_WARNING = 400  # characters; enough for two long paths and the commit
 _MIN_PASSAGE = 110  # characters; a memory that would get fewer gives its room to the better ones
 
 
@@ -93,7 +94,7 @@ def _lines(hits: list[Hit], warnings: dict[Source, list[str]], today: date, room
             place = displayable(f"{hit.path}:{hit.line}" if hit.line else hit.path)
             lines.append(f"- {place} ({age(hit.day, today)}): {_passage(hit, room)}")
             if warning := one_line(warnings[hit.folder, hit.path], shown=1):
-                lines.append(f"  {shortened(warning, 300)}")
+                lines.append(f"  {shortened(warning, _MAX_WARNING)}")
     return "\n".join(lines)
 
 

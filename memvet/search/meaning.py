@@ -4,6 +4,7 @@ import os
 import sqlite3
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
 from zipfile import BadZipFile
@@ -21,6 +22,7 @@ Vectors = NDArray[np.float32]  # one row of length 1 for each text
 
 _PIECE = 120  # words; the model reads no more than 256 tokens
 _MAX_PIECES = 8
+_NEIGHBOURS = 50
 _PATIENCE = 20  # seconds of one command that go to new memories; the next command carries on
 _TEXTS = "SELECT id, name, description, substr(body, 1, 20000) FROM memories JOIN texts USING (id) WHERE NOT is_index"
 
@@ -50,13 +52,24 @@ class Model:
     def nearness(self, index: sqlite3.Connection, view: View, text: str) -> dict[int, float]:
         """The cosine of each memory's nearest piece. With a description, its first piece counts as much."""
         [asked] = self.embed([text])
-        cosines = {id: vectors @ asked for id, vectors in self.vectors(index, view).items()}
+        cosines = {id: vectors @ asked for id, vectors in self._vectors(index, view).items()}
         described = {id for (id,) in index.execute("SELECT id FROM texts WHERE description != ''")}
         return {
             id: float((each[0] + each.max()) / 2 if id in described else each.max()) for id, each in cosines.items()
         }
 
-    def vectors(self, index: sqlite3.Connection, view: View) -> dict[int, Vectors]:
+    def neighbours(self, index: sqlite3.Connection, view: View) -> Callable[[int], dict[int, float]]:
+        """A function from a memory to its cosines with the nearest ones, going by their first pieces."""
+        openings = {id: rows[0] for id, rows in self._vectors(index, view).items()}
+        ids, matrix = list(openings), np.array(list(openings.values()))
+
+        def of(id: int) -> dict[int, float]:
+            cosines = matrix @ openings[id] if id in openings else np.empty(0)
+            return {ids[row]: float(cosines[row]) for row in np.argsort(-cosines)[:_NEIGHBOURS]}
+
+        return of
+
+    def _vectors(self, index: sqlite3.Connection, view: View) -> dict[int, Vectors]:
         """Those of each memory's pieces, which are cached by the text. It comes from the index, so has no secrets."""
         texts = {id: text for id, *text in index.execute(f"{_TEXTS} ORDER BY archived, day DESC")}
         keys = {id: sha256(ascii((self._name, text)).encode()).hexdigest()[:24] for id, text in texts.items()}

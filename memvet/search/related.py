@@ -4,7 +4,6 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from memvet.memory.retired import Retired, retired_in
@@ -14,7 +13,7 @@ from memvet.search.view import View
 from memvet.search.words import telling_words
 
 if TYPE_CHECKING:
-    from memvet.search.meaning import Model, Vectors
+    from memvet.search.meaning import Model
 
 # Scores are scaled so that 1 means two memories on one subject. These are the values that give 1.
 _SAME_IN_WORDS, _SAME_IN_MEANING = 0.85, 0.65
@@ -46,7 +45,8 @@ class Neighbourhood:
     """The live memories of a view, and how near they are to each other."""
 
     def __init__(self, index: sqlite3.Connection, view: View, model: "Model | None") -> None:
-        self.index, self.view, self.model, self.scorer = index, view, model, Scorer(index)
+        self.index, self.view, self.scorer = index, view, Scorer(index)
+        self._cosines = model.neighbours(index, view) if model else None
         rows = index.execute("SELECT id, stamp, repository, archived FROM memories WHERE NOT is_index").fetchall()
         self.ids: dict[Source, int] = {view.sources[stamp]: id for id, stamp, *_ in rows}
         self.live: dict[int, Source] = {
@@ -65,18 +65,14 @@ class Neighbourhood:
         _, name, description, body, _ = self.text(id)
         words = list(dict.fromkeys(telling_words(f"{name} {description} {body[:_READ]}")))[:_OPENING]
         scores = {other: score / _SAME_IN_WORDS for other, score in self.scorer.scores(words).items()}
-        if (own := self._openings.get(id)) is not None:
-            for other, vector in self._openings.items():
-                in_meaning = max(0, float(own @ vector) - _UNRELATED) / (_SAME_IN_MEANING - _UNRELATED)
-                scores[other] = (scores.get(other, 0) + 3 * in_meaning) / 4
+        if self._cosines and (cosines := self._cosines(id)):
+            span = _SAME_IN_MEANING - _UNRELATED
+            scaled = {other: (cosine - _UNRELATED) / span for other, cosine in cosines.items()}
+            scores = {other: (scores.get(other, 0) + 3 * max(0, score)) / 4 for other, score in scaled.items()}
         scores = {other: score for other, score in scores.items() if other != id and other in self.live}
         least = max(_UNRELATED, NEAR_THE_BEST * max(scores.values(), default=0))
         near = [other for other, score in scores.items() if score >= least]
         return {other: scores[other] for other in sorted(near, key=lambda other: -scores[other])}
-
-    @cached_property
-    def _openings(self) -> dict[int, "Vectors"]:
-        return {id: rows[0] for id, rows in self.model.vectors(self.index, self.view).items()} if self.model else {}
 
     def holders(self, old: int, new: int) -> list[Holder]:
         """The other live memories that state a value which `old` has and its successor has dropped."""

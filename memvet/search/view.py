@@ -58,5 +58,5 @@ class View:
 
     def is_wanted(self, folder: str, repository: str) -> bool:
         owner, here = self.owner_of(folder, repository), self.here
-        is_own_folder = here and not here.is_pooled and folder == here.folder
+        is_own_folder = here and not here.is_pooled and folder == here.folder != self.shared_dir
         return not owner or not (owner.opted_out_by or (here and owner != here and not is_own_folder))
