@@ -3,7 +3,8 @@
 import re
 import sqlite3
 from collections.abc import Iterator
-from difflib import SequenceMatcher
+from difflib import Match, SequenceMatcher
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from memvet.memory.retired import Retired, retired_in
@@ -100,12 +101,14 @@ def dropped_values(old: Text, new: Text) -> Iterator[Retired]:
     """
     before, after = (_TOKEN.findall(f"{text.description}\n{text.body[:_READ]}") for text in (old, new))
     swapped: dict[str, str] = {}
-    for change, start, end, new_start, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
-        is_anchored = any(telling_words(token) for token in before[max(0, start - 2) : start] + before[end : end + 2])
-        if change == "replace" and is_anchored and end - start == new_end - new_start <= 2:
-            swapped |= dict(zip(before[start:end], after[new_start:new_end], strict=True))
-    opening = _TOKEN.findall(f"{old.description}\n" + old.body[:_READ].strip().partition("\n\n")[0])
-    marked = [token for previous, token in zip(["\n", *opening], opening, strict=False) if _is_marked(token, previous)]
+    for left, right in pairwise([Match(0, 0, 0), *SequenceMatcher(None, before, after, False).get_matching_blocks()]):
+        gone, come = before[left.a + left.size : right.a], after[left.b + left.size : right.b]
+        around = before[left.a : left.a + left.size] + before[right.a : right.a + right.size]
+        if len(gone) == len(come) <= 2 and len(telling_words(" ".join(around))) >= 2:
+            swapped |= dict(zip(gone, come, strict=True))
+    paragraph = re.sub(r"(?m)^#.*", "", old.body[:_READ]).strip().partition("\n\n")[0]  # headings capitalise any word
+    opening = _TOKEN.findall(f"{old.description}\n{paragraph}")
+    marked = [token for previous, token in pairwise(["\n", *opening]) if _is_marked(token, previous)]
     # "We moved from Netlify to Cloudflare" still has the old name. Where both texts have a word, it counts as kept.
     kept = re.sub(r"(?i)\b(?:from|not|was|instead of|no longer|replaces?|off) \S+", "", f"{new.description} {new.body}")
     for token in dict.fromkeys([*swapped, *marked]):
@@ -117,4 +120,4 @@ def dropped_values(old: Text, new: Text) -> Iterator[Retired]:
 def _is_marked(token: str, previous: str) -> bool:
     """Whether its spelling shows a word to be a value: code, a number of some length, or a name inside a sentence."""
     is_name = token[0].isupper() and previous not in ".!?:\n"
-    return len(token) > 2 and (token[0] == "`" or is_name or not (token[1:].islower() and token.isalpha()))
+    return len(token) > 2 and bool(is_name or re.search(r"[`\d_.@]|[a-z][A-Z]", token))

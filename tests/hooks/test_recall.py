@@ -69,6 +69,7 @@ def test_only_live_memories_of_this_project_and_the_shared_ones_are_pushed(shop)
     write(shop.memory, shared | {"ours.md": memory("Kiwi frost netting", f"{fact} {token} \x1b[2J")})
     text = pushed(shop, "order frost netting for the kiwi orchards")
     assert [line.split(":")[0] for line in text.splitlines()[2:]] == ["- ours.md"]
+    assert "blogs.md" not in pushed(shop, "kiwi frost netting", "two", cwd=shop.project.parent)
     assert token[:10] not in text
     assert "\x1b" not in text
 

@@ -7,6 +7,7 @@ from memvet.commands.scopes import Scopes
 from memvet.host.places import Where, find_places
 from memvet.search.related import Text, dropped_values
 from tests.support.folders import harness_folder, memory, write
+from tests.support.processes import memvet
 
 OTHERS = {
     "hosting.md": memory("Hosting", "The site is hosted on Netlify.", description="Where the site runs"),
@@ -47,9 +48,18 @@ def test_a_supersession_names_those_that_still_hold_the_old_value(folder, scopes
         ("The server listens on port 3000.", "We now use 8080 for the server.", ["3000"]),
         ("Run `make deploy` to ship.", "Shipping happens in the pipeline.", ["make deploy"]),
         ("We chose Postgres on 2026-01-01.", "We still use Postgres, as of 2026-05-01.", []),
+        ("# Control Bus Notes\n\nA well-known fault.", "It is mended.", []),
         ("Deploys are slow. Nobody minds.", "Everything about shipping is fine.", []),
     ],
 )
 def test_a_value_is_what_only_the_old_text_states(old, new, values):
     texts = (Text(("", ""), "", "", body, 1) for body in (old, new))
     assert [fact.text for fact in dropped_values(*texts)] == values
+
+
+def test_the_commands_print_both(folder, home):
+    labels = ("--type=project", "--name=Site moved", "--description=The site moved")
+    created = memvet("new", *labels, "--body=The site is now on Cloudflare.", home=home).stdout
+    assert f"{folder}/hosting.md" in created
+    superseded = memvet("supersede", "hosting.md", "project_site_moved.md", home=home).stdout
+    assert f"{folder}/previews.md:9 has “Netlify”" in superseded
