@@ -11,6 +11,7 @@ from memvet.commands.scopes import add_project_option, scopes_from
 from memvet.commands.writing import say
 from memvet.display import displayable, plural
 from memvet.edit.claims import current_session, release
+from memvet.edit.cloning import keep_mergeable
 from memvet.edit.closeout import changes_of, commit_only, is_common, lint, own_parts, really_changed, stored_text
 from memvet.edit.plan import Folder
 from memvet.edit.transaction import locked
@@ -55,6 +56,8 @@ def _not_in_git(places: Places) -> Refused:
 
 def _close_out(args: argparse.Namespace, places: Places, session: str | None) -> None:
     with locked(Folder(places.memory_dir)):
+        if not args.dry_run:  # a folder that only the client writes has had no other occasion
+            keep_mergeable(places.memory_dir)
         state = _state(places)
         changes = state["changes"] if args.all else changes_of(session or "", state)
         for path in sorted(state["changes"].keys() - changes.keys()):

@@ -110,7 +110,8 @@ def _mentioning(store: Store, paths: Collection[str]) -> Iterator[str]:
     stems = {path.rpartition("/")[2].removesuffix(".md") for path in paths}
     spellings = {each for stem in stems for each in (stem, destination(stem), quote(stem, errors="surrogateescape"))}
     for memory in store.memories:
-        if not memory.problem and (len(paths) > _FEW or any(map(memory.text.__contains__, spellings))):
+        is_editable = "\n" in memory.raw and "\0" not in memory.raw
+        if is_editable and (len(paths) > _FEW or any(map(memory.text.__contains__, spellings))):
             yield memory.path
 
 

@@ -9,6 +9,7 @@ from itertools import filterfalse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from memvet.edit.cloning import IGNORED
 from memvet.engine import facts
 from memvet.engine.catalogue import load_rules
 from memvet.engine.evaluate import evaluate_all
@@ -29,7 +30,7 @@ _OTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_D
 
 def is_common(path: str) -> bool:
     """Whether a file belongs to all sessions."""
-    return is_index(path) or path in (LOG, ATTRIBUTES)
+    return is_index(path) or path in (LOG, ATTRIBUTES, IGNORED)
 
 
 def changes_of(session: str, state: Uncommitted) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """The installed hooks tell of a loss at the first event after it."""
 
 import json
+import shutil
 
 import pytest
 
@@ -29,3 +30,14 @@ def test_a_memory_that_is_deleted_with_its_line_is_told_of_and_restored(harness,
             == 0
         )
         assert {name: (own / name).read_text() for name in FILES} == FILES
+
+
+def test_a_folder_that_is_deleted_whole_is_found_and_restored(harness):
+    own = harness.folder_of(harness.project)
+    write(own, FILES)
+    harness.hook("SessionStart")
+    shutil.rmtree(own)
+    assert "MEMORY.md has vanished" in harness.shown("SessionStart", "two")
+    assert memvet("lint", "--select=lost-memory", home=harness.home).returncode == 1
+    assert memvet("fix", "--all", home=harness.home).returncode == 0
+    assert {name: (own / name).read_text() for name in FILES} == FILES

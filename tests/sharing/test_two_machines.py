@@ -69,11 +69,9 @@ def test_teammates_share_a_projects_memory_through_its_repository(tmp_path):
     git("clone", "-q", tmp_path / "remote", theirs, cwd=tmp_path)
     for root in (ours, theirs):
         write(root, {".claude/settings.local.json": json.dumps({"autoMemoryDirectory": f"{root}/.claude/memory"})})
-    one.ok("adopt", "--yes", "shop")
-    commit(ours)
-    git("push", "-q", cwd=ours)
-    git("pull", "-q", cwd=theirs)
+    write(folder_of(two.home, theirs), {"b.md": native("b"), "MEMORY.md": "- [b](b.md) — on b\n"})
     for cli, root in ((one, ours), (two, theirs)):
+        cli.ok("adopt", "--yes", "shop")
         assert cli.new(cli.home.name, "--project=shop", type="feedback").status == 0
         commit(root)
     for root in (ours, theirs, ours):
@@ -81,6 +79,5 @@ def test_teammates_share_a_projects_memory_through_its_repository(tmp_path):
         git("push", "-q", cwd=root)
     succeeds(one, "lint")
     succeeds(two, "lint")
-    assert (ours / ".claude/memory/MEMORY.md").read_text().count("](") == 3
+    assert (ours / ".claude/memory/MEMORY.md").read_text().count("](") == 4
     assert prose("a") in (theirs / ".claude/memory/a.md").read_text()
-    assert not folder_of(two.home, theirs).exists()
