@@ -1,6 +1,7 @@
 """What is timed: memvet's commands and hooks, the peers, and the baselines."""
 
 import json
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,12 @@ from benchmarks.timing import Job, run_once
 ROOT = Path(__file__).parents[1]
 PEERS = ROOT / ".benchmarks/peers"
 
+_CTXLINT = [
+    PEERS / "node_modules/.bin/ctxlint",
+    "--checks",
+    "session-stale-memory,session-duplicate-memory,session-memory-index-overflow",
+]
+_NO_CACHE = [["rm", "-rf", ".cache"]]
 _MEMORY_LINT_PROFILE = {
     "version": 1,
     "corpus_root": ".",
@@ -44,21 +51,26 @@ def make_environment(scratch: Path) -> Path:
 
 def linters(python: Path, memory_dir: Path, dev_dir: Path) -> dict[str, Job]:
     lint = [python, "-m", "memvet", "lint", f"--memory-dir={memory_dir}", f"--dev-dir={dev_dir}"]
-    first = [["rm", "-rf", ".cache/memvet/references"]]
     return {
-        "lint": Job(lint, before=first),
-        "lint, later run": Job(lint),
-        "lint --select=dead-reference": Job([*lint, "--select=dead-reference"], before=first),
+        "lint, first run": Job(lint, before=_NO_CACHE),
+        "lint, later runs": Job(lint),
         "memory-lint": Job(
             [PEERS / "bin/memory-lint", "--config", PEERS / "memory-lint.yaml", "--corpus-root", memory_dir]
         ),
-        "ctxlint": ctxlint(dev_dir),
+        "ctxlint": Job([*_CTXLINT, dev_dir]),
     }
 
 
-def ctxlint(folder: Path) -> Job:
-    checks = "session-stale-memory,session-duplicate-memory,session-memory-index-overflow"
-    return Job([PEERS / "node_modules/.bin/ctxlint", "--checks", checks, folder])
+def over_repositories(python: Path, repositories: list[Path]) -> dict[str, Job]:
+    lint = [python, "-m", "memvet", "lint"]
+    commits = [command for repository in repositories for command in new_commit(repository)]
+    in_each = "; ".join(shlex.join(map(str, [*_CTXLINT, repository])) for repository in repositories)
+    return {
+        "lint, first run": Job(lint, before=_NO_CACHE),
+        "lint, later runs": Job(lint),
+        "lint, after a commit in each": Job(lint, before=commits),
+        "ctxlint": Job(["sh", "-c", in_each]),
+    }
 
 
 def new_commit(repository: Path) -> list[list[object]]:
@@ -73,18 +85,13 @@ def readers(python: Path, home: Path) -> dict[str, Job]:
     (home / "empty/test_nothing.py").write_text("def test_nothing():\n    pass\n")
     return {
         "empty pytest": Job([*pytest, home / "empty"]),
-        "empty pytest, no plugins": Job([*pytest, "--disable-plugin-autoload", home / "empty"]),
         "verify": Job([*memvet, "verify"]),
-        "lint --format=html": Job([*memvet, "lint", "--format=html"]),
-        "pytest checks/": Job([*pytest, ROOT / "checks"]),
-        "explain": Job([*memvet, "explain", "orphan"]),
+        "status": Job([*memvet, "status"]),
         "fix (preview)": Job([*memvet, "fix"]),
-        "adopt (preview)": Job([*memvet, "adopt"]),
-        "inbox": Job([*memvet, "inbox"]),
+        "review": Job([*memvet, "review"]),
         "install (again)": Job([*memvet, "install"]),
-        "search (cold)": Job(
-            [*memvet, "search", "how are keyword arguments evaluated"], before=[["rm", "-rf", ".cache"]]
-        ),
+        "mcp (start and stop)": Job([*memvet, "mcp"]),
+        "search (cold)": Job([*memvet, "search", "how are keyword arguments evaluated"], before=_NO_CACHE),
         "weekly": Job([home / ".claude/skills/memory-lint/run.sh"]),
     }
 
@@ -92,26 +99,29 @@ def readers(python: Path, home: Path) -> dict[str, Job]:
 def quick_ones(python: Path, home: Path, memory_dir: Path) -> dict[str, Job]:
     """These take milliseconds, so they get many rounds."""
 
-    def hook(name: str, written: Path | None = None) -> Job:
-        event = {"session_id": "benchmark", "cwd": str(home), "tool_input": {"file_path": str(written)}}
+    def hook(name: str, file: Path | None = None, **fields: str) -> Job:
+        event = {"session_id": "benchmark", "cwd": str(home), "tool_input": {"file_path": str(file)}, **fields}
         return Job([home / ".claude/hooks/memory-flush-prompt.sh", name], json.dumps(event))
 
+    memory = min(memory_dir.glob("project_*.md"))
     return {
         "python -c pass": Job([python, "-c", "pass"]),
+        "SessionStart hook": hook("sessionstart"),
+        "prompt hook, idle": hook("userpromptsubmit", prompt="yes, go on"),
+        "prompt hook, searching": hook("userpromptsubmit", prompt="how are keyword arguments evaluated"),
         "Stop hook": hook("stop"),
         "write hook, other file": hook("posttooluse", home / "Development/app.py"),
-        "write hook, a memory": hook("posttooluse", min(memory_dir.glob("project_*.md"))),
-        "SessionStart hook": hook("sessionstart"),
-        "PreCompact hook": hook("precompact"),
-        "SessionEnd hook": hook("sessionend"),
+        "write hook, a memory": hook("posttooluse", memory),
+        "Read hook, a memory": hook("posttooluse", memory, tool_name="Read"),
+        "Bash hook": hook("posttooluse", tool_name="Bash"),
         "grep -ril": Job(["grep", "-ril", "evaluated", memory_dir, "--exclude-dir=archive"]),
         "search (warm)": Job([home / ".claude/memvet/memvet-agent", "search", "how are keyword arguments evaluated"]),
     }
 
 
-def writers(python: Path, memory_dir: Path) -> dict[str, Job]:
+def writers(python: Path) -> dict[str, Job]:
     """These change the folder, so they come last."""
-    memvet, git = [python, "-m", "memvet"], ["git", "-C", memory_dir]
+    memvet = [python, "-m", "memvet"]
 
     def new(name: str) -> list[object]:
         return [
@@ -123,15 +133,9 @@ def writers(python: Path, memory_dir: Path) -> dict[str, Job]:
             f"--body={name} {{n}}",
         ]
 
-    in_git = [[*git, "init"], [*git, "config", "user.name", "b"], [*git, "config", "user.email", "b@localhost"]]
     return {
         "new": Job(new("fact")),
         "supersede": Job([*memvet, "supersede", "user_fact{n}.md", "user_later{n}.md"], before=[new("later")]),
-        "closeout (dry run)": Job(
-            [*memvet, "closeout", "--all", "--dry-run"],
-            before=[*in_git, [*git, "add", "."], [*git, "commit", "-mx"], new("last")],
-        ),
-        "ack --all": Job(
-            [*memvet, "ack", "--all", "--reason=baseline"], before=[["rm", "-f", memory_dir / "memvet-acks.jsonl"]]
-        ),
+        "confirm": Job([*memvet, "confirm", "user_later{n}.md"]),
+        "retire": Job([*memvet, "retire", "user_later{n}.md", "--reason=done"]),
     }

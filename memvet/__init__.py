@@ -1,3 +1,3 @@
 """Install a file-based memory for coding agents, prove that it works, and keep it healthy."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -9,33 +9,44 @@ from importlib import import_module
 from memvet import __version__
 from memvet.errors import guarded
 
-COMMANDS = {
-    "install": "install or upgrade the memory harness",
-    "uninstall": "remove what install added; memories stay",
-    "status": "say whether memory is working here, and what to do if not",
-    "verify": "check that the harness is installed and works",
-    "lint": "check the memories, the index and the instructions",
-    "weekly": "lint, and file the report in lint-reports/ (the timer runs this)",
-    "explain": "say what a rule checks and why, or list the rules",
-    "ack": "silence a finding, with a reason",
-    "fix": "show and apply the repairs that findings call for",
-    "search": "find memories, best match first",
-    "review": "list the memories to read again, and why, the most doubtful first",
-    "model": "choose the model with which search also matches by meaning",
-    "new": "write a memory, with its index line and log entry",
-    "supersede": "replace one memory with another, and archive the old one",
-    "confirm": "record that memories still hold",
-    "retire": "archive memories that nothing replaces",
-    "move": "move a memory between a project and the shared memory",
-    "history": "list, show or restore the earlier versions of memories",
-    "adopt": "bring a left-behind or somebody else's memory folder into a project",
-    "inbox": "propose, list, apply or decline other agents' contributions",
-    "closeout": "lint and commit the memories that one session wrote",
-    "mcp": "serve search and saving as tools, to an agent that speaks MCP",
+_GROUPS = {
+    "every day": {
+        "status": "say whether memory is working here, and what to do if not",
+        "lint": "check the memories, the index and the instructions",
+        "fix": "show and apply the repairs that findings call for",
+        "search": "find memories, best match first",
+        "review": "list the memories to read again, and why, the most doubtful first",
+    },
+    "writing memories": {
+        "new": "write a memory, with its index line and log entry",
+        "supersede": "replace one memory with another, and archive the old one",
+        "confirm": "record that memories still hold",
+        "retire": "archive memories that nothing replaces",
+        "move": "move a memory between a project and the shared memory",
+        "history": "list, show or restore the earlier versions of memories",
+        "adopt": "bring a left-behind or somebody else's memory folder into a project",
+    },
+    "triage": {
+        "explain": "say what a rule checks and why, or list the rules",
+        "ack": "silence a finding, with a reason",
+        "weekly": "lint, verify and file a report (the timer runs this)",
+    },
+    "sharing": {
+        "inbox": "propose, list, apply or decline other agents' contributions",
+        "closeout": "lint and commit the memories that one session wrote",
+        "mcp": "serve search and saving as tools, to an agent that speaks MCP",
+    },
+    "setting up": {
+        "install": "install or upgrade the memory harness",
+        "verify": "check that the harness is installed and works",
+        "model": "choose the model with which search also matches by meaning",
+        "uninstall": "remove what install added; memories stay",
+    },
 }
+COMMANDS = [name for group in _GROUPS.values() for name in group]
 # Any other command has a module of its own name.
 _SHARED_MODULES = {"install": "install", "uninstall": "install", "lint": "checking", "verify": "checking"}
-_EPILOG = "Exit status: 0 clean, 1 findings, 2 could not check or refused. `memvet COMMAND --help` says more."
+_EPILOG = "Exit status: 0 clean, 1 findings, 2 could not check or refused.\n`memvet COMMAND --help` says more."
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -63,11 +74,19 @@ def _run(name: str, arguments: list[str]) -> int:
 
 
 def _show_commands(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="memvet", description=import_module("memvet").__doc__, epilog=_EPILOG)
+    groups = (
+        "\n".join([f"{title}:", *(f"  {name:<11}{summary}" for name, summary in group.items())])
+        for title, group in _GROUPS.items()
+    )
+    parser = argparse.ArgumentParser(
+        prog="memvet",
+        usage="memvet COMMAND [options]",
+        description="\n\n".join([import_module("memvet").__doc__ or "", *groups]),
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
     parser.add_argument("--version", action="version", version=f"memvet {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, summary in COMMANDS.items():
-        commands.add_parser(name, help=summary)
+    parser.add_argument("command", nargs="?", choices=COMMANDS, metavar="COMMAND", help=argparse.SUPPRESS)
     parser.parse_args(arguments)
     parser.print_help(sys.stderr)
     return 2

@@ -10,7 +10,7 @@ import pytest
 from memvet.cli import COMMANDS
 from memvet.memory.markup import read_markup
 from memvet.memory.own_files import load_config
-from tests.support import demo
+from tests.support import demo, week
 from tests.support.folders import TODAY, write
 from tests.support.processes import GIT_IDENTITY, ROOT, git, memvet, report, run
 
@@ -33,6 +33,7 @@ def commands_in(page):
 COMMAND_LINES = [
     pytest.param(command, id=f"{page.stem}-{number}")
     for page in PAGES
+    if page.name != "week.md"
     for number, command in enumerate(commands_in(page))
     if not NEEDS_MORE.search(command) and not command.startswith("install ")
 ]
@@ -75,9 +76,14 @@ def test_a_generated_page_is_current(path, home):
     assert (ROOT / path).read_text() == demo.output(demo.GENERATED[path], home)
 
 
+def test_the_week_goes_as_it_is_told(home):
+    page = (ROOT / "docs/week.md").read_text()
+    assert week.timeless(week.played(page, home)) == week.timeless(page)
+
+
 def test_the_readmes_sample_is_from_the_real_report():
     [sample] = blocks(ROOT / "README.md", "text")
-    assert set(sample.splitlines()) <= set((ROOT / "reports/samples/lint.txt").read_text().splitlines())
+    assert week.timeless(sample) in week.timeless((ROOT / "docs/week.md").read_text())
 
 
 def test_the_config_in_the_docs_is_the_defaults(tmp_path):

@@ -1,12 +1,48 @@
 <?xml version="1.0" encoding="utf-8"?>
 <testsuites name="pytest tests">
-  <testsuite name="memvet" errors="0" failures="4" skipped="9" tests="78" timestamp="2027-03-01T00:00:00">
+  <testsuite name="memvet" errors="0" failures="4" skipped="48" tests="100" timestamp="2027-03-01T00:00:00">
+    <testcase classname="memvet.lint" name="changed-code[shared]">
+      <skipped type="pytest.skip" message="not applicable: --changed was not given" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="changed-code[shop]">
+      <skipped type="pytest.skip" message="not applicable: --changed was not given" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
     <testcase classname="memvet.lint" name="secret[shared]">
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="secret[shop]">
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="retired-fact[shared]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="retired-fact[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
@@ -61,6 +97,26 @@
 
 </system-out>
     </testcase>
+    <testcase classname="memvet.lint" name="misnamed-memory[shared]">
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="misnamed-memory[shop]">
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="sync-conflict[shared]">
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="sync-conflict[shop]">
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
     <testcase classname="memvet.lint" name="conflict-marker[shared]">
       <system-out>--------------------------------- Captured Out ---------------------------------
 
@@ -83,6 +139,16 @@
 
 </system-out>
     </testcase>
+    <testcase classname="memvet.lint" name="index-disagrees[shared]">
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="index-disagrees[shop]">
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
     <testcase classname="memvet.lint" name="index-overflow[shared]">
       <system-out>--------------------------------- Captured Out ---------------------------------
 
@@ -99,6 +165,10 @@
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="index-line-length[shop]">
+      <skipped type="pytest.skip" message="not applicable: the index has room to spare" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
@@ -134,21 +204,37 @@
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="supersession-chain[shared]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="supersession-chain[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="archive-expired[shared]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="archive-expired[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
@@ -161,6 +247,10 @@
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="broken-link[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
@@ -172,6 +262,21 @@
     </testcase>
     <testcase classname="memvet.lint" name="log-format[shop]">
       <skipped type="pytest.skip" message="not applicable: memvet keeps no log in this folder" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="unlogged-memory[shared]">
+      <system-out>--------------------------------- Captured Out ---------------------------------
+  note     reference_dashboard.md is never mentioned in the log [369ba3cbce24]
+           → Append `- added reference_dashboard.md — what it says` to log.md, under today's heading.
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="unlogged-memory[shop]">
+      <skipped type="pytest.skip" message="not applicable: this is one of the client's native folders, not the harness" />
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
@@ -197,42 +302,102 @@
 
 </system-out>
     </testcase>
+    <testcase classname="memvet.lint" name="lost-memory[shared]">
+      <skipped type="pytest.skip" message="not applicable: memvet has recorded no earlier versions of this folder yet" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="lost-memory[shop]">
+      <skipped type="pytest.skip" message="not applicable: memvet has recorded no earlier versions of this folder yet" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="config-and-acks[shared]">
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="config-and-acks[shop]">
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
     <testcase classname="memvet.lint" name="stale-citation[shared]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="stale-citation[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="inbox-note[shared]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="inbox-note[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="inbox-anchor[shared]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="inbox-anchor[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="inbox-evidence[shared]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="inbox-evidence[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
@@ -292,13 +457,17 @@
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="stale-project[shared]">
-      <failure message="Failed:   warning  project_invoices.md:6 describes an event 48 days old [ee18adaaf779]&#10;           → Confirm it and set `verified_at`, or supersede it.">warning  project_invoices.md:6 describes an event 48 days old [ee18adaaf779]
-           → Confirm it and set `verified_at`, or supersede it.</failure>
+      <failure message="Failed:   warning  project_invoices.md:6 describes an event 48 days old [ee18adaaf779]&#10;           → If it still holds, run `memvet confirm` on it. If not, run `memvet retire`, or supersede it.">warning  project_invoices.md:6 describes an event 48 days old [ee18adaaf779]
+           → If it still holds, run `memvet confirm` on it. If not, run `memvet retire`, or supersede it.</failure>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="stale-project[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
@@ -309,6 +478,10 @@
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="relative-date[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
@@ -329,8 +502,41 @@
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="unreadable-instructions[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
       <system-out>--------------------------------- Captured Out ---------------------------------
 
+</system-out>
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="unloaded-instructions[shared]">
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="unloaded-instructions[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="no-instructions[shared]">
+      <skipped type="pytest.skip" message="not applicable: this is not a project's own memory" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="no-instructions[shop]">
+      <system-out>--------------------------------- Captured Out ---------------------------------
+  note     ~/Development/shop has 1 memory, and no CLAUDE.md, AGENTS.md or .claude/rules/ [6347a65e7c73]
+           → Put what every session needs in a CLAUDE.md; the client's /init drafts one.
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="claude-md-long[shared]">
@@ -339,36 +545,28 @@
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="claude-md-long[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="dead-import[shared]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="dead-import[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
-    </testcase>
-    <testcase classname="memvet.lint" name="dead-project-path[shared]">
-      <system-out>--------------------------------- Captured Out ---------------------------------
-
-</system-out>
-    </testcase>
-    <testcase classname="memvet.lint" name="dead-project-path[shop]">
-      <system-out>--------------------------------- Captured Out ---------------------------------
-
-</system-out>
-    </testcase>
-    <testcase classname="memvet.lint" name="dead-home-path[shared]">
-      <system-out>--------------------------------- Captured Out ---------------------------------
-
-</system-out>
-    </testcase>
-    <testcase classname="memvet.lint" name="dead-home-path[shop]">
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
@@ -379,16 +577,28 @@
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="skill-frontmatter[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="agent-frontmatter[shared]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="agent-frontmatter[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
@@ -399,6 +609,10 @@
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="vague-description[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
@@ -409,6 +623,42 @@
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="overlapping-triggers[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="dead-home-path[shared]">
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="dead-home-path[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="dead-task[shared]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="dead-task[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
@@ -431,6 +681,24 @@
 </system-out>
     </testcase>
     <testcase classname="memvet.lint" name="dead-reference[shop]">
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="dead-project-path[shared]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
+    </testcase>
+    <testcase classname="memvet.lint" name="dead-project-path[shop]">
+      <skipped type="pytest.skip" message="not applicable: there was nothing to examine" />
+      <system-out>--------------------------------- Captured Out ---------------------------------
+
+</system-out>
       <system-out>--------------------------------- Captured Out ---------------------------------
 
 </system-out>
