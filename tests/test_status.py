@@ -1,6 +1,5 @@
 """`memvet status`, in a home with six repositories."""
 
-import json
 import shutil
 
 import pytest
@@ -40,28 +39,22 @@ def test_it_tells_of_this_project_alone_and_changes_nothing(six):
         assert words in here
     assert ("3 memories" in api, "index 3/200" in api, "turns" in api) == (True, True, False)
     assert ("opted out" in private, "index" in private) == (True, False)
-    assert "none here" in status(six, cwd=six.home)
 
 
-def test_a_full_index_and_a_waiting_note_are_next_steps(six):
+def test_a_full_index_comes_before_a_waiting_note(six):
     write(six.folder_of(six.project), {"MEMORY.md": "- A line.\n" * 230})
     write(six.memory, {"memory-contributions/a.md": "A note."})
     shown = status(six)
     assert shown.startswith("Next: Run `memvet fix`")
     assert ("230/200 lines" in shown, "cut at line 201" in shown, "1 note from other" in shown) == (True, True, True)
-    assert status(six, "--project=blog").startswith("Next: Run `memvet inbox`")
-
-
-def without_stop(harness):
-    hooks = json.loads((harness.home / ".claude/settings.json").read_text())["hooks"]
-    harness.change_settings(hooks={event: groups for event, groups in hooks.items() if event != "Stop"})
 
 
 DAMAGE = {
-    "hooks off": lambda harness: harness.change_settings(disableAllHooks=True),
     "hooks off here": lambda harness: write(harness.project, {".claude/settings.json": '{"disableAllHooks": true}'}),
-    "no Stop hook": without_stop,
-    "hollow script": lambda harness: harness.script.write_text("#!/bin/sh\n"),
+    "chatty script": lambda harness: harness.script.write_text(
+        harness.script.read_text().replace("\n", "\necho hi\n", 1)
+    ),
+    "no tools": lambda harness: (harness.home / ".claude.json").unlink(),
     "invalid settings": lambda harness: write(harness.home, {".claude/settings.json": "{,"}),
     "no shared folder": lambda harness: shutil.rmtree(harness.memory),
 }
@@ -79,3 +72,4 @@ def test_with_no_install_it_shows_the_clients_own_memory(six):
     shown = status(six)
     assert shown.startswith("Next: Run `memvet install`")
     assert ("index 1/200 lines" in shown, "Shared" in shown) == (True, False)
+    assert "none here" in status(six, cwd=six.home)

@@ -144,7 +144,7 @@ def test_the_report_lists_stranded_memory_and_ends_with_what_is_installed(home):
     report = run(sys.executable, SCRIPT, *OPTIONS, home=home).stdout
     assert [slug for slug in slugs if f"`~/.claude/projects/{slug}/memory` holds 1 memory" in report] == slugs[1:]
     summary = report.splitlines()[-1]
-    assert "has installed" in summary
+    assert "is installed" in summary
     assert str(memory_dir_of(home).relative_to(home)) in summary
     assert "needs repair" not in summary
 
@@ -154,3 +154,9 @@ def test_the_user_is_told_when_the_shell_will_not_find_memvet(home):
     assert "is not on your PATH" not in install(home)  # only when the launcher is new
     uninstall(home)
     assert "PATH" not in install(home, env={"PATH": f"{home}/.local/bin:{os.environ['PATH']}"})
+
+
+def test_a_model_that_cannot_be_had_costs_only_a_note_and_is_not_tried_again(home, tmp_path):
+    assert "matched by words alone" in install(home, f"--semantic={tmp_path}")
+    assert "matched by" not in install(home)
+    assert record_of(home)["semantic"] is True

@@ -14,7 +14,7 @@ from memvet.probe.projects import client_slug, folders_with_slug, has_markdown
 from tests.support.components import missing, old_python
 from tests.support.folders import contents, write
 from tests.support.installs import OPTIONS, SCRIPT
-from tests.support.processes import run
+from tests.support.processes import ROOT, run
 
 OLD = ["pretended", *(pytest.param(version, marks=pytest.mark.integration) for version in ("3.6", "3.9"))]
 
@@ -58,8 +58,9 @@ def test_uv_finds_a_python(with_old_python, tmp_path):
     assert (done.returncode, "create  ~/my code/" in done.stdout) == (0, True), done.stderr
 
 
-def test_native_windows_is_pointed_to_wsl(home):
-    done = run(*pretending("sys.platform = 'win32'; sys.modules['fcntl'] = None"), SCRIPT, home=home)
+@pytest.mark.parametrize("command", [[SCRIPT], [ROOT / "memvet/__main__.py", "install"]])
+def test_native_windows_is_pointed_to_wsl(home, command):
+    done = run(*pretending("sys.platform = 'win32'; sys.modules['fcntl'] = None"), *command, home=home)
     assert (done.returncode, len(done.stderr.splitlines()), "WSL" in done.stderr) == (2, 1, True)
 
 
