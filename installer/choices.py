@@ -52,7 +52,7 @@ _FIXED_DEPARTURES = [
     ),
     (
         "6.3",
-        "The hook also runs on SessionStart, SubagentStart, UserPromptSubmit, PostToolUse and Stop",
+        "The hook also runs on SessionStart, SubagentStart, UserPromptSubmit, PostToolUse, PostToolUseFailure and Stop",
         "The model cannot use tools during PreCompact and never sees SessionEnd, so those two would save nothing.",
     ),
     (

@@ -205,6 +205,8 @@ def _claude_hooks(script: Path) -> tuple[Hook, ...]:
         Hook("Stop", script, ("stop",)),
         Hook("SessionStart", script, ("sessionstart",)),
         Hook("PostToolUse", script, ("posttooluse",), matcher="Write|Edit|MultiEdit|Read|Bash"),
+        # A command that fails may still have removed files, and it fires no PostToolUse.
+        Hook("PostToolUseFailure", script, ("posttooluse",), matcher="Bash"),
         # The client accepts 10,000 characters from one hook, and each of the two indexes may need three hooks.
         *(Hook(event, script, (f"index-{n}",)) for event in ("SessionStart", "SubagentStart") for n in range(1, 7)),
     )

@@ -54,8 +54,8 @@ def test_hooks_are_registered(
         if not hook.names_script:
             fix = f"Name {layout.hook}, in quotes if its path has a space or a quote."
             flag(hook.at, f"has a {hook.event} command that misses the hook script", subject=hook.event, fix=fix)
-        elif hook.argument not in (None, hook.event.lower(), f"index-{hook.part}"):
-            message = f"does not give the {hook.event} hook the argument `{hook.event.lower()}`"
+        elif hook.argument not in (None, usual := hook.event.lower().removesuffix("failure"), f"index-{hook.part}"):
+            message = f"does not give the {hook.event} hook the argument `{usual}`"
             flag(hook.at, message, subject=hook.event, fix=REINSTALL)
         elif first.setdefault((hook.event, hook.matcher.strip("*"), hook.part), hook).command != hook.command:
             message = f"runs the hook twice on {hook.event}"  # the client merges only identical commands

@@ -139,7 +139,7 @@ def test_a_harness_installed_by_hand_is_upgraded_in_place_and_restored(tmp_path)
     text = instructions.read_text()
     assert [text.count(part) for part in ("## Memory system v2", "### Log", "## YYYY", "<dev-slug>")] == [1, 1, 1, 0]
     assert text.endswith("-->\n### My own rule\n\nNo emoji.\n\n@other.md\n```\nmake\n```\n## Later\n\nStays.\n")
-    assert [len(commands(home, event)) for event in settings_of(home)["hooks"]] == [1, 1, 1, 1, 7, 1, 6]
+    assert [len(commands(home, event)) for event in settings_of(home)["hooks"]] == [1, 1, 1, 1, 7, 1, 1, 6]
     assert {path: path.read_bytes() for path in memories} == memories
     assert memvet("verify", f"--today={TODAY}", home=home).returncode == 0
     uninstall(home)
