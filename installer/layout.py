@@ -20,8 +20,8 @@ TOOLS = ("search", "new", "supersede", "confirm", "retire", "propose")
 MEMORY_SUBFOLDERS = ("archive", "_templates", "lint-reports")
 _PLACEHOLDER = r"\{\{(\w+)(\|sh)?\}\}"
 _SEEDS = {
-    "feedback_elixir_phoenix_conventions.md": "conventions for Elixir and Phoenix that came with the harness",
-    "feedback_low_dependency_functional.md": "the harness's conventions: standard library first, immutable data",
+    "feedback_elixir_phoenix_conventions.md": "the spec's Elixir and Phoenix rules",
+    "feedback_low_dependency_functional.md": "the spec's style: few dependencies, immutable data",
 }
 
 

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,7 +19,7 @@ SKILLS = {"memory-search": "memvet-agent search", "memory-lint": "memvet/memvet"
 
 def run(home: Path, *command: object) -> subprocess.CompletedProcess[str]:
     env = {"HOME": str(home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
-    line = ["/bin/sh", "-c", '"$@"', "sh", *map(str, command)]
+    line = [*map(str, command)]
     return subprocess.run(line, env=env, cwd=home, input="", capture_output=True, text=True, timeout=120)
 
 
@@ -90,7 +91,8 @@ def losses(client: Path, home: Path, with_weekly: bool) -> list[str]:
         "write check": "[memory check]" in later or not (own / "bad.md").exists(),
     }
     if with_weekly:
-        run(home, home / ".claude/skills/memory-lint/run.sh")
+        with suppress(OSError):  # systemd starts it with no shell
+            run(home, home / ".claude/skills/memory-lint/run.sh")
         report = shared / f"lint-reports/{date.today()}.md"
         works["weekly lint"] = report.exists() and "could not run" not in report.read_text()
     return [name for name, does_work in works.items() if not does_work]

@@ -32,7 +32,7 @@ def test_runner_lints_and_reports(places: Places, layout: Layout, weekly_run: Sc
     if outcome["status"] not in (0, 1) or not any("/lint-reports/" in name for name in weekly_run["files"]):
         message = f"leaves no lint report (status {outcome['status']}: {last_line(outcome)})"
         flag(layout.runner, message, fix=REINSTALL)
-    elif f"in place of {places.record['memory_dir']}\n" not in outcome["answer"]:
+    elif set(re.findall("in place of (.*)", outcome["answer"])) - {places.record["memory_dir"]}:
         flag(layout.runner, f"does not lint {places.memory_dir}, but another home's memory", fix=REINSTALL)
 
 

@@ -17,7 +17,7 @@ _ONLY_WHEN_MANAGED = {
     "allowManagedPermissionRulesOnly": "the rules that let agents save without asking",
     "strictPluginOnlyCustomization": "the user's own hooks, skills or MCP servers",
 }
-_LEAST_MILLISECONDS = {"MCP_TIMEOUT": 2000, "MCP_CONNECT_TIMEOUT_MS": 2000, "MCP_TOOL_TIMEOUT": 1000}
+_LEAST_MILLISECONDS = {"MCP_TIMEOUT": 2000, "MCP_CONNECT_TIMEOUT_MS": 2000}
 # What `verify --live` carries over to its copy, beside the hooks and the permission rules.
 KEYS = ("claudeMdExcludes", "skillOverrides", "allowedMcpServers", "deniedMcpServers", "disableAllHooks")
 VARIABLES = (*SWITCHES, *_LEAST_MILLISECONDS, "MEMVET_CHECK")

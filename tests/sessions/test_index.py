@@ -97,3 +97,13 @@ def test_an_overdue_lint_outlives_its_session_and_is_announced_in_the_next(claud
         [request] = terminal.say("Hello")
         assert f"The weekly memory lint has 1 new finding: {harness.report}" in request.text
         wait_for(lambda: "1 new finding" in terminal.screen, "the notice on the screen")
+
+
+def test_memvet_adds_little_text_to_a_session(claude, harness):
+    editor = {"CLAUDE_CODE_ENTRYPOINT": "sdk-ts"}
+    texts = [claude.first_request(env=editor)]
+    assert memvet("uninstall", home=harness.home).returncode == 0
+    texts.append(claude.first_request(env=editor))
+    slug = harness.memory.parent.name
+    with_memvet, without = (text.replace(str(harness.home), "/home/me").replace(slug, "-home-me-dev") for text in texts)
+    assert 1_500 < len(with_memvet) - len(without) <= 2_600
