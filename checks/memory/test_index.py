@@ -146,9 +146,9 @@ def test_the_whole_index_is_loaded(store: Store, flag: Flag) -> None:
 def test_index_lines_are_short(store: Store, config: Config, profile: str, flag: Flag) -> None:
     """Index lines are short: each takes up context in every session, and counts towards the load limit.
 
-    One of the client's own folders gets a single note, and only once its index has used half of the limit.
+    One of the client's own folders gets a single note, and only once its index has used half of the characters.
     """
-    if profile == "native" and store.index.load.share < 0.5:
+    if profile == "native" and store.index.load.units < MAX_UNITS / 2:
         raise NotApplicable("the index has room to spare")
     about = {entry.spot: entry.target for entry in store.index.entries if entry.is_first}
     for index in flag.each(store.index.documents):
@@ -170,7 +170,11 @@ def test_each_memory_is_listed_once(store: Store, profile: str, flag: Flag) -> N
     first: dict[str, Spot] = {}
     for entry in flag.each(store.index.entries):
         index, number = store.by_path[entry.spot.path], entry.spot.line or 1
-        if entry.path and entry.is_first and (index.marker(number) or index.lines[number - 1].startswith("|")):
+        line, marker = index.lines[number - 1], index.marker(number)
+        # A note that ends with "see topic.md" is no entry.
+        opening = line.removeprefix(marker).lstrip("|*` ")
+        is_entry = (marker or line.startswith("|")) and opening.startswith(("[", "./", entry.target))
+        if entry.path and entry.is_first and is_entry:
             earlier = first.setdefault(entry.path, entry.spot)
             if earlier != entry.spot:
                 message = f"lists `{entry.path}` again, after {earlier.path}:{earlier.line}"

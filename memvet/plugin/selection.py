@@ -73,7 +73,7 @@ def pytest_collection_finish(session: pytest.Session) -> None:
     if len(hosts := {target.host for _, target in plain.values()}) > 1:
         _give_each_host_a_thread(plain, hosts, session.config)
     elif CORES > 1 and hosts == {LOCAL}:
-        _give_heavy_rules_a_process(plain, session.items)
+        _give_heavy_rules_processes(plain, session.items)
 
 
 def _plain_rule(item: pytest.Item) -> tuple[Rule, Target] | None:
@@ -110,16 +110,25 @@ def _give_each_host_a_thread(
         config.add_cleanup(partial(thread.shutdown, wait=False, cancel_futures=True))
 
 
-def _give_heavy_rules_a_process(plain: dict[pytest.Item, tuple[Rule, Target]], items: list[pytest.Item]) -> None:
-    """Their tests go last, and only fetch what they flagged."""
+def _give_heavy_rules_processes(plain: dict[pytest.Item, tuple[Rule, Target]], items: list[pytest.Item]) -> None:
+    """The targets are dealt out among the cores. The tests of these rules go last, and only fetch what they flagged."""
     heavy = {item: found for item, found in plain.items() if found[0].heavy}
-    if 0 < len(heavy) < len(items):
-        flags = cache(in_fork(lambda: [_rehearsed(*found) for found in heavy.values()]))
-
-        def flag_at(position: int) -> Flag | None:
-            return flags()[position]
-
-        for position, item in enumerate(heavy):
-            wait: Callable[[], Flag | None] = partial(flag_at, position)
+    targets = list(dict.fromkeys(target for _, target in heavy.values()))
+    if len(heavy) == len(items) and len(targets) == 1:
+        return
+    for core in range(min(CORES, len(targets))):
+        own = set(targets[core::CORES])
+        share = {item: found for item, found in heavy.items() if found[1] in own}
+        flags = cache(in_fork(partial(_all_rehearsed, list(share.values()))))
+        for position, item in enumerate(share):
+            wait: Callable[[], Flag | None] = partial(_flag_at, flags, position)
             item.stash[HEAD_START] = wait
-        items.sort(key=heavy.__contains__)
+    items.sort(key=heavy.__contains__)
+
+
+def _all_rehearsed(rules: list[tuple[Rule, Target]]) -> list[Flag | None]:
+    return [_rehearsed(*found) for found in rules]
+
+
+def _flag_at(flags: Callable[[], list[Flag | None]], position: int) -> Flag | None:
+    return flags()[position]
