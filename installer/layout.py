@@ -19,6 +19,7 @@ PAYLOAD = Path(__file__).with_name("payload")
 TOOLS = ("search", "new", "supersede", "confirm", "retire", "propose")
 MEMORY_SUBFOLDERS = ("archive", "_templates", "lint-reports")
 _PLACEHOLDER = r"\{\{(\w+)(\|sh)?\}\}"
+_PATH_OF_AN_INSTALL = re.compile(r"/memvet/(memvet|env/)|/memory\b")
 _SEEDS = {
     "feedback_elixir_phoenix_conventions.md": "the spec's Elixir and Phoenix rules",
     "feedback_low_dependency_functional.md": "the spec's style: few dependencies, immutable data",
@@ -171,11 +172,11 @@ def with_own_paths(text: str, wanted: str, home: Path) -> str:
     """
     unquoted = str(home).partition("'")[0]  # quoting for the shell changes what follows an apostrophe
     in_home = re.compile(rf"(?<![\w./-]){re.escape(unquoted)}[/']")
-    if in_home.search(text) or not in_home.search(wanted):
+    if in_home.search(text) or not in_home.search(wanted) or not _PATH_OF_AN_INSTALL.search(text):
         return text
     path = Path("{{path}}")
     templates = [file.read_text(encoding="utf-8") for file in sorted(PAYLOAD.glob("s*/*"))]
-    templates += [servers.for_claude(path), servers.for_codex(path, True), str(path)]
+    templates += [servers.for_claude(path), servers.for_codex(path, True), f"{path}/memory-lint.timer"]
     for line in (line for template in templates for line in template.splitlines() if re.search(_PLACEHOLDER, line)):
         literals = re.split(_PLACEHOLDER, line)[::3]
         like = re.compile("^" + "'?[/{].*?".join(map(re.escape, literals)) + "$", re.MULTILINE)

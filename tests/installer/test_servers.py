@@ -68,3 +68,10 @@ def test_a_file_that_cannot_take_the_entry_stops_the_install_before_it_writes(ho
     before = contents(home)
     done = memvet("install", "--agent=claude,codex", "--scheduler=none", home=home)
     assert (done.returncode, "PRIVATE" in done.stderr, contents(home)) == (2, False, before)
+
+
+def test_a_server_of_the_users_own_under_our_name_is_not_taken_for_another_homes(home):
+    theirs = {"mcpServers": {"memvet": {"command": "/opt/bin/uvx", "args": ["memvet", "mcp"]}}}
+    write(home, {".claude.json": json.dumps(theirs)})
+    assert "yours stays" in install(home)
+    assert json.loads((home / ".claude.json").read_text()) == theirs
