@@ -86,6 +86,8 @@ def test_no_setting_drops_a_part_of_the_harness(
         for file, keys, loss in dropped_by(files, layout, disk, is_managed=files is managed):
             if file is not saved_settings or keys != ("disableAllHooks",):  # `hooks-enabled` has that one
                 severity: Severity = "warning" if files in project_settings else "error"
+                if files is managed and keys[0].endswith("McpServers"):  # agents then save with memvet-agent
+                    severity = "note"
                 flag(file.at(*keys), f"turns off {loss}", subject=keys[-1], severity=severity, fix=fix)
     for path in (path for path in paths if path.name == "managed-mcp.json" and places.record):
         flag(path, "replaces the user's MCP servers, so agents save with `memvet-agent`", severity="note", fix=fix)

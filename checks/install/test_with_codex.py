@@ -53,6 +53,19 @@ def test_codex_gets_the_index(
         flag(codex.index_printer, message, fix=REINSTALL)
 
 
+@rule("codex-tools", marks=["install", "client"], severity="error")
+def test_codex_has_the_tools(places: Places, layout: Layout, codex: Codex, flag: Flag) -> None:
+    """Codex has the tools `search` and `propose`, and no other: from its sandbox, it cannot propose in any other way."""
+    require_unmoved(places)
+    launchers = (str(layout.full_command), f"{places.record['claude_dir']}/memvet/memvet")
+    match flag.each([codex.settings()])[0]:
+        case {"mcp_servers": {"memvet": {"command": command, "args": ["mcp", "--propose-only"]} as entry}}:
+            if command not in launchers or entry.get("enabled") is False or entry.get("disabled_tools"):
+                flag(codex.config, "has a `memvet` server that is turned off, or is another home's", fix=REINSTALL)
+        case _:
+            flag(codex.config, "does not register `memvet mcp --propose-only`", fix=REINSTALL)
+
+
 @rule("codex-trust", marks=["install", "client"], severity="note")
 def test_codex_trusts_the_hook(codex: Codex, codex_hooks: list[Hook], flag: Flag) -> None:
     """Codex trusts the hook: it silently skips one that the user has not approved, and memvet approves nothing.

@@ -20,14 +20,17 @@ class Codex(NamedTuple):
     index_printer: Path
     config: Path
 
+    def settings(self) -> dict[str, Any]:
+        try:
+            return tomllib.loads(self.disk.document(self.config).text) if self.disk.has(self.config) else {}
+        except tomllib.TOMLDecodeError:
+            raise NotVerified(f"{self.config} is not valid TOML") from None
+
     def hook_state(self, hook: Hook) -> dict[str, Any]:
         """What Codex noted when the user reviewed a SessionStart hook, which it knows by its place in hooks.json."""
         *_, group, _, handler = hook.keys
         try:
-            config = tomllib.loads(self.disk.document(self.config).text) if self.disk.has(self.config) else {}
-            states: dict[str, dict[str, Any]] = config.get("hooks", {}).get("state", {})
-        except tomllib.TOMLDecodeError:
-            raise NotVerified(f"{self.config} is not valid TOML") from None
+            states: dict[str, dict[str, Any]] = self.settings().get("hooks", {}).get("state", {})
         except AttributeError:
             raise NotVerified(f"`hooks` in {self.config} is not a table") from None
         paths = (self.hooks_file, self.disk.status(self.hooks_file)["real_path"])

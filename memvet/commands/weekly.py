@@ -109,15 +109,15 @@ def _faults_of_the_install(args: argparse.Namespace) -> "list[Finding]":
 
 
 def _raise_the_alarm(faults: "list[Finding]", places: Places, status: int) -> int:
-    """Leave a line for the next session. If no hook would show it, notify the desktop, and fail the scheduler's job."""
+    """Leave a line for the next session. If no hook may show it, notify the desktop, and fail the scheduler's job."""
     from memvet.hooks.health import INSTALL_NEWS
 
     news = f"The weekly check found that {faults[0].location} {faults[0].message}."
     print(news, file=sys.stderr)
+    with suppress(OSError):
+        places.state_dir.mkdir(0o700, parents=True, exist_ok=True)
+        (places.state_dir / INSTALL_NEWS).write_text(news, encoding="utf-8")
     if not any(fault.rule in _RULES_ON_HOOKS for fault in faults):
-        with suppress(OSError):
-            places.state_dir.mkdir(0o700, parents=True, exist_ok=True)
-            (places.state_dir / INSTALL_NEWS).write_text(news, encoding="utf-8")
         return max(status, 1)
     for program, *arguments in _NOTIFIERS:
         if places.is_own_home and shutil.which(program):

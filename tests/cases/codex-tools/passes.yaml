@@ -1,0 +1,2 @@
+base: installed
+shell: $PYTHON -m memvet install --agent=claude,codex
