@@ -55,7 +55,7 @@ def test_codex_gets_the_index(
 
 @rule("codex-tools", marks=["install", "client"], severity="error")
 def test_codex_has_the_tools(places: Places, layout: Layout, codex: Codex, flag: Flag) -> None:
-    """Codex has the tools `search` and `propose`, and no other: from its sandbox, it cannot propose in any other way."""
+    """Codex has the tools `search` and `propose`, and no other: its sandbox leaves no other way to propose."""
     require_unmoved(places)
     launchers = (str(layout.full_command), f"{places.record['claude_dir']}/memvet/memvet")
     match flag.each([codex.settings()])[0]:
