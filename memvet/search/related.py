@@ -21,7 +21,7 @@ _SAME_IN_WORDS, _SAME_IN_MEANING = 0.85, 0.65
 _UNRELATED = 0.2  # the cosine, and also the scaled score, that two memories of one project reach by chance
 _OPENING = 24  # the words of a memory, from its name on, that are taken to say what it is about
 _READ = 3000  # characters of a body in which a value is looked for
-_MAX_HOLDERS = 12  # a word that more memories have is the project's vocabulary, and not one memory's value
+_MAX_HOLDERS = 5  # a word that more memories have, and over a tenth of them, is vocabulary and not a value
 _TOKEN = re.compile(r"`[^`\n]{2,80}`|\w(?:[\w.:/@+-]*\w)?|[.!?:\n]")
 _DATE = re.compile(r"(?:19|20)\d\d(?:-\d\d){0,2}(?:T.*)?")
 
@@ -82,8 +82,8 @@ class Neighbourhood:
             phrase = " ".join(telling_words(fact.text)[:1])
             having = [id for id in self.scorer.having(phrase) if id in self.live and id not in (old, new)]
             own = {id: holder for id in having if (holder := _holder(self.text(id), fact))}
-            if fact.replacement or len(own) <= _MAX_HOLDERS:
-                found = found | {id: holder for id, holder in own.items() if id not in found}
+            if fact.replacement or len(own) <= max(_MAX_HOLDERS, len(self.live) // 10):
+                found |= {id: holder for id, holder in own.items() if id not in found}
         return list(found.values())
 
 

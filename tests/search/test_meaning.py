@@ -52,8 +52,8 @@ def test_with_the_real_model(home):
     done = memvet("new", *labels, "--body=We moved to Cloudflare Pages.", home=home)
     assert ["hosting.md" in done.stdout, "pets.md" in done.stdout] == [True, False]
 
-    [vectors] = (home / ".cache/memvet").glob("meaning-*")
-    vectors.write_bytes(vectors.read_bytes()[:500])
+    for vectors in (home / ".cache/memvet").glob("meaning-*"):
+        vectors.write_bytes(vectors.read_bytes()[:500])
     assert found(home, "puppy") == (["pets.md"], "")
 
     [snapshot] = (home / ".cache/memvet/models").glob("*/snapshots/*")
