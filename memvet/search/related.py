@@ -109,7 +109,7 @@ def dropped_values(old: Text, new: Text) -> Iterator[Retired]:
     paragraph = re.sub(r"(?m)^#.*", "", old.body[:_READ]).strip().partition("\n\n")[0]  # headings capitalise any word
     opening = _TOKEN.findall(f"{old.description}\n{paragraph}")
     marked = [token for previous, token in pairwise(["\n", *opening]) if _is_marked(token, previous)]
-    # "We moved from Netlify to Cloudflare" still has the old name. Where both texts have a word, it counts as kept.
+    # "We moved from Netlify to Cloudflare" still has the old name. After such words, it does not count as kept.
     kept = re.sub(r"(?i)\b(?:from|not|was|instead of|no longer|replaces?|off) \S+", "", f"{new.description} {new.body}")
     for token in dict.fromkeys([*swapped, *marked]):
         fact = Retired(token.strip("`"), swapped.get(token, "").strip("`"))
