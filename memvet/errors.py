@@ -1,5 +1,6 @@
 """The ways in which memvet declines to give a result, and how a command then ends."""
 
+import io
 import sys
 from collections.abc import Callable
 
@@ -28,6 +29,8 @@ def ambiguous(id: str, folders: list[str]) -> Refused:
 
 def guarded(program: str, job: Callable[[], int]) -> int:
     """Run a command so that exit status 1 only ever means findings."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal need not have every character of a memory
     try:
         return job()
     except (Refused, CannotCheck, OSError) as error:

@@ -14,7 +14,7 @@ from memvet.errors import CannotCheck
 from memvet.probe.projects import client_slug
 
 RULES = ("### Schema", "180 days", "flushes are on", "Search before", "append-only")
-SKILLS = {"memory-search": "memvet-agent search", "memory-lint": "memvet/memvet", "memory-wrap": "memvet closeout"}
+SKILLS = {"memory-search": "memvet-agent search", "memory-lint": "memvet lint", "memory-wrap": "memvet closeout"}
 
 
 def run(home: Path, *command: object) -> subprocess.CompletedProcess[str]:
