@@ -3,6 +3,7 @@
 import argparse
 import os
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from memvet.edit.claims import current_session
@@ -11,7 +12,7 @@ from memvet.host.places import Places, find_account, find_places, named_project
 from memvet.options import where_from
 from memvet.probe.files import json_object
 from memvet.probe.places import rehearsal_project
-from memvet.probe.projects import Project, checkout_of, default_folder, is_same, project_at
+from memvet.probe.projects import Project, checkout_of, default_folder, folders_with_slug, is_same, project_at
 
 SCOPES = ("project", "shared")
 
@@ -86,6 +87,13 @@ def _project_here(places: Places) -> Project | None:
         folder = os.getcwd()
     except FileNotFoundError:
         raise Refused("The working folder has been deleted, so its project is not known. Change to another.") from None
+    # A memory folder that is kept in git is no project itself. It belongs to the one that it is about.
+    real, projects = Path(folder).resolve(), (places.claude_dir / "projects").resolve()
+    if real.is_relative_to(places.shared_dir.resolve()):
+        return None
+    if projects in real.parents:
+        root = next(folders_with_slug(real.relative_to(projects).parts[0]), None)
+        return project_at(root, home, claude_dir) if root else None
     checkout = checkout_of(folder)
     project = project_at(folder, home, claude_dir)
     if checkout and not project.opted_out_by:

@@ -99,3 +99,12 @@ def test_turns_go_to_a_new_clone_and_not_to_another_repository_in_the_same_folde
     shutil.rmtree(two.shop)
     git("remote", "add", "origin", remote, cwd=two.repository("shop"))
     assert is_quoted(two, two.shop) == is_the_same
+
+
+def test_a_memory_folder_in_git_is_not_a_project_of_its_own(two):
+    write(own := two.folder_of(two.shop), {"MEMORY.md": "# Index\n"})
+    fact = ("new", "--type=reference", "--name=a", "--description=b", "--body=c")
+    for folder in (own, two.memory):
+        git("init", "-q", cwd=folder)
+        assert memvet(*fact, home=two.home, cwd=folder).returncode == 0
+        assert (folder / "reference_a.md").exists()
