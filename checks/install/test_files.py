@@ -60,7 +60,8 @@ def test_nobody_else_can_write(places: Places, layout: Layout, disk: Disk, flag:
     disk.require_folder(places.claude_dir)
     scripts = [layout.hook, layout.runner, layout.agent_command, layout.full_command]
     files = [*scripts, *layout.client_files, layout.memory_index, layout.log, layout.service, layout.timer]
-    files += [*disk.inside(layout.launch_agents), layout.own_rules, *disk.inside(layout.own_rules), layout.record]
+    files += [*disk.inside(layout.launch_agents), layout.record]
+    files += [path for path in disk.entries if path.is_relative_to(layout.own_rules)]
     files += [layout.wrap_skill, places.state_dir, *(path for path in disk.entries if path.suffix == ".conf")]
     folders = [folder for path in files for folder in path.parents if folder.is_relative_to(places.claude_dir)]
     present = filter(disk.has, {*files, *folders, places.memory_dir, places.unit_dir})

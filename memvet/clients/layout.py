@@ -157,7 +157,7 @@ def disk(host: Host, places: Places, layout: Layout) -> Disk:
     patterns = [
         f"{glob.escape(str(layout.launch_agents))}/*memory-lint*.plist",
         f"{glob.escape(str(places.unit_dir))}/*.d/*.conf",
-        f"{glob.escape(str(layout.own_rules))}/*",
+        *(f"{glob.escape(str(layout.own_rules))}{'/*' * depth}" for depth in (1, 2, 3)),
         *(f"{path.parent}/managed-settings.d/*.json" for path in MANAGED_SETTINGS),
     ]
     return look_at(host, places, paths, patterns)

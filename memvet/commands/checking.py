@@ -56,13 +56,17 @@ def add_rules_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rules", metavar="DIR", help="a folder of your own rules, besides ~/.claude/memvet/rules")
 
 
-def own_rule_folders(args: argparse.Namespace) -> list[Path]:
+def own_rule_folders(args: argparse.Namespace, mark: str = "lint") -> list[Path]:
     """The folders of the user's own rules.
 
     None is inside a memory folder: agents write there unasked, and a stranger's folder must be safe to lint.
     """
     usual = find_places(options.where_from(args)).claude_dir / "memvet/rules"
     folders = [usual] if usual.is_dir() else []
+    if open_to_all := next((p for p in [*folders, *usual.rglob("*")] if p.exists() and p.stat().st_mode & 0o002), None):
+        if mark != "install":  # there, `file-modes` reports it
+            raise Refused(f"Anybody can write to {open_to_all}, so your own rules are not run. Run `chmod o-w` on it.")
+        folders = []
     if given := getattr(args, "rules", None):
         folders.append(Path(given).expanduser().absolute())
         if not folders[-1].is_dir():
@@ -73,7 +77,7 @@ def own_rule_folders(args: argparse.Namespace) -> list[Path]:
 def check(mark: str, args: argparse.Namespace, *more: str) -> Run:
     """`more` are options for pytest itself."""
     given = options.as_given(args, options.WHERE | options.CHECKS | options.LINT | options.CHANGED | options.VERIFY)
-    run = run_checks(mark, [*more, *given], own_rule_folders(args))
+    run = run_checks(mark, [*more, *given], own_rule_folders(args, mark))
     run.given += tuple(displayable(option) for option in options.as_given(args, ["--rules"]))
     return run
 

@@ -278,3 +278,12 @@ def test_auto_memory_that_the_shell_turns_off_is_noted_for_its_own_home_alone(ho
     for callers_home, notes in ((home, 1), (tmp_path, 0)):
         monkeypatch.setenv("HOME", str(callers_home))
         assert len(verify(home)["auto-memory-off"].findings) == notes
+
+
+def test_rules_that_anybody_can_write_are_reported_and_never_run(home):
+    by_hand.build(home)
+    write(home, {".claude/memvet/rules/test_mine.py": f"open({str(home / 'ran')!r}, 'w')"})
+    (home / ".claude/memvet/rules").chmod(0o777)
+    assert "everybody can change it" in memvet("verify", "--select=file-modes", home=home).stdout
+    assert "Anybody can write" in memvet("lint", home=home).stderr
+    assert not (home / "ran").exists()
