@@ -8,7 +8,6 @@ from __future__ import annotations
 import os
 import re
 import subprocess
-import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -117,6 +116,8 @@ def records(
 
     `git_options` go before the subcommand. If git fails, this raises `OSError`.
     """
+    import tempfile  # hooks run git too, and have no time to import this
+
     with tempfile.TemporaryFile() as errors, _start(folder, arguments, errors, git_options) as process:
         assert process.stdin
         assert process.stdout
