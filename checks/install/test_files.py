@@ -91,7 +91,7 @@ def test_helper_commands_exist(places: Places, layout: Layout, disk: Disk, flag:
         and str(layout.wrap_skill) in owned_files(places)
         and (fault := load_fault(disk.document(layout.wrap_skill)))
     ):
-        flag(*fault, fix=REINSTALL)
+        flag(*fault, severity="note", fix=REINSTALL)  # the skill still loads, without its description
     python = places.record.get("python")
     for command in flag.each([layout.agent_command, layout.full_command]):
         if problem := disk.problem(command):
@@ -152,7 +152,8 @@ def test_installed_files_are_still_whole(places: Places, layout: Layout, disk: D
             continue
         plain = text.replace("'\"'\"'", "'").replace("~/", f"{places.home}/").replace("$HOME/", f"{places.home}/")
         ends = (match.end() for match in re.finditer(r"(?<=/memvet/memvet)\b|/projects/[^/\s<*]+/memory\b", plain))
-        if not all(plain[:end].removesuffix("/memvet/memvet").endswith((*own,)) for end in ends):
+        is_astray = path in (layout.hook, layout.agent_command, layout.full_command) and not any(map(plain.count, own))
+        if is_astray or not all(plain[:end].removesuffix("/memvet/memvet").endswith((*own,)) for end in ends):
             flag(path, "names the memory or the commands of another home", fix=REINSTALL)
         elif needed.get(path, "") not in text:
             flag(path, f"has lost its instructions: it no longer mentions `{needed[path]}`", fix=REINSTALL)

@@ -1,5 +1,7 @@
 """settings.json, and the hooks that the spec registers in it."""
 
+import re
+
 from memvet.clients.commands import Commands, last_line, why_not_run
 from memvet.clients.hooks import Hook, why_not_fired
 from memvet.clients.layout import REINSTALL, Disk, Layout, require_unmoved
@@ -88,7 +90,8 @@ def test_hooks_run_as_registered(
         if (outcome := commands[hook.name])["status"] != 0:
             message = f"has a {hook.event} hook that ends with status {outcome['status']}: {last_line(outcome)}"
             flag(hook.at, message, subject=hook.event, fix=REINSTALL)
-        elif outcome["errors"]:  # memvet's hook ends with status 0 whatever goes wrong
+        # memvet's hook ends with status 0 whatever goes wrong, and prints each error after the time.
+        elif re.search(r"(?m)^[\d-]{10}T" if places.record else r"\S", outcome["errors"]):
             message = f"has a {hook.event} hook that reports: {last_line(outcome)}"
             flag(hook.at, message, subject=hook.event, severity="warning", fix="Remove the cause.")
     if mixed := [hook.event for hook in hooks if hook.names_script and hook.argument is None]:

@@ -146,7 +146,7 @@ def _converse(process: subprocess.Popen[str], lines: str) -> str:
         for line in lines.splitlines(keepends=True):
             os.write(process.stdin.fileno(), line.encode())
             if '"id"' in line:
-                answers.append(process.stdout.readline())
+                answers.append(next((answer for answer in process.stdout if answer.startswith("{")), ""))
     return "".join(answers)
 
 
