@@ -33,7 +33,7 @@ def commands_in(page):
 COMMAND_LINES = [
     pytest.param(command, id=f"{page.stem}-{number}")
     for page in PAGES
-    if page.name != "week.md"
+    if page.name not in ("week.md", "two-machines.md")  # each is a story, with a test of its own
     for number, command in enumerate(commands_in(page))
     if not NEEDS_MORE.search(command) and not command.startswith("install ")
 ]

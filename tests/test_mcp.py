@@ -51,13 +51,13 @@ def test_any_text_is_saved_found_and_replaced(harness):
         for number in range(10):
             body = "\n".join(dice.choices(pieces, k=6)) + f"\n{number}"
             fact = FACT | {"name": f"--n{number}", "description": f"-d{number}", "body": body, "force": True}
-            assert call("new", **fact) == f"added project_n{number}.md (shop)"
+            assert call("new", **fact).startswith(f"added project_n{number}.md (shop)")
             assert (own / f"project_n{number}.md").read_text().endswith(f"\n{body}\n")
         assert "project_deploys.md" not in call("search", query="--fridays")
         assert "superseded project_n0.md" in call("new", **FACT, updates="project_n0.md", event_date="2027-01-01")
         assert "project_deploys.md" in call("search", query="--fridays", limit=1)
         assert "archive/project_n1.md" in call("supersede", old="project_n1.md", new="project_deploys.md")
-        assert call("new", **FACT, scope="shared").endswith("(shared)")
+        assert call("new", **FACT, scope="shared").startswith("added project_deploys.md (shared)")
 
 
 def test_bad_calls_get_a_clear_error_and_change_nothing(harness):

@@ -102,10 +102,11 @@ def _lint_and_file(args: argparse.Namespace) -> int:
 
 
 def _faults_of_the_install(args: argparse.Namespace) -> "list[Finding]":
-    """Other tools overwrite settings, long after the install was verified."""
+    """Other tools overwrite settings, long after the install. The schedule is left out, as this run has come."""
     from memvet.commands.checking import check
 
-    return [finding for finding in check("install", args).findings if finding.severity == "error"]
+    results = [result for result in check("install", args).results if not (result.spec or "").startswith("6.6")]
+    return [finding for result in results for finding in result.findings if finding.severity == "error"]
 
 
 def _raise_the_alarm(faults: "list[Finding]", places: Places, status: int) -> int:

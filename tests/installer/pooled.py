@@ -6,6 +6,7 @@ import sys
 import tarfile
 from contextlib import redirect_stdout
 
+from memvet import __version__
 from memvet.commands import upgrading
 from tests.support.components import missing
 from tests.support.folders import TODAY, memory_dir_of
@@ -28,6 +29,8 @@ def unpack_release(folder):
         missing(f"commit {RELEASE} is not in this clone")
     with tarfile.open(fileobj=io.BytesIO(done.stdout)) as archive:
         archive.extractall(folder, filter="data")
+    # Its installer takes only an interpreter whose memvet has the same version, and is given this one.
+    (init := folder / "memvet/__init__.py").write_text(init.read_text().replace("0.1.0", __version__))
     return folder
 
 

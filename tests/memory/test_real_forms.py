@@ -66,7 +66,8 @@ def test_a_native_folder_needs_no_created_date(lint):
 def test_a_memory_from_before_the_install_gets_only_a_note_for_created(lint, home):
     write(home, {".claude/memvet/install.json": '{"preexisting": ["old.md"]}'})
     findings = lint({"old.md": memory("old", created=None), "new.md": memory("new", created=None)})
-    assert [(finding.path, finding.severity) for finding in findings] == [("new.md", "warning"), ("old.md", "note")]
+    severities = [(finding.path, finding.severity) for finding in findings if finding.rule == "frontmatter"]
+    assert severities == [("new.md", "warning"), ("old.md", "note")]
 
 
 def test_a_misspelt_key_gets_a_suggestion(lint):

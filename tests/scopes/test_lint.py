@@ -78,7 +78,8 @@ def test_the_weekly_run_knows_what_is_new_in_each_project(faulty):
     assert not (faulty.folder_of(faulty.blog) / "lint-reports").exists()
     write(faulty.folder_of(faulty.shop), {"MEMORY.md": "# Index\n"})
     assert [(f["project"], f["rule"]) for f in report("lint", home=faulty.home)["findings"] if f["new"]] == [
-        ("shop", "orphan")
+        ("shop", "orphan"),
+        ("shop", "lost-memory"),
     ]
 
 

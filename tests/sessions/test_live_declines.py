@@ -47,4 +47,5 @@ def test_managed_settings(live_session, client, tmp_path):
 
 
 def test_another_host(live_session, client, tmp_path):
-    assert (live_session(Host()).status, (tmp_path / "started").exists()) == ("could-not-check", False)
+    (other := Host()).name = "ssh://other"
+    assert (live_session(other).status, (tmp_path / "started").exists()) == ("could-not-check", False)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 
 from tests.support.folders import write
 from tests.support.installed import Installed
@@ -15,8 +16,14 @@ def played(page, home):
     write(harness.project, {"src/round.py": "def round_half_up(total): ...\n"})
     write(harness.project, {"CLAUDE.md": "# Shop\n"})
     git("add", ".", cwd=harness.project)
-    git("commit", "-m", "Round totals", cwd=harness.project)
-    env = {"PATH": f"{home}/.local/bin:{os.environ['PATH']}", **GIT_IDENTITY}
+    git("commit", "-m", "Round totals", cwd=harness.project, date="2026-01-05")
+    later = f"{int(time.time()) + 60} +0000"  # the code moves after the memory is written, however fast this runs
+    env = {
+        "GIT_AUTHOR_DATE": later,
+        "GIT_COMMITTER_DATE": later,
+        "PATH": f"{home}/.local/bin:{os.environ['PATH']}",
+        **GIT_IDENTITY,
+    }
 
     def replay(block):
         if block[1] == "text":
