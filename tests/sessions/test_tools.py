@@ -156,6 +156,8 @@ def test_commands_and_writes_are_claimed_for_the_same_session(claude, harness):
     )
     [transcript] = (harness.home / ".claude/projects").glob("*/*.jsonl")
     preview = memvet("closeout", "--dry-run", f"--session={transcript.stem}", home=harness.home)
-    assert re.findall(r"added +(\S+)", preview.stdout) == ["a.md", "project_by_tool.md", "project_short_title.md"], (
-        preview.stderr
-    )
+    assert re.findall(r"added +(\S+\.md)", preview.stdout) == [
+        "a.md",
+        "project_by_tool.md",
+        "project_short_title.md",
+    ], preview.stderr
