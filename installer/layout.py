@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from . import disk, merging, servers
+from . import disk, merging, sections, servers
 from .disk import Change, FileKind, Refused
-from .merging import Hook, Section, SettingsEntries
+from .merging import Hook, SettingsEntries
+from .sections import Section
 
 PAYLOAD = Path(__file__).with_name("payload")
 TOOLS = ("search", "new", "supersede", "confirm", "retire", "propose")
@@ -294,7 +295,7 @@ def _with_seeds(index: str, seeds: list[str]) -> str:
     start = _type_heading(lines, "feedback")
     if not entries or start is None:
         return index
-    stop = next((number for number in merging.heading_lines(lines) if number > start), len(lines))
+    stop = next((number for number in sections.heading_lines(lines) if number > start), len(lines))
     last = max(number for number in range(start, stop) if lines[number].strip())
     above = merging.append_lines(
         "".join(lines[: last + 1]), entries, blank_line=not lines[last].startswith(("- ", "* "))
@@ -305,7 +306,7 @@ def _with_seeds(index: str, seeds: list[str]) -> str:
 def _type_heading(lines: list[str], memory_type: str) -> int | None:
     """Return the number of the line with the heading for this type of memory, or None."""
     return next(
-        (number for number in merging.heading_lines(lines) if f"({memory_type})" in lines[number].lower()), None
+        (number for number in sections.heading_lines(lines) if f"({memory_type})" in lines[number].lower()), None
     )
 
 

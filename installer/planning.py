@@ -9,12 +9,13 @@ from datetime import date
 from pathlib import Path
 from typing import Literal, NamedTuple, TypedDict
 
-from . import disk, environment, layout, merging, schedulers, servers
+from . import disk, environment, layout, merging, schedulers, sections, servers
 from .choices import Record, choose, is_pooled, make_record, record_path, require_prerequisites
 from .disk import Change, Command, FileKind, Refused
 from .environment import Environment
 from .layout import File, Part, Places
-from .merging import Section, SettingsEntries
+from .merging import SettingsEntries
+from .sections import Section
 
 _CODEX_APPROVAL = (
     "Codex skips the hook that shows it the index until you trust it: run /hooks in Codex and review print-index."
@@ -165,12 +166,12 @@ def _install_part(
             return Decision(Change(part.path, before, after), owned, gains=tuple(set(entries) - set(ours)))
         case Section():
             owned = {"kind": "section", "original": original, "ours": sorted({*ours, disk.digest(part.text)})}
-            present, text = merging.marked_section(part.path, before or ""), part.text
-            if present is None and merging.handwritten_section(before or ""):
+            present, text = sections.marked_section(part.path, before or ""), part.text
+            if present is None and sections.handwritten_section(before or ""):
                 notes = (_REPLACES_HANDWRITTEN,)
             elif present is not None and disk.digest(present) not in owned["ours"] and not force:
                 text, notes = _with_edits_kept(present, part.text, owned, places, "memvet's section")
-            after = before if present == text else merging.merge_section(part.path, before or "", text)
+            after = before if present == text else sections.merge_section(part.path, before or "", text)
         case File():
             owned = {"kind": kind, "original": original, "ours": sorted({*ours, disk.digest(part.text)})}
             after = part.text
@@ -212,12 +213,12 @@ def _remove_part(path: Path, owned: Ownership, places: Places) -> Decision:
     original = disk.read(places.backup(path, owned["original"])) if owned["original"] else None
     if kind == "settings":
         return Decision(Change(path, before, merging.remove_settings(path, before, owned["ours"], original)))
-    text = merging.marked_section(path, before) if kind == "section" else before
+    text = sections.marked_section(path, before) if kind == "section" else before
     if text is None:
         return Decision(unchanged)
     if disk.digest(text) not in owned["ours"]:
         return Decision(unchanged, None, ("it has your edits, so it stays.",))
-    after = merging.remove_section(path, before, original) if kind == "section" else original
+    after = sections.remove_section(path, before, original) if kind == "section" else original
     return Decision(Change(path, before, after, read_as))
 
 

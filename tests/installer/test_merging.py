@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from installer import merging
+from installer import merging, sections
 from installer.merging import Hook, SettingsEntries
 
 PATH = Path("/home/me/file")
@@ -48,22 +48,22 @@ def test_settings(theirs, indent):
 @given(st.sampled_from(["", "\ufeff"]), their_lines, st.sampled_from(["\n", "\r\n", "\r"]))
 def test_instructions(bom, lines, line_end):
     text = bom + line_end.join(lines)
-    merged = merging.merge_section(PATH, text, SECTION)
+    merged = sections.merge_section(PATH, text, SECTION)
     assert merged.startswith(text)
-    assert merging.marked_section(PATH, merged) == SECTION
-    assert merging.merge_section(PATH, merged, SECTION) == merged
-    assert merging.remove_section(PATH, merging.merge_section(PATH, merged, "Upgraded.\n"), text) == text
+    assert sections.marked_section(PATH, merged) == SECTION
+    assert sections.merge_section(PATH, merged, SECTION) == merged
+    assert sections.remove_section(PATH, sections.merge_section(PATH, merged, "Upgraded.\n"), text) == text
 
 
 def test_a_section_pasted_with_the_specs_own_headings_is_replaced_whole():
     pasted = "## Memory system v2\n### Schema\n## 2. Memory file schema\nFrontmatter.\n## 5. The log\nKeep `log.md`.\n"
-    merged = merging.merge_section(PATH, f"{pasted}\n## Mine\n### Log\nOf my own.\n", SECTION)
-    assert merged == f"{merging.BEGIN}\n{SECTION}{merging.END}\n\n## Mine\n### Log\nOf my own.\n"
+    merged = sections.merge_section(PATH, f"{pasted}\n## Mine\n### Log\nOf my own.\n", SECTION)
+    assert merged == f"{sections.BEGIN}\n{SECTION}{sections.END}\n\n## Mine\n### Log\nOf my own.\n"
 
 
 def test_a_heading_in_a_code_block_is_no_section():
     example = "```\n## Memory system v2\n```\n"
-    assert merging.merge_section(PATH, example, SECTION).startswith(example)
+    assert sections.merge_section(PATH, example, SECTION).startswith(example)
 
 
 def test_the_users_own_lines_in_a_section_made_by_hand_stay_in_the_file():
@@ -74,10 +74,10 @@ def test_the_users_own_lines_in_a_section_made_by_hand_stay_in_the_file():
         f"### Write timing\n\nWait for a flush.\n\n- The user explicitly asks.\n{own[1]}{own[2]}"
         "### Log\n\nKeep `log.md`.\n"
     )
-    merged = merging.merge_section(PATH, pasted, SECTION)
-    assert merged == f"{merging.BEGIN}\n{SECTION}{merging.END}\n{''.join(own)}"
-    assert merging.remove_section(PATH, merged, pasted) == pasted
-    assert sorted(merging.remove_section(PATH, f"{merged}Later.\n", pasted).split()) == sorted(
+    merged = sections.merge_section(PATH, pasted, SECTION)
+    assert merged == f"{sections.BEGIN}\n{SECTION}{sections.END}\n{''.join(own)}"
+    assert sections.remove_section(PATH, merged, pasted) == pasted
+    assert sorted(sections.remove_section(PATH, f"{merged}Later.\n", pasted).split()) == sorted(
         f"{pasted}Later.".split()
     )
 
