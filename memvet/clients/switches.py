@@ -8,6 +8,7 @@ from memvet.clients.layout import Disk, Layout
 from memvet.clients.settings import SWITCHES, Settings
 from memvet.clients.units import is_true
 from memvet.probe.cited import PATH_WILDCARDS, glob_expression
+from memvet.probe.settings import deciding
 
 Loss = tuple[tuple[str, ...], str]  # the keys of a setting, and what it turns off
 
@@ -29,16 +30,13 @@ def dropped_by(
     """Each setting that drops something, with its file. The stronger of `files` comes last, and can undo another's."""
     for position, file in enumerate(files):
         for keys, loss in _losses(file, layout, disk, is_managed):
-            is_list = isinstance(_value_at(file, keys), list)  # those add up
-            if is_list or all(_value_at(stronger, keys) is None for stronger in files[position + 1 :]):
+            is_list = isinstance(_value_in([file], keys), list)  # those add up
+            if is_list or _value_in(files[position + 1 :], keys) is None:
                 yield file, keys, loss
 
 
-def _value_at(file: Settings, keys: tuple[str, ...]) -> Any:
-    value: Any = file.values
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
+def _value_in(files: list[Settings], keys: tuple[str, ...]) -> Any:
+    return deciding([file.layer for file in files], *keys)[1]
 
 
 def _losses(file: Settings, layout: Layout, disk: Disk, is_managed: bool) -> Iterator[Loss]:
@@ -62,7 +60,7 @@ def _losses(file: Settings, layout: Layout, disk: Disk, is_managed: bool) -> Ite
             yield ("claudeMdExcludes",), "the rules in CLAUDE.md"
     for skill in (layout.search_skill, layout.lint_skill, layout.wrap_skill):
         keys = ("skillOverrides", skill.parent.name)
-        if _value_at(file, keys) in ("off", *["user-invocable-only"] * (skill == layout.search_skill)):
+        if _value_in([file], keys) in ("off", *["user-invocable-only"] * (skill == layout.search_skill)):
             yield keys, f"the skill {skill.parent.name}"
     if disk.has(layout.record):
         ours = ({"serverName": "memvet"}, {"serverCommand": [str(layout.full_command), "mcp"]})
