@@ -3,7 +3,6 @@
 import io
 import subprocess
 import sys
-import tarfile
 from contextlib import redirect_stdout
 
 from memvet import __version__
@@ -27,8 +26,7 @@ def unpack_release(folder):
     done = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
     if done.returncode:
         missing(f"commit {RELEASE} is not in this clone")
-    with tarfile.open(fileobj=io.BytesIO(done.stdout)) as archive:
-        archive.extractall(folder, filter="data")
+    subprocess.run(["tar", "-x", "-C", folder], input=done.stdout, check=True)
     # Its installer takes only an interpreter whose memvet has the same version, and is given this one.
     (init := folder / "memvet/__init__.py").write_text(init.read_text().replace("0.1.0", __version__))
     return folder
