@@ -13,7 +13,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from . import disk, environment, layout, merging, schedulers
+from . import disk, environment, first_memory, merging, schedulers
 from .disk import Refused
 from .layout import Choices, Places
 
@@ -177,7 +177,7 @@ def _wants_seeds(args: Namespace, places: Places, record: Record) -> bool:
     chosen = record.get("seed_memories") if args.seed_memories is None else args.seed_memories
     if chosen is not None:
         return bool(chosen)
-    is_fresh = not layout.has_any_memory(places)
+    is_fresh = not first_memory.has_any_memory(places)
     if args.dry_run or not (sys.stdin.isatty() and sys.stderr.isatty()):
         return is_fresh
     print(_SEED_QUESTION, "[Y/n]" if is_fresh else "[y/N]", end=" ", file=sys.stderr, flush=True)
@@ -197,7 +197,7 @@ def make_record(places: Places, choices: Choices, last: Record) -> Record:
         "account_dir": places.account_dir,
         "follows_settings": follows_settings,
         **vars(choices),
-        "preexisting": last["preexisting"] if is_same_folder else layout.existing_memories(places.memory_dir),
+        "preexisting": last["preexisting"] if is_same_folder else first_memory.existing_memories(places.memory_dir),
         "departures": _departures(places, choices, follows_settings),
         "prerequisites": _failed_prerequisites(places, choices.scheduler, last),
     }

@@ -9,7 +9,7 @@ from datetime import date
 from pathlib import Path
 from typing import Literal, NamedTuple, TypedDict
 
-from . import disk, environment, layout, merging, schedulers, sections, servers
+from . import disk, environment, first_memory, layout, merging, schedulers, sections, servers
 from .choices import Record, choose, is_pooled, make_record, record_path, require_prerequisites
 from .disk import Change, Command, FileKind, Refused
 from .environment import Environment
@@ -87,7 +87,7 @@ def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
     # Unpooling rewrites the existing index and log, so the installer must not change them too.
     has_index_and_log = unpooled and (places.memory_dir / "log.md").exists()
     additions = (
-        [] if has_index_and_log else layout.initial_memory(places.memory_dir, _today(args), choices.seed_memories)
+        [] if has_index_and_log else first_memory.initial_memory(places.memory_dir, _today(args), choices.seed_memories)
     )
     additions += [decision.change for decision in placed.values()]
     plan.folders_to_create = _new_folders(places, additions)
@@ -104,7 +104,7 @@ def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
     # even if the run is killed.
     plan.changes = _effective(*removals, _record_change(places, new_record), *additions)
     plan.stop_commands, plan.start_commands = schedulers.commands(choices.scheduler, plan.changes, places)
-    if plan.changes and layout.has_any_memory(places):
+    if plan.changes and first_memory.has_any_memory(places):
         folders = (places.home, places.claude_dir, places.dev_dir, places.account_dir)
         plan.registering = environment.call_command(choices.python, "memvet.hooks.register.main", *folders)
     plan.take_notes([*removed, *placed.values()])
@@ -266,7 +266,7 @@ def _plan_unpooling(plan: Plan, args: Namespace, places: Places, record: Record,
 
 
 def _new_folders(places: Places, additions: list[Change]) -> list[Path]:
-    wanted = [places.dev_dir, *(places.memory_dir / name for name in layout.MEMORY_SUBFOLDERS)]
+    wanted = [places.dev_dir, *(places.memory_dir / name for name in first_memory.MEMORY_SUBFOLDERS)]
     wanted += [change.path.parent for change in additions]
     return sorted({missing for folder in wanted for missing in disk.missing_folders(folder)})
 
