@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from memvet.cli import COMMANDS
+from memvet.engine.catalogue import load_rules
 from memvet.memory.markup import read_markup
 from memvet.memory.own_files import load_config
 from tests.support import demo, week
@@ -25,7 +26,8 @@ def blocks(page, language):
 
 def commands_in(page):
     for block in blocks(page, "sh"):
-        yield from block.replace("\\\n", "").splitlines()
+        if "FOLDER" not in block:  # those need two laptops, which tests/sharing/test_two_machines.py has
+            yield from block.replace("\\\n", "").splitlines()
     for block in blocks(page, "console"):
         yield from re.findall(r"(?m)^\$ (.*<<'EOF'\n(?:.*\n)*?EOF|.*)", block)
 
@@ -33,7 +35,7 @@ def commands_in(page):
 COMMAND_LINES = [
     pytest.param(command, id=f"{page.stem}-{number}")
     for page in PAGES
-    if page.name not in ("week.md", "two-machines.md")  # each is a story, with a test of its own
+    if page.name != "week.md"  # a story, with a test of its own
     for number, command in enumerate(commands_in(page))
     if not NEEDS_MORE.search(command) and not command.startswith("install ")
 ]
@@ -57,7 +59,11 @@ def test_a_command_of_the_docs_runs(command, home):
     assert "Traceback" not in done.stderr
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [*PAGES, ROOT / "CHANGELOG.md", *sorted(ROOT.glob("benchmarks/**/README.md"))],
+    ids=lambda page: str(page.relative_to(ROOT)),
+)
 def test_links_lead_somewhere(page):
     for link in read_markup(page.read_text()).links:
         path, _, anchor = link.target.partition("#")
@@ -74,6 +80,17 @@ def test_a_generated_page_is_current(path, home):
     """If not, run scripts/samples. The sample of `verify` lists files with their times, so it is never the same."""
     demo.build(home)
     assert (ROOT / path).read_text() == demo.output(demo.GENERATED[path], home)
+
+
+def test_explain_has_the_whole_text_that_the_list_of_rules_leaves_out(home):
+    text = memvet("explain", "--format=md", home=home).stdout
+    assert [rule.id for rule in load_rules() if rule.doc not in text] == []
+
+
+def test_explain_gives_one_rule_its_row_of_the_list(home):
+    *_, row = memvet("explain", "orphan", "--format=table", home=home).stdout.splitlines()
+    assert row.startswith("| `orphan` | warning, fixable |")
+    assert row in (ROOT / "docs/rules.md").read_text()
 
 
 def test_the_week_goes_as_it_is_told(home):

@@ -1,4 +1,4 @@
-"""The recipes of docs/two-machines.md, with two homes and real git."""
+"""The recipes of docs/sharing.md for a second laptop and a teammate, with two homes and real git."""
 
 import json
 import shutil

@@ -6,7 +6,7 @@ from tests.support.folders import TODAY, memory, write
 from tests.support.processes import git, memvet
 
 GENERATED = {
-    "docs/rules.md": "explain --format=md",
+    "docs/rules.md": "explain --format=table",
     "reports/samples/verify.md": "verify --format=md",
     "reports/samples/lint.txt": "lint",
     "reports/samples/lint.md": "lint --format=md",
