@@ -52,10 +52,6 @@ class Places:
         return self.state_dir if self.has_usual_claude_dir else self.state_dir / "accounts" / name
 
     @property
-    def servers_file(self) -> Path:
-        return (self.home if self.has_usual_claude_dir else self.claude_dir) / ".claude.json"
-
-    @property
     def settings_file(self) -> Path:
         return self.claude_dir / "settings.json"
 
@@ -127,7 +123,7 @@ def harness_parts(places: Places, choices: Choices) -> list[Part]:
         skill(skills, "memory-wrap"),
         *(File(places.memory_dir / "_templates" / name, fill_payload(f"templates/{name}")) for name in templates),
         SettingsEntries(places.settings_file, places.home, _claude_hooks(hook), rules),
-        File(places.servers_file, servers.for_claude(launcher(places)), "server"),
+        *(File(path, servers.for_claude(launcher(places)), "server") for path in _servers_files(places)),
     ]
     # pipx and uv put a link of their own at this path, and it is left alone.
     if not (on_path := launcher_on_path(places)).is_symlink():
@@ -188,6 +184,23 @@ def launcher(places: Places) -> Path:
 
 def launcher_on_path(places: Places) -> Path:
     return places.home / ".local/bin/memvet"
+
+
+def _servers_files(places: Places) -> list[Path]:
+    """List the .claude.json files that this account's sessions may read.
+
+    The client reads the one in CLAUDE_CONFIG_DIR whenever that is set, even to ~/.claude, and otherwise the home's.
+    So ~/.claude can have both, as when a shell sets the variable and an editor does not.
+    """
+    in_home, in_folder = places.home / ".claude.json", places.claude_dir / ".claude.json"
+    if not places.has_usual_claude_dir:
+        return [in_folder]
+    variable = os.environ.get("CLAUDE_CONFIG_DIR")
+    is_named = places.claude_dir != places.home / ".claude" or (
+        variable and _is_same_file(Path(variable), places.claude_dir)
+    )
+    is_read = (is_named or in_folder.exists()) and not _is_same_file(in_folder, in_home)
+    return [in_home, in_folder] if is_read else [in_home]
 
 
 def _claude_hooks(script: Path) -> tuple[Hook, ...]:

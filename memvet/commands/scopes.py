@@ -81,8 +81,8 @@ def _project_here(places: Places) -> Project | None:
     home, claude_dir = str(places.home), str(places.claude_dir)
     if rehearsed := rehearsal_project():
         return rehearsed
-    if start := _session_start(places):
-        return project_at(start, home, claude_dir)
+    if of_session := _project_of_session(places):
+        return of_session
     try:
         folder = os.getcwd()
     except FileNotFoundError:
@@ -104,9 +104,15 @@ def _project_here(places: Places) -> Project | None:
     return project if project.opted_out_by or has_own_folder or os.path.isdir(os.path.dirname(usual)) else None
 
 
-def _session_start(places: Places) -> str:
-    """The folder in which the current session started, as the hooks recorded it, or ""."""
+def _project_of_session(places: Places) -> Project | None:
+    """The current session's project, as the hooks recorded it. A command may not see the client's variables."""
     if session := current_session():
         with suppress(KeyError, TypeError):
-            return str(json_object(str(places.state_dir / "hooks.json"))["sessions"][session]["start_dir"])
-    return ""
+            recorded = json_object(str(places.state_dir / "hooks.json"))["sessions"][session]
+            if start := str(recorded["start_dir"]):
+                parent = Path(recorded.get("folder", "")).parent
+                is_given = parent.parent == places.claude_dir / "projects" and not parent.name.startswith("-")
+                return project_at(
+                    start, str(places.home), str(places.claude_dir), given=parent.name if is_given else None
+                )
+    return None

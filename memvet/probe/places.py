@@ -7,7 +7,7 @@ import time
 from typing import Any
 
 from memvet.probe.files import json_object
-from memvet.probe.projects import Project, checkout_of, folders_with_slug
+from memvet.probe.projects import Project, checkout_of, folders_with_slug, is_config_variable
 from memvet.probe.settings import Layer, chosen_folder
 
 RECORD = "memvet/install.json"
@@ -50,6 +50,12 @@ def locate(home: str | None, claude_dir: str | None, dev_dir: str | None, memory
         "is_own_home": is_own_home,
         "record": record,
     }
+
+
+def servers_file(home: str, claude_dir: str) -> str:
+    """The client's .claude.json. It is in CLAUDE_CONFIG_DIR whenever that is set, even to ~/.claude."""
+    is_named = claude_dir != os.path.join(home, ".claude") or is_config_variable(claude_dir)
+    return os.path.join(claude_dir if is_named else home, ".claude.json")
 
 
 def rehearsal_folder() -> str:

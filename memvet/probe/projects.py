@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from memvet.probe.files import names_in, read, without_tilde
@@ -15,6 +17,8 @@ from memvet.probe.memory import can_list
 from memvet.probe.settings import chosen_folder, layers_for, off_switch, own_layers
 
 _SLUG_LIMIT = 200
+_TOP_OF_A_TRANSCRIPT = 65_536  # bytes
+_NAME_VARIABLE = "CLAUDE_CODE_PROJECT_DIR_NAME"
 
 
 class Project(NamedTuple):
@@ -93,17 +97,38 @@ def _follow_slug(slug: str, below: str, hidden: list[str]) -> Iterator[str]:
             yield from [path] if fitted == slug else _follow_slug(slug, path, hidden)
 
 
-def default_folder(claude_dir: str, root: str) -> str:
-    return os.path.join(claude_dir, "projects", client_slug(root), "memory")
+def default_folder(claude_dir: str, root: str, given: str = "") -> str:
+    return os.path.join(claude_dir, "projects", given or client_slug(root), "memory")
 
 
 def is_same(one: str, other: str) -> bool:
     return os.path.realpath(one) == os.path.realpath(other)
 
 
-def project_at(start: str, home: str, claude_dir: str, switch_variable: str = "") -> Project:
-    """The project of a session that starts in `start`. `switch_variable` is its CLAUDE_CODE_DISABLE_AUTO_MEMORY."""
+def is_config_variable(claude_dir: str) -> bool:
+    """Whether CLAUDE_CONFIG_DIR is set, and to this folder."""
+    variable = os.environ.get("CLAUDE_CONFIG_DIR", "")
+    return bool(variable) and is_same(variable, claude_dir)
+
+
+def _given_name(claude_dir: str) -> str:
+    """The name that this environment gives to a session's folder under projects/, in place of the slug, or "".
+
+    The client takes it only together with CLAUDE_CONFIG_DIR, and never from the `env` of its settings.
+    """
+    name = os.environ.get(_NAME_VARIABLE, "")
+    is_valid = name and re.fullmatch(r"(?ai)(?!(con|prn|aux|nul|com\d|lpt\d)$)[\w-]{1,64}", name)
+    return name if is_valid and is_config_variable(claude_dir) else ""
+
+
+def project_at(start: str, home: str, claude_dir: str, switch_variable: str = "", given: str | None = None) -> Project:
+    """The project of a session that starts in `start`.
+
+    `switch_variable` is its CLAUDE_CODE_DISABLE_AUTO_MEMORY. `given` is its CLAUDE_CODE_PROJECT_DIR_NAME, which
+    defaults to that of this process.
+    """
     root = project_root(start)
+    given = _given_name(claude_dir) if given is None else given
     layers = layers_for(start, root, claude_dir)
     folder, is_users_choice = chosen_folder(layers, home)
     # In a sub-folder or a worktree the client overlooks the settings at the top, but an opt-out still means it there.
@@ -112,7 +137,7 @@ def project_at(start: str, home: str, claude_dir: str, switch_variable: str = ""
     return Project(
         name=os.path.basename(root) or root,
         root=root,
-        folder=folder or default_folder(claude_dir, root),
+        folder=folder or default_folder(claude_dir, root, given),
         is_pooled=is_users_choice,
         is_loaded=not off_switch(layers, switch_variable),
         opted_out_by=next((switch.path for switch in switches if switch), ""),
@@ -122,13 +147,44 @@ def project_at(start: str, home: str, claude_dir: str, switch_variable: str = ""
 def known_projects(home: str, claude_dir: str, dev_dir: str, *others: str) -> list[Project]:
     """The projects that the client has been used in, the repositories in the dev folder, and those of `others`."""
     used = [path for slug in names_in(os.path.join(claude_dir, "projects")) for path in folders_with_slug(slug)]
-    roots = sorted(set(map(project_root, [*used, *_repositories_in(dev_dir), *others])))
-    projects = [project_at(root, home, claude_dir) for root in roots]
+    given = _given_names(os.path.join(claude_dir, "projects"))
+    roots = sorted({*given, *map(project_root, [*used, *_repositories_in(dev_dir), *others])})
+    projects = [project_at(root, home, claude_dir, given=given.get(root, "")) for root in roots]
     namesakes = Counter(project.name for project in projects)
     return [
         project._replace(name="/".join(project.root.split("/")[-2:])) if namesakes[project.name] > 1 else project
         for project in projects
     ]
+
+
+def _given_names(projects_dir: str) -> dict[str, str]:
+    """By root, the CLAUDE_CODE_PROJECT_DIR_NAME of each project whose last session had one.
+
+    The variable is often set for one project alone, so only the transcripts say whose such a folder is.
+    """
+    names = [name for name in names_in(projects_dir) if not name.startswith("-")]  # every slug does
+    sessions = sorted((*each, name) for name in names for each in _transcripts(os.path.join(projects_dir, name)))
+    last = {project_root(start): (time, name) for time, path, name in sessions for start in _start_of(path)}
+    return {
+        root: name
+        for root, (time, name) in last.items()
+        if all(other < time for other, _ in _transcripts(os.path.join(projects_dir, client_slug(root))))
+    }
+
+
+def _transcripts(folder: str) -> Iterator[tuple[float, str]]:
+    for path in (os.path.join(folder, name) for name in names_in(folder) if name.endswith(".jsonl")):
+        with suppress(OSError):
+            if os.path.isfile(path):
+                yield os.path.getmtime(path), path
+
+
+def _start_of(transcript: str) -> list[str]:
+    """The folder in which a session started, if the top of its transcript says so and the folder is still there."""
+    with suppress(OSError, ValueError), open(transcript, "rb") as file:
+        found = re.search(rb'"cwd":\s*("/(?:[^"\\]|\\.)*")', file.read(_TOP_OF_A_TRANSCRIPT))
+        return list(filter(os.path.isdir, [json.loads(found[1])])) if found else []
+    return []
 
 
 def agents_of(projects: list[Project], claude_dir: str) -> list[Project]:

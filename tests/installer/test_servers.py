@@ -4,12 +4,14 @@ import json
 import threading
 import time
 import tomllib
+from pathlib import Path
 
 import pytest
 
+from memvet.probe.places import servers_file
 from tests.support.folders import contents, write
 from tests.support.installs import install, uninstall
-from tests.support.processes import memvet
+from tests.support.processes import memvet, run
 
 ACCOUNT = {"oauthAccount": {"emailAddress": "PRIVATE"}, "big": 2**63, "mcpServers": {"theirs": {"command": "x"}}}
 
@@ -44,6 +46,31 @@ def test_what_a_running_client_writes_meanwhile_is_kept(home):
 def test_another_account_has_its_own_file(home):
     install(home, env={"CLAUDE_CONFIG_DIR": str(home / "work")})
     assert [(home / name).exists() for name in ("work/.claude.json", ".claude.json")] == [True, False]
+
+
+@pytest.mark.parametrize("name", [".claude", "link"])
+def test_a_variable_that_names_the_usual_folder_moves_the_clients_file_into_it(home, monkeypatch, name):
+    (home / ".claude").mkdir()
+    (home / "link").symlink_to(".claude")
+    monkeypatch.delenv("CLAUDE_CONFIG_DIR", raising=False)
+    without = Path(servers_file(str(home), str(home / ".claude")))
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / name))
+    with_it = Path(servers_file(str(home), str(home / name)))
+    assert (without, with_it) == (home / ".claude.json", home / name / ".claude.json")
+    install(home, env={"CLAUDE_CONFIG_DIR": str(home / name)})
+    assert all("memvet" in json.loads(file.read_text())["mcpServers"] for file in (without, with_it))
+    assert "Nothing to change" in install(home, f"--claude-dir={home / name}")
+    uninstall(home)
+    assert (without.exists(), with_it.exists()) == (False, False)
+
+
+def test_the_launcher_passes_that_variable_on_and_does_not_invent_it(home):
+    install(home)
+    planned = [
+        run(home / ".claude/memvet/memvet", "install", "--dry-run", home=home, env=env).stdout
+        for env in ({}, {"CLAUDE_CONFIG_DIR": str(home / "work")}, {"CLAUDE_CONFIG_DIR": str(home / ".claude")})
+    ]
+    assert ["~/.claude/.claude.json" in plan for plan in planned] == [False, False, True]
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
