@@ -137,10 +137,10 @@ def _cause_lines(cause: Cause, run: Run, each: int, colour: bool) -> Iterator[st
         yield f"{_severity(first, colour)}{place(first, run)} {first.message} {rule} {_label(first, colour)}"
     if not cause.remedy:
         step = cause.command
+    elif any(finding.fix != first.fix for finding in cause.findings):
+        step = f"The first: {cause.remedy} For the remedy of each: {cause.command}"
     elif hidden:
         step = f"{cause.remedy} To list all {len(cause.findings):,}: {cause.command}"
-    elif any(finding.fix != first.fix for finding in cause.findings):
-        step = f"{cause.remedy} For the remedy of each: {cause.command}"
     else:
         step = f"{cause.remedy} To accept as it is: {cause.acceptance}" if cause.acceptance else cause.remedy
     yield _paint(f"{_INDENT}→ {step}", "faint", colour)

@@ -98,3 +98,9 @@ def test_nothing_is_deleted_while_the_config_may_be_misread(home):
     write(folder, {"archive/old.md": old, "new.md": new, "memvet.toml": "archive_day = 9999"})
     done = memvet("fix", "--all", "--delete-expired", home=home)
     assert (done.returncode, "is damaged" in done.stderr, (folder / "archive/old.md").exists()) == (2, True, True)
+
+
+def test_the_remedy_of_one_finding_is_not_given_as_that_of_all():
+    many = result("rule-1", count=20)
+    many.findings[-1] = many.findings[-1]._replace(fix="Mend it otherwise.")
+    assert "→ The first: Mend it. For the remedy of each: memvet lint --long" in render(run_of([many]), "text")
