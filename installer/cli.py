@@ -102,7 +102,7 @@ def _install(args: Namespace, with_report: bool) -> int:
         model = _run_memvet(record, places, "model", *filter(None, [args.semantic]))
         failed = "Memories are matched by words alone for now. To try again: memvet model"
         screen.show(f"note    {failed if model.returncode else model.stdout.decode(errors='replace').strip()}")
-    memvet = _as_typed(layout.launcher(places))
+    memvet = "memvet" if _is_on_path(places, record) else _as_typed(layout.launcher(places))
     if not is_reporting and not sys.stdout.isatty():
         screen.show(f"Installed. To check it: {memvet} verify. For the report to paste: {memvet} verify --format=md")
         return 0
@@ -131,6 +131,14 @@ def _run_memvet(record: Record, places: Places, *arguments: str) -> subprocess.C
     """Run a command of the memvet that was just installed. Its errors and its progress go straight to the user."""
     where = [f"--home={places.home}", f"--claude-dir={places.claude_dir}"]
     return subprocess.run([record["python"], "-I", "-m", "memvet", *arguments, *where], stdout=subprocess.PIPE)
+
+
+def _is_on_path(places: Places, record: Record) -> bool:
+    """Tell whether a plain `memvet` in the caller's shell starts memvet, and means this install."""
+    command = layout.launcher_on_path(places)
+    callers = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+    is_memvet = command.is_file() and (command.is_symlink() or str(command) in record["owned"])
+    return is_memvet and str(command.parent) in os.get_exec_path() and callers.resolve() == places.claude_dir.resolve()
 
 
 def _as_typed(program: Path) -> str:

@@ -34,6 +34,7 @@ class Environment:
     folder: Path
     wheel: dict[str, bytes]
     is_semantic: bool  # with the packages for search by meaning
+    uv: str | None  # the program that fills it, if this Python comes without pip
 
 
 def python_in(data_dir: Path) -> Path:
@@ -42,7 +43,20 @@ def python_in(data_dir: Path) -> Path:
 
 def source(recorded: str | None, data_dir: Path) -> Path:
     """Return the folder that holds installer/, from which the launcher can rebuild a deleted environment."""
-    return Path(recorded) if recorded and _DATA.is_relative_to(data_dir.resolve()) else _DATA
+    return Path(recorded) if recorded and is_running_from(data_dir) else _DATA
+
+
+def is_running_from(data_dir: Path) -> bool:
+    return _DATA.is_relative_to(data_dir.resolve())
+
+
+def has_this_code(data_dir: Path, is_semantic: bool) -> bool:
+    """Tell whether the environment in use was built from the code that is running."""
+    return (data_dir / "env").resolve().name.startswith(_folder_name(_wheel(), is_semantic))
+
+
+def _folder_name(wheel: dict[str, bytes], is_semantic: bool) -> str:
+    return "env-" + hashlib.sha256(repr((sorted(wheel.items()), is_semantic)).encode()).hexdigest()[:12]
 
 
 def choose_python(requested: str | None, recorded: str | None, data_dir: Path) -> Path:
@@ -64,18 +78,19 @@ def _has_memvet(python: Path) -> bool:
 def to_build(data_dir: Path, is_semantic: bool) -> Environment | None:
     """Return the environment to build, or None if the one in use works and already holds this code."""
     wheel = _wheel()
-    fingerprint = hashlib.sha256(repr((sorted(wheel.items()), is_semantic)).encode()).hexdigest()[:12]
-    folder, in_use = data_dir / f"env-{fingerprint}", (data_dir / "env").resolve().name
+    folder, in_use = data_dir / _folder_name(wheel, is_semantic), (data_dir / "env").resolve().name
     if in_use.startswith(folder.name) and _has_memvet(python_in(data_dir)):
         return None
     if in_use == folder.name:  # it is broken, but may hold the only copy of the installer, so it must outlast a failure
         folder = data_dir / f"{folder.name}-mended"
-    for module in ("venv", "ensurepip"):
+    # Debian leaves ensurepip out of its Python, which those who use uv never notice.
+    uv = None if find_spec("ensurepip") else shutil.which("uv")
+    for module in ["venv"] if uv else ["venv", "ensurepip"]:
         if not find_spec(module):
             remedy = "Install it (on Debian and Ubuntu: apt install python3-venv), or pass --python."
             raise Refused(f"{sys.executable} has no {module} module, so it cannot make an environment. {remedy}")
     disk.require_writable_folder(data_dir)
-    return Environment(folder, wheel, is_semantic)
+    return Environment(folder, wheel, is_semantic, uv)
 
 
 def _wheel() -> dict[str, bytes]:
@@ -122,21 +137,27 @@ def build(environment: Environment) -> None:
         _populate(environment)
     except Refused as error:
         shutil.rmtree(outermost, ignore_errors=True)
-        remedy = "pip must reach a package index, or find the dependencies' wheels through PIP_FIND_LINKS."
+        tool = "uv" if environment.uv else "pip"
+        remedy = (
+            f"{tool} must reach a package index, or find the dependencies' wheels through {tool.upper()}_FIND_LINKS."
+        )
         raise Refused(f"could not make the environment in {folder}. {error}\n{remedy}") from None
     disk.write_link(folder.with_name("env"), folder.name)
 
 
 def _populate(environment: Environment) -> None:
-    folder = environment.folder
-    disk.run([sys.executable, "-I", "-m", "venv", "--clear", str(folder)])
+    folder, uv = environment.folder, environment.uv
+    disk.run([sys.executable, "-I", "-m", "venv", "--clear", *(["--without-pip"] if uv else []), str(folder)])
     with TemporaryDirectory() as scratch:
         wheel = Path(scratch, f"memvet-{VERSION}-py3-none-any.whl")
         with ZipFile(wheel, "w") as archive:
             for name, content in environment.wheel.items():
                 archive.writestr(name, content)
-        pip = [str(folder / "bin/python"), "-I", "-m", "pip", "--no-cache-dir", "--disable-pip-version-check"]
-        disk.run([*pip, "install", "--no-user", f"{wheel}[semantic]" if environment.is_semantic else str(wheel)])
+        python = str(folder / "bin/python")
+        pip = [python, "-I", "-m", "pip", "--no-cache-dir", "--disable-pip-version-check", "install", "--no-user"]
+        # Unlike pip, uv would leave the compiling to the first hooks, which a person waits for.
+        installing = [uv, "pip", "install", "--no-cache", "--compile-bytecode", f"--python={python}"] if uv else pip
+        disk.run([*installing, f"{wheel}[semantic]" if environment.is_semantic else str(wheel)])
 
 
 def outdated(data_dir: Path, building: Environment | None) -> list[Path]:

@@ -110,10 +110,26 @@ def plan_install(args: Namespace, places: Places, record: Record) -> Plan:
     plan.take_notes([*removed, *placed.values()])
     if any(change.path == places.codex_hooks_file for change in _effective(*additions)):
         plan.notes.append(_CODEX_APPROVAL)
-    on_path = layout.launcher_on_path(places)
-    if str(on_path.parent) not in os.get_exec_path() and any(change.path == on_path for change in plan.changes):
-        plan.notes.append(f"{on_path.parent} is not on your PATH. Add it, or type {on_path} for `memvet`.")
+    plan.notes += _command_notes(plan, places, record)
     return plan
+
+
+def _command_notes(plan: Plan, places: Places, record: Record) -> list[str]:
+    """Say what the user would not expect of the `memvet` command that they type."""
+    on_path = layout.launcher_on_path(places)
+    if on_path.is_symlink() and not record:
+        return [
+            "The hooks run their own copy of memvet. After an upgrade with pipx or uv, run `memvet install` again.",
+            f"Removing memvet from pipx or uv leaves them running. To remove them: {layout.launcher(places)} uninstall",
+        ]
+    if str(on_path.parent) not in os.get_exec_path() and any(change.path == on_path for change in plan.changes):
+        return [f"{on_path.parent} is not on your PATH. Add it, or type {on_path} for `memvet`."]
+    if environment.is_running_from(places.data_dir) and not plan.changes and not plan.environment:
+        return [
+            "Nothing to change. This is the installed copy, which cannot upgrade itself. Run the newer code's "
+            "installer: `python3 installer/install.py`, or `uvx --from WHEEL-OR-URL memvet install`."
+        ]
+    return []
 
 
 def plan_uninstall(args: Namespace, places: Places, record: Record) -> Plan:
@@ -137,7 +153,7 @@ def plan_uninstall(args: Namespace, places: Places, record: Record) -> Plan:
     plan.notes.append(
         f"All memories are kept. The shared memory is in {places.memory_dir}, and backups are in {places.state_dir}."
     )
-    if not record.get("follows_settings"):
+    if not record.get("follows_settings") and first_memory.existing_memories(places.memory_dir):
         index = layout.abbreviate_home(places.memory_dir / "MEMORY.md", places.home).replace(" ", "\\ ")
         plan.notes.append(f"To keep the shared index loading, add this line to {places.claude_dir}/CLAUDE.md: @{index}")
     return plan
@@ -202,6 +218,8 @@ def _remove_part(path: Path, owned: Ownership, places: Places) -> Decision:
     """Decide how to take one part out: restore what was there before memvet, but keep the user's later edits."""
     kind = owned["kind"]
     read_as: FileKind = "link" if kind == "link" else "server" if kind == "server" else "text"
+    if path == layout.launcher_on_path(places) and path.is_symlink():  # pipx or uv has taken the name over
+        return Decision(Change(path, None, None))
     before = servers.read(path, read_as)
     unchanged = Change(path, before, before)
     if (

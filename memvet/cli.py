@@ -2,8 +2,10 @@
 
 import argparse
 import gc
+import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from memvet import __version__
@@ -46,6 +48,7 @@ _GROUPS = {
 COMMANDS = [name for group in _GROUPS.values() for name in group]
 # Any other command has a module of its own name.
 _SHARED_MODULES = {"install": "install", "uninstall": "install", "lint": "checking", "verify": "checking"}
+_BY_MEANING = ("search", "new", "review", "model", "mcp")
 _EPILOG = "Exit status: 0 clean, 1 findings, 2 could not check or refused.\n`memvet COMMAND --help` says more."
 
 
@@ -54,10 +57,32 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("memvet does not run on native Windows. Run it, and Claude Code, in WSL: wsl --install", file=sys.stderr)
         return 2
     arguments = list(sys.argv[1:] if argv is None else argv)
+    if arguments[:1] == ["help"]:
+        arguments = [*arguments[1:2], "--help"]
     name = arguments[0] if arguments else ""
     if name not in COMMANDS:
         return _show_commands(arguments)
+    if name in _BY_MEANING and argv is None:
+        _hand_over_for_meaning(arguments)
     return guarded(f"memvet {name}", lambda: _run(name, arguments[1:]))
+
+
+def _hand_over_for_meaning(arguments: list[str]) -> None:
+    """Become the installed copy of this version, if only that has the packages for search by meaning.
+
+    `install --semantic` adds them to the harness's environment, and a command from pipx or uv lives in another.
+    """
+    from importlib.util import find_spec
+
+    from memvet.probe.places import locate, own_environment
+
+    record = locate(None, None, None, None)["record"]
+    if not record.get("semantic") or record.get("version") != __version__ or find_spec("onnxruntime"):
+        return
+    environment = own_environment(record)
+    if environment and os.path.realpath(environment) != os.path.realpath(sys.prefix):
+        with suppress(OSError):  # `memvet status` reports a Python that is gone
+            os.execv(record["python"], [record["python"], "-I", "-m", "memvet", *arguments])
 
 
 def _run(name: str, arguments: list[str]) -> int:
@@ -86,7 +111,11 @@ def _show_commands(arguments: list[str]) -> int:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"memvet {__version__}")
-    parser.add_argument("command", nargs="?", choices=COMMANDS, metavar="COMMAND", help=argparse.SUPPRESS)
+    if arguments and not arguments[0].startswith("-"):
+        from difflib import get_close_matches
+
+        guess = "".join(f" Did you mean `memvet {name}`?" for name in get_close_matches(arguments[0], COMMANDS, 1))
+        parser.error(f"there is no command {arguments[0]!r}.{guess} `memvet --help` lists them.")
     parser.parse_args(arguments)
     parser.print_help(sys.stderr)
     return 2

@@ -72,4 +72,4 @@ def test_with_no_install_it_shows_the_clients_own_memory(six):
     shown = status(six)
     assert shown.startswith("Next: Run `memvet install`")
     assert ("index 1/200 lines" in shown, "Shared" in shown) == (True, False)
-    assert "none here" in status(six, cwd=six.home)
+    assert "none here\n  Elsewhere   api, blog, cli, shop, web;" in status(six, cwd=six.home)

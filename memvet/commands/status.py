@@ -5,11 +5,14 @@ It changes nothing, and needs no install. The exit status is 1 when there is a n
 
 import argparse
 import os
+import re
+import sys
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from memvet import __version__
 from memvet.commands.scopes import add_project_option, scopes_from
 from memvet.display import displayable, plural, with_tilde
 from memvet.edit import waiting
@@ -19,7 +22,7 @@ from memvet.engine.results import SEVERITIES
 from memvet.engine.target import Options, Target
 from memvet.hooks.event import Harness
 from memvet.hooks.state import changing_state
-from memvet.host.places import Places, Where
+from memvet.host.places import Places, Where, find_account
 from memvet.memory.document import Document
 from memvet.memory.index import MAX_LINES, MAX_UNITS, measure_load
 from memvet.memory.last_run import load_last_run
@@ -27,9 +30,11 @@ from memvet.options import add_where_options
 from memvet.probe.adoption import earlier_folders
 from memvet.probe.files import names_in, read
 from memvet.probe.memory import ARCHIVE, INDEX, MAX_LOG_BYTES, REPORTS, can_list, is_memory, walk
+from memvet.probe.places import own_environment
 from memvet.probe.projects import Project, is_same
 
 _SHOWN_FAULTS = 3
+_SHOWN_PROJECTS = 6
 # The weekly lint has a line of its own here, and Codex's part is no part of a Claude Code session.
 _LEFT_TO_VERIFY = ("test_weekly", "test_with_codex", "test_live")
 
@@ -50,13 +55,13 @@ def run(args: argparse.Namespace) -> int:
     places, project, today = scopes.shared, scopes.project, args.today or date.today()
     is_installed = bool(places.record) or os.path.lexists(places.claude_dir / "hooks/memory-flush-prompt.sh")
     where = f"{project.name}, in {project.root or 'a folder that is gone'}" if project else "none here"
-    rows = [Row("Project", where)]
+    rows = [Row("Project", where), *([] if project or scopes.is_alone else _elsewhere(places))]
     if project and project.opted_out_by:
         headline = "This project has opted out of memory, so nothing is loaded or saved here."
         rows.append(Row("Opted out", f"by {project.opted_out_by}"))
     else:
         folders = _folders(places, project)
-        harness = _harness(places, args) if is_installed else [_not_installed()]
+        harness = [*_version(places), *_harness(places, args)] if is_installed else [_not_installed()]
         loaded = {label: folder for label, folder in folders.items() if is_installed or label != "Shared"}
         loads = [row for label, folder in loaded.items() for row in (Row(label, folder), _contents(folder, today))]
         loads += [] if is_installed or not project or project.is_loaded else [Row("", "auto memory is off: none loads")]
@@ -74,6 +79,34 @@ def _folders(places: Places, project: Project | None) -> dict[str, str]:
     shared = str(places.shared_dir)
     has_own = project and not is_same(project.folder, shared)
     return {"Its memory": project.folder, "Shared": shared} if project and has_own else {"Shared": shared}
+
+
+def _elsewhere(places: Places) -> list[Row]:
+    """Outside a project only the shared memory shows, and its being empty must not look like a loss."""
+    names = [project.name for project in find_account(places)["folders"] if not project.agent]
+    if not names:
+        return []
+    more = f" and {len(names) - _SHOWN_PROJECTS:,} more" if names[_SHOWN_PROJECTS:] else ""
+    return [Row("Elsewhere", f"{', '.join(names[:_SHOWN_PROJECTS])}{more}; --project=NAME shows one")]
+
+
+def _version(places: Places) -> list[Row]:
+    """The hooks run a copy of memvet that the install made, so upgrading this command does not reach them."""
+    environment, installed = own_environment(places.record), str(places.record.get("version"))
+    if not environment or is_same(environment, sys.prefix):
+        return []
+    if installed == __version__:
+        from memvet.commands.install import installer
+
+        if installer.environment.has_this_code(Path(environment).parent, bool(places.record.get("semantic"))):
+            return []
+        return [Row("Version", f"the hooks run another build of {installed}; `memvet install` gives them this one")]
+    theirs, ours = ([int(number) for number in re.findall(r"\d+", each)] for each in (installed, __version__))
+    if theirs < ours:
+        step = f"Run `memvet install`, to upgrade the hooks and tools to {__version__}."
+    else:
+        step = f"Upgrade this command, or use {places.claude_dir}/memvet/memvet in its place."
+    return [Row("Version", f"the hooks run {installed}, and this command is {__version__}", step)]
 
 
 def _not_installed() -> Row:

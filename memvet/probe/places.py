@@ -52,6 +52,12 @@ def locate(home: str | None, claude_dir: str | None, dev_dir: str | None, memory
     }
 
 
+def own_environment(record: dict[str, Any]) -> str:
+    """The environment that the install built, or "" if it uses a Python that the user named."""
+    folder = f"{record.get('data_dir')}/env"
+    return folder if record.get("python") == f"{folder}/bin/python" else ""
+
+
 def servers_file(home: str, claude_dir: str) -> str:
     """The client's .claude.json. It is in CLAUDE_CONFIG_DIR whenever that is set, even to ~/.claude."""
     is_named = claude_dir != os.path.join(home, ".claude") or is_config_variable(claude_dir)

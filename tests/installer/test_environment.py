@@ -11,7 +11,7 @@ import pytest
 
 from tests.support.components import missing
 from tests.support.folders import contents, memory_dir_of, write
-from tests.support.installs import files_of
+from tests.support.installs import after, files_of
 from tests.support.processes import ROOT, clean_env, git, run
 
 pytestmark = pytest.mark.integration
@@ -70,7 +70,7 @@ def test_the_script_makes_upgrades_and_removes_an_environment_that_outlives_the_
 
     before = contents(home)
     succeed(*script, home=home, env=offline)
-    succeed(home / ".local/bin/memvet", "install", home=home, env=offline)
+    assert "cannot upgrade itself" in succeed(home / ".local/bin/memvet", "install", home=home, env=offline)
     assert contents(home) == before
 
     for name in ("memvet/errors.py", "installer/payload/sections/claude.md", "installer/payload/scripts/run.sh"):
@@ -113,6 +113,15 @@ def test_a_harness_outlives_the_environment_that_installed_it(home, tmp_path, cl
     shutil.rmtree(scratch)
     shutil.rmtree(clone)
     assert_harness_works(home)
+
+
+def test_uv_fills_the_environment_of_a_python_that_comes_without_pip(home):
+    path = {"PATH": f"{tool('uv').parent}:{os.defpath}"}
+    done = after("import sys; sys.modules['ensurepip'] = None", *INSTALL, home=home, env=path)
+    assert done.returncode == 0, done.stderr
+    assert not (home / ".local/share/memvet/env/bin/pip").exists()
+    assert succeed(sys.executable, "-m", "memvet", "status", home=home).count("Version") == 0
+    assert "lodash" in succeed(home / ".local/bin/memvet", "search", "lodash", home=home)
 
 
 def test_the_launcher_mends_an_install_whose_python_is_gone(home, tmp_path, clone):

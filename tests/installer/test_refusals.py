@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.folders import contents, memory_dir_of, write
 from tests.support.installs import after, install, refusal
+from tests.support.processes import memvet
 
 
 @pytest.mark.parametrize(
@@ -75,7 +76,7 @@ def test_root_in_another_users_home(home):
 
 @pytest.mark.parametrize("module", ["venv", "ensurepip"])
 def test_a_python_that_cannot_make_an_environment(home, module):
-    done = after(f"import sys; sys.modules[{module!r}] = None", "install", home=home)
+    done = after(f"import sys; sys.modules[{module!r}] = None", "install", home=home, env={"PATH": os.defpath})
     assert (done.returncode, contents(home)) == (2, {})
     assert f"has no {module} module" in done.stderr
     assert "python3-venv" in done.stderr
@@ -85,3 +86,9 @@ def test_a_symlink_loop(home):
     memory_dir_of(home).mkdir(parents=True)
     (home / ".claude/CLAUDE.md").symlink_to("CLAUDE.md")
     assert "leads back to itself" in refusal(home)
+
+
+def test_help_is_a_command_and_a_misspelt_one_gets_a_guess(home):
+    assert memvet("help", "uninstall", home=home).stdout.startswith("usage: memvet uninstall")
+    done = memvet("lnit", home=home)
+    assert (done.returncode, "Did you mean `memvet lint`?" in done.stderr) == (2, True)
