@@ -53,9 +53,10 @@ def describe(plan: Plan, places: Places, *, each_file: bool, with_diff: bool) ->
     lines += [row("delete", tree) for tree in plan.trees_to_delete]
     for folder, changes in groups.items():
         verbs = set(map(_verb, changes))
-        what = _folder_summary(folder, changes) if changes[1:] else _file_summary(changes[0], plan)
+        is_one_file = len({change.path for change in changes}) == 1  # an upgrade changes the settings twice
+        what = _file_summary(changes[0], plan) if is_one_file else _folder_summary(folder, changes)
         lines.append(row("update" if len(verbs) > 1 else verbs.pop(), what))
-        lines += _diff(changes[0]) if with_diff else []
+        lines += [line for change in changes for line in _diff(change)] if with_diff else []
     filled = {folder for change in plan.changes for folder in change.path.parents}
     empty = [folder for folder in plan.folders_to_create if folder not in filled]
     is_covered = not each_file and places.memory_dir in groups

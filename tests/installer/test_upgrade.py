@@ -258,3 +258,11 @@ def test_an_installer_that_is_killed_during_the_upgrade_is_finished_by_the_next(
         assert (contents(home / ".claude/projects"), settings_of(home)) == expected
         if is_past:
             break
+
+
+def test_the_two_changes_to_the_settings_are_shown_as_one_file_with_both_diffs(old, home):
+    old.pool()
+    shown = install(home, "--diff")
+    [row] = [line for line in shown.splitlines() if line.startswith("update  ~/.claude/settings.json")]
+    assert row.startswith("update  ~/.claude/settings.json (adds ")
+    assert ('-  "autoMemoryDirectory"' in shown, '+    "UserPromptSubmit"' in shown) == (True, True)
