@@ -153,7 +153,7 @@ def plan_uninstall(args: Namespace, places: Places, record: Record) -> Plan:
     plan.notes.append(
         f"All memories are kept. The shared memory is in {places.memory_dir}, and backups are in {places.state_dir}."
     )
-    if not record.get("follows_settings") and first_memory.existing_memories(places.memory_dir):
+    if not record.get("follows_settings"):
         index = layout.abbreviate_home(places.memory_dir / "MEMORY.md", places.home).replace(" ", "\\ ")
         plan.notes.append(f"To keep the shared index loading, add this line to {places.claude_dir}/CLAUDE.md: @{index}")
     return plan

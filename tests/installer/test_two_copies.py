@@ -36,11 +36,11 @@ def test_the_first_install_says_how_to_upgrade_and_remove_the_hooks_and_names_th
     assert "To check it: ~/work/memvet/memvet" in install(home, f"--claude-dir={home}/work", env=on_path)
 
 
-def test_a_launcher_that_a_tool_has_replaced_is_not_called_edited_and_no_empty_index_is_recommended(home):
-    install(home, "--no-seed-memories")
+def test_a_launcher_that_a_tool_has_replaced_is_not_called_edited(home):
+    install(home)
     command = link_as_pipx_does(home)
     said = uninstall(home)
-    assert ("your edits" in said, "@~/" in said, command.is_file()) == (False, False, True)
+    assert ("your edits" in said, command.is_file()) == (False, True)
 
 
 @pytest.mark.parametrize(
