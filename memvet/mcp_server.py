@@ -4,6 +4,7 @@ Each tool is a command of `memvet-agent`, with that command's options as its arg
 """
 
 import argparse
+import gc
 import io
 import os
 from contextlib import redirect_stderr, redirect_stdout, suppress
@@ -72,6 +73,7 @@ def run(args: argparse.Namespace) -> int:
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     anyio.run(serve)
+    gc.freeze()  # or the client waits while the interpreter takes the library's models apart
     return 0
 
 

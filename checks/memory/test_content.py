@@ -19,11 +19,10 @@ from memvet.memory.store import Store
 from memvet.probe.files import read_many, status_many
 from memvet.probe.memory import ARCHIVE, REPORTS
 from memvet.probe.projects import repository_name
-from memvet.probe.system import survey
 
 FEEDBACK_PARTS = {
-    "Why": re.compile(r"(?im)\*\*why\b|^[#\s>_*-]*why\b|\bwhy:"),
-    "How to apply": re.compile("(?i)how to apply"),
+    "**Why:**": re.compile(r"(?im)\*\*why\b|^[#\t >_*-]*why\b|\bwhy:"),
+    "**How to apply:**": re.compile("(?i)how to apply"),
 }
 CONFIDENCE = re.compile(r"\[confidence:[ *_]*(\d[\d.%]*|[^\W_]*)([^\]\n]{0,300})\]", re.IGNORECASE)
 LABELLED_CONFIDENCE = re.compile(r"\*\*confidence(?::\*\*|\*\*:)[ *_]*(\d[\d.%]*|[^\W_]*)(.{0,300})", re.IGNORECASE)
@@ -64,7 +63,7 @@ def test_each_fact_has_one_file(store: Store, config: Config, flag: Flag) -> Non
     A memory that `updates` its twin is left to `supersession-chain`.
     """
     live = flag.each(store.live)
-    for later, earlier, alike in near_duplicates([memory.body for memory in live], config.duplicate_similarity):
+    for later, earlier, alike in near_duplicates(live, config.duplicate_similarity):
         memory, twin = live[later], live[earlier]
         pairs = ((memory, twin), (twin, memory))
         if repository_name(memory.repository) != repository_name(twin.repository):
@@ -121,7 +120,8 @@ def test_feedback_says_why_and_how(store: Store, profile: str, flag: Flag) -> No
     One of the client's own folders gets a single note.
     """
     for memory in flag.each(store.live_of_type("feedback")):
-        if missing := [f"`**{part}:**`" for part, pattern in FEEDBACK_PARTS.items() if not pattern.search(memory.body)]:
+        unlabelled = (label for label in FEEDBACK_PARTS if label not in memory.body)  # quicker than the patterns
+        if missing := [f"`{label}`" for label in unlabelled if not FEEDBACK_PARTS[label].search(memory.body)]:
             flag(Spot(memory.path, memory.body_line), f"has no {' and no '.join(missing)}", fix="Add what is missing.")
     if profile == "native":
         flag.fold()
@@ -190,6 +190,8 @@ def _flag_secrets(document: Document, flag: Flag) -> None:
 
 
 def _plain_files(store: Store, host: Host) -> list[str]:
+    from memvet.probe.system import survey  # with subprocess, which the write hook has no time for
+
     binary = tuple(_BINARY.split())
     names = [name for name in store.others if not name.startswith(REPORTS + "/") and not name.lower().endswith(binary)]
     paths = [f"{store.folder}/{name}" for name in names]

@@ -7,7 +7,6 @@ from difflib import get_close_matches
 from functools import cache
 from typing import TYPE_CHECKING
 
-from memvet.clients.guidance import load_fault
 from memvet.engine import Flag, Spot, rule
 from memvet.engine.repair import Repair, with_replacement
 from memvet.engine.results import Finding, Severity
@@ -64,8 +63,8 @@ def test_frontmatter_follows_the_schema(
         if memory.is_readme or (store.is_a_sub_agents and not memory.text.lstrip().startswith("---")):
             continue
         for fault in front.faults:
-            if profile == "native" and fault.quoted_line and not fault.cuts_value and not load_fault(memory):
-                continue  # the client puts in these quotes by itself
+            if profile == "native" and _is_quoted_by_the_client(fault, memory):
+                continue
             case, severity = _weighed(fault, memory, profile, is_lenient)
             spot, line = Spot(memory.path, fault.line), fault.quoted_line
             flag(spot, fault.message, fix=fault.fix, subject=fault.key, severity=severity, replacement=line, case=case)
@@ -156,10 +155,18 @@ def violations(memory: Memory) -> Iterator[FrontmatterFault]:
             if (text := memory.value(key)) and not read_date(text):
                 message = f"has `{key}: {text}`, which {why_not_a_date(text)}"
                 yield FrontmatterFault(field.line, key, message, "Write the date as YYYY-MM-DD.")
-        elif not _is_valid(key, json.dumps(memory.type) if key == "type" else _shape(field.value)):
+        elif not is_plainly_valid(key, memory) and not _is_valid(
+            key, json.dumps(memory.type) if key == "type" else _shape(field.value)
+        ):
             other = f"an empty `{key}`" if is_scalar else f"the wrong kind of value for `{key}`"
             found = f"`{key}: {text}`" if (text := memory.value(key)) else other
             yield FrontmatterFault(field.line, key, f"has {found}", f"Make `{key}` {_expected(key)}.")
+
+
+def is_plainly_valid(key: str, memory: Memory) -> bool:
+    """Most values are text, and any text suits a key that lists no choices. That spares importing jsonschema."""
+    text = memory.type if key == "type" else memory.value(key)
+    return bool(text) and text in _known_keys()[key].get("enum", [text])
 
 
 @cache
@@ -169,6 +176,12 @@ def meant_key(key: str) -> str | None:
         return None
     close = get_close_matches(key.lower().replace("-", "_"), _known_keys(), n=1, cutoff=0.88)
     return close[0] if close else None
+
+
+def _is_quoted_by_the_client(fault: FrontmatterFault, memory: Memory) -> bool:
+    from memvet.clients.guidance import load_fault  # with the probe, which the write hook has no time for
+
+    return bool(fault.quoted_line) and not fault.cuts_value and not load_fault(memory)
 
 
 def _weighed(fault: FrontmatterFault, memory: Memory, profile: str, is_lenient: bool) -> tuple[str, Severity]:

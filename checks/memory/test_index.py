@@ -19,7 +19,6 @@ from memvet.memory.index import MAX_LINES, MAX_UNITS, Entry, Index
 from memvet.memory.own_files import Config
 from memvet.memory.store import Store, successors, supersessions
 from memvet.memory.words import exact_words
-from memvet.probe import git
 from memvet.probe.files import status_many
 from memvet.probe.memory import ARCHIVE, INDEX, TEMPLATES, TYPES, is_index, is_memory
 
@@ -195,7 +194,7 @@ def test_entries_are_under_their_type(store: Store, flag: Flag) -> None:
 
 @rule("index-only-fact", spec="1", severity="note")
 def test_the_index_holds_no_fact_of_its_own(store: Store, profile: str, flag: Flag) -> None:
-    """The index holds no fact of its own: search does not find it there, and the next tidying deletes it.
+    """The index holds no fact of its own: it has no date and no type there, and the next tidying deletes it.
 
     It reports list items and sentences that point to no file, and code spans in an entry that its memory does not
     have. What the index says about itself, and a caption in italics, do not count as facts. One of the client's own
@@ -315,6 +314,8 @@ def _states_something(block: Block) -> bool:
 
 def _tracked_names(places: Places, host: Host) -> set[str]:
     """The names of the tracked files, except those in memory folders, which may be other agents' memories."""
+    from memvet.probe import git  # with subprocess, which the write hook has no time for
+
     paths = (host.call(git.output, str(places.dev_dir), "ls-files", "-z") or "").split("\0")
     ours = f"{places.memory_dir.name}/"
     return {posixpath.basename(path) for path in paths if "memory/" not in path and ours not in path}

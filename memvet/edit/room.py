@@ -96,9 +96,11 @@ def _giving_way(plan: Plan, root: Document, added: Collection[str], already: flo
 
 def _enough_of(items: list[Item], raw: str, limit: float) -> list[Item] | None:
     """As few of the first items as the index must lose to fit, or None if losing all of them will not do."""
-    counts = range(len(items) + 1)
-    count = bisect_left(counts, True, key=lambda count: fits(INDEX, _linked(without_items(raw, items[:count])), limit))
-    return items[:count] if count in counts else None
+
+    def is_enough(count: int) -> bool:
+        return fits(INDEX, _linked(without_items(raw, items[:count])), limit)
+
+    return items[: bisect_left(range(len(items)), True, key=is_enough)] if is_enough(len(items)) else None
 
 
 def _entries(root: Document, resolver: Resolver) -> list[Item]:

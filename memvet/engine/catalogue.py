@@ -22,6 +22,12 @@ def load_rules(*areas: str) -> list[Rule]:
     return [rule for folder in folders for rule in rules_below(folder)]
 
 
+def rules_on_write() -> list[Rule]:
+    """A hook has no time to import the files that hold none of these."""
+    files = (path for path in sorted(resource("checks").glob("memory/test_*.py")) if b"on_write=" in path.read_bytes())
+    return [rule for path in files for rule in rules_in(path) if rule.on_write]
+
+
 def rules_below(folder: Path) -> list[Rule]:
     return [rule for path in sorted(folder.rglob("test_*.py")) for rule in rules_in(path)]
 

@@ -6,12 +6,11 @@ from contextlib import suppress
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
-from traceback import format_exception
 from typing import Any
 
 from memvet.display import displayable, show_progress, with_tilde
 from memvet.engine import facts
-from memvet.engine.catalogue import load_rules
+from memvet.engine.catalogue import rules_on_write
 from memvet.engine.results import (
     NOTHING_TO_EXAMINE,
     OWN_FILES,
@@ -70,7 +69,7 @@ def evaluate_all(rules: Iterable[Rule], target: Target) -> list[Result]:
 def findings_on_write(where: Where, project: Project | None, paths: Iterable[str]) -> list[Finding]:
     """What the `on_write` rules say about some files of a memory folder, and about its index's size."""
     target = Target(Options(where, only=frozenset(paths), project=project))
-    results = evaluate_all((rule for rule in load_rules("memory") if rule.on_write), target)
+    results = evaluate_all(rules_on_write(), target)
     findings = [finding for result in results for finding in result.findings]
     for result in results:
         if result.broke and not any(finding.fails for finding in findings):
@@ -129,6 +128,8 @@ def status_after(error: Exception, home: str) -> tuple[Status, str]:
     """The status of a rule that has raised an exception, and the reason to show for it."""
     if status := _DECLINED.get(type(error)):
         return status, shown(str(error), home)
+    from traceback import format_exception  # the write hook has no time to import this
+
     return "crashed", shown("".join(format_exception(error)).rstrip(), home, multiline=True)
 
 

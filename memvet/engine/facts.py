@@ -3,7 +3,7 @@
 import json
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from memvet.engine.catalogue import is_known
 from memvet.engine.results import finding_key
@@ -16,9 +16,11 @@ from memvet.memory.own_files import ACKS, INSTALL_ACKS, Config, load_config, rea
 from memvet.memory.store import Store, load_store
 from memvet.probe.files import read, status
 from memvet.probe.memory import TEMPLATES
-from memvet.probe.memory_in_git import Uncommitted, uncommitted
 from memvet.probe.places import clock
 from memvet.probe.projects import checkout_of
+
+if TYPE_CHECKING:
+    from memvet.probe.memory_in_git import Uncommitted
 
 
 @fact
@@ -80,8 +82,10 @@ def earlier_keys(options: Options, last_run: dict[str, Any]) -> set[str] | None:
 
 
 @fact
-def in_git(host: Host, places: Places) -> Uncommitted:
+def in_git(host: Host, places: Places) -> "Uncommitted":
     """What git has yet to save of the memory folder."""
+    from memvet.probe.memory_in_git import uncommitted  # with subprocess, which the write hook has no time for
+
     state = host.call(uncommitted, str(places.memory_dir), str(places.state_dir))
     if state is None:
         raise NotApplicable("the memory folder is not kept in git")

@@ -1,6 +1,7 @@
 """What rules find, and the record of a run, from which every report is rendered."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple
 
@@ -120,7 +121,7 @@ class Run:
     def findings(self) -> list[Finding]:
         return [finding for result in self.results for finding in result.findings]
 
-    @property
+    @cached_property
     def hosts(self) -> list[str]:
         return list(dict.fromkeys(result.host for result in self.results))
 

@@ -1,8 +1,6 @@
 """The `@rule` decorator, and the `flag` that a rule reports through."""
 
-import inspect
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -18,8 +16,7 @@ Things = TypeVar("Things", bound=Collection[object])
 DEFINED: set[str] = set()  # the id of every rule that has been loaded, a user's own included
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     id: str
     check: Callable[..., None]
     spec: str
@@ -32,7 +29,9 @@ class Rule:
 
     @property
     def doc(self) -> str:
-        return inspect.getdoc(self.check) or self.id
+        from inspect import getdoc  # slow to import, and the write hook needs only the title
+
+        return getdoc(self.check) or self.id
 
     @property
     def half(self) -> str:
@@ -41,7 +40,7 @@ class Rule:
 
     @property
     def title(self) -> str:
-        return title_of(self.doc)
+        return title_of(self.check.__doc__ or self.id)
 
 
 def rule(
@@ -59,7 +58,7 @@ def rule(
 
     `spec` is the clause or clauses that it enforces ("6.5", "2, 6.7"). A `harness_only` rule stays silent on the
     client's native folders. An `on_write` rule also runs on a single memory as soon as it has been written.
-    The `heavy` ones get a head start in a second process. `repair` is what `memvet fix` does about a finding.
+    The `heavy` ones run beside the others, in a second process. `repair` is what `memvet fix` does about a finding.
     """
     DEFINED.add(id)
 
@@ -92,13 +91,13 @@ class Flagged(NamedTuple):
     case: str
 
 
-@dataclass
 class Flag:
     """Collects everything that a rule finds, so that the first finding does not hide the second."""
 
-    flagged: list[Flagged] = field(default_factory=list)
-    evidence: list[CommandOutput] = field(default_factory=list)
-    examined: int | None = None  # None for a rule that does not count
+    def __init__(self) -> None:
+        self.flagged: list[Flagged] = []
+        self.evidence: list[CommandOutput] = []
+        self.examined: int | None = None  # None for a rule that does not count
 
     def __call__(
         self,

@@ -4,6 +4,7 @@ Stop runs after every turn and PostToolUse after every edit and command, so thei
 little else: not even `typing`, `pathlib` or `dataclasses`.
 """
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -17,6 +18,7 @@ _SHORT_PROMPT = 100  # characters
 
 def main() -> None:
     """Answer one event. The arguments are the home, the client's folder, the shared folder, the state folder, EVENT."""
+    gc.disable()  # a hook is over too soon for collecting to free anything
     home, claude_dir, memory_dir, state_dir, *rest = sys.argv[1:]
     name = " ".join(rest)
     harness = Harness(home, claude_dir, memory_dir, state_dir, name)
@@ -28,6 +30,7 @@ def main() -> None:
         if output := not harness.serves_another_account and _answer(name, harness, event):
             with suppress(BrokenPipeError), open(sys.stdout.fileno(), "wb", closefd=False) as stdout:
                 stdout.write(os.fsencode(f"{output}\n"))
+    gc.freeze()  # or the interpreter still collects on its way out
 
 
 def _push(harness: Harness, event: Event) -> str:

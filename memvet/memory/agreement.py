@@ -65,7 +65,8 @@ def _phrase(match: re.Match[str]) -> str:
 
 def _in_status(line: str, memory: Memory) -> Disagreement | None:
     """A side that says both, as "done, review pending" does, disagrees with nothing."""
-    is_open, is_closed = _OPEN.search(line), _CLOSED.search(_OPEN.sub("", line))
+    is_open = _OPEN.search(line)
+    is_closed = _CLOSED.search(_OPEN.sub("", line) if is_open else line)
     if bool(is_open) == bool(is_closed):
         return None
     closed = next((match[0] for text in _statuses(memory) if (match := _CLOSED.search(_OPEN.sub("", text)))), "")

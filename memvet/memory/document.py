@@ -3,8 +3,8 @@
 import datetime
 import re
 from collections.abc import Callable
-from functools import cached_property
-from typing import NamedTuple, Self
+from functools import cached_property, wraps
+from typing import Any, NamedTuple, Self, TypeVar
 
 from memvet.memory.dates import read_date
 from memvet.memory.frontmatter import Frontmatter, Value, body_offset, read_frontmatter
@@ -12,6 +12,8 @@ from memvet.memory.markup import Markup, read_markup, starts_item
 from memvet.probe.files import File
 from memvet.probe.memory import ARCHIVE
 from memvet.secrets import Secret, find_secrets, masking
+
+T = TypeVar("T")
 
 _CODE_SPAN = re.compile(r"``[^\n]{1,500}?``|`[^`\n]+`")
 _FIRST_WORD = re.compile(r"\s*\S+\s*")
@@ -29,10 +31,24 @@ class Spot(NamedTuple):
     line: int | None = None
 
 
+def reading(read: Callable[["Document"], T]) -> Callable[["Document"], T]:
+    """Mark a slow function of a document's text alone. It runs once, and a lint may keep its result for the next."""
+
+    @wraps(read)
+    def once(document: "Document") -> T:
+        if read.__name__ not in document.readings:
+            document.readings[read.__name__] = read(document)
+        result: T = document.readings[read.__name__]
+        return result
+
+    return once
+
+
 class Document:
     def __init__(self, path: str, file: File) -> None:
         self.path = path
         self.mtime = file["mtime"]
+        self.readings: dict[str, Any] = {}
         self.raw = file["text"]  # exactly as stored; an edit starts from this
         self.problem = file["problem"]  # why it cannot be read, as the rest of a sentence that starts with its name
         self.text = self.raw.removeprefix("\ufeff").replace("\r\n", "\n")
@@ -52,6 +68,7 @@ class Document:
         return cls(path, {"text": text, "problem": "", "mtime": mtime})
 
     @cached_property
+    @reading
     def front(self) -> Frontmatter:
         return read_frontmatter(self.text)
 
@@ -65,6 +82,7 @@ class Document:
         return self.front.closing_line + 1
 
     @cached_property
+    @reading
     def markup(self) -> Markup:
         return read_markup(self.body, self.body_line)
 
@@ -83,6 +101,7 @@ class Document:
         return self.text.removesuffix("\n").split("\n") if self.text else []
 
     @cached_property
+    @reading
     def secrets(self) -> list[Secret]:
         """The secrets that it holds, with offsets into `text`."""
         return find_secrets(self.text)

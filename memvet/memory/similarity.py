@@ -6,6 +6,7 @@ from itertools import compress
 from operator import eq
 from zlib import crc32
 
+from memvet.memory.document import Document, reading
 from memvet.memory.words import quick_words, split_syllables
 
 _SKETCH_SIZE = 16
@@ -35,18 +36,23 @@ def wording(text: str) -> str:
     return " ".join(lowered.split()) if len(split_syllables(lowered).split()) >= _MIN_WORDS else ""
 
 
-def near_duplicates(texts: Sequence[str], threshold: float) -> Iterator[tuple[int, int, float]]:
-    """Each text that repeats an earlier one: its position, the earlier one's, and how alike they are."""
+@reading
+def sketch(document: Document) -> list[int]:
+    """A sample of the body's word pairs. Two texts that are much alike have much the same one."""
+    return sorted(word_pairs(document.body))[:_SKETCH_SIZE]
+
+
+def near_duplicates(documents: Sequence[Document], threshold: float) -> Iterator[tuple[int, int, float]]:
+    """Each body that repeats an earlier one: its position, the earlier one's, and how alike they are."""
     buckets: dict[int, list[int]] = {}
     short: dict[str, int] = {}
-    for position, text in enumerate(texts):
-        pairs = word_pairs(text)
-        if len(pairs) < _MIN_PAIRS:
-            if (words := wording(text)) and short.setdefault(words, position) != position:
+    for position, document in enumerate(documents):
+        if len(sample := sketch(document)) < _MIN_PAIRS:
+            if (words := wording(document.body)) and short.setdefault(words, position) != position:
                 yield position, short[words], 1.0
             continue
         neighbours: list[int] = []
-        for pair in sorted(pairs)[:_SKETCH_SIZE]:
+        for pair in sample:
             bucket = buckets.setdefault(pair, [])
             neighbours += bucket
             if len(bucket) < _BUCKET_SIZE:
@@ -54,6 +60,6 @@ def near_duplicates(texts: Sequence[str], threshold: float) -> Iterator[tuple[in
         neighbours.sort()
         often = compress(neighbours, map(eq, neighbours, neighbours[_MIN_SHARED - 1 :]))
         for earlier in dict.fromkeys(often):
-            if (alike := similarity(pairs, word_pairs(texts[earlier]))) >= threshold:
+            if (alike := similarity(word_pairs(document.body), word_pairs(documents[earlier].body))) >= threshold:
                 yield position, earlier, alike
                 break

@@ -44,8 +44,8 @@ def pytest_configure(config: pytest.Config) -> None:
 
     for name, meaning in _MARKERS.items():
         config.addinivalue_line("markers", f"{name}: {meaning}")
-    config.pluginmanager.import_plugin("memvet.plugin.selection")
-    config.pluginmanager.import_plugin("memvet.plugin.outcomes")
+    for name in ("selection", "outcomes", "head_start"):
+        config.pluginmanager.import_plugin(f"memvet.plugin.{name}")
     config.pluginmanager.register(recorder := Recorder(config), "memvet-recorder")
     if config.getoption("htmlpath", None):
         from memvet.plugin.html_page import HtmlPage

@@ -12,7 +12,7 @@ from memvet.engine.evaluate import require_applicable
 from memvet.engine.rule import rule_of
 from memvet.engine.target import PROVIDERS, Target
 from memvet.host import Host
-from memvet.plugin.outcomes import FLAG, HEAD_START
+from memvet.plugin.outcomes import FLAG
 from memvet.plugin.targets import TARGET, labelled, targets_of
 from memvet.resources import resource
 
@@ -25,8 +25,6 @@ for _name in ("codex", "commands", "instructions", "liveness", "rehearsal", "set
 def _target(request: pytest.FixtureRequest) -> Target:
     """The memory folder and the host that this test is about."""
     target: Target = request.param
-    if head_start := request.node.stash.get(HEAD_START, None):
-        head_start()  # it may be working out this target's facts
     if rule := rule_of(request.function):
         require_applicable(rule, target)
     return target

@@ -6,7 +6,7 @@ not applicable is skipped.
 
 import inspect
 from collections.abc import Callable, Generator
-from typing import Any
+from typing import Any, NamedTuple
 
 import pytest
 
@@ -18,8 +18,17 @@ from memvet.plugin.targets import target_of
 from memvet.report.outline import STATUS_WORDS
 from memvet.report.terminal import finding_lines
 
+
+class Answer(NamedTuple):
+    """What came of a rule that was run before its turn, perhaps in another process."""
+
+    result: Result
+    overview: dict[str, Any] | None
+
+
 FLAG = pytest.StashKey[Flag]()
-HEAD_START = pytest.StashKey[Callable[[], Flag | None]]()  # waits for what the rule flagged before its turn
+HEAD_START = pytest.StashKey[Callable[[], Answer]]()  # waits for the answer
+ANSWER = pytest.StashKey[Answer]()
 RESULT = pytest.StashKey[Result]()
 
 
@@ -43,6 +52,9 @@ def described(item: pytest.Item) -> Rule:
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_setup(item: pytest.Item) -> Generator[None, None, None]:
+    if HEAD_START in item.stash and (answer := item.stash[HEAD_START]()).result.status != "crashed":
+        assert isinstance(item, pytest.Function)
+        item.stash[ANSWER], item.fixturenames = answer, []
     try:
         yield
     except (CannotCheck, NotApplicable, NotVerified) as reason:
@@ -55,11 +67,7 @@ def pytest_runtest_setup(item: pytest.Item) -> Generator[None, None, None]:
 @pytest.hookimpl(tryfirst=True)
 def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> bool | None:
     """A rule that has run before its turn is not run again."""
-    head_start = pyfuncitem.stash.get(HEAD_START, None)
-    if flag := head_start and head_start():
-        pyfuncitem.stash[FLAG] = flag
-        return True
-    return None
+    return ANSWER in pyfuncitem.stash or None
 
 
 @pytest.hookimpl(wrapper=True)
@@ -84,7 +92,9 @@ def _is_crash(error: BaseException, item: pytest.Item) -> bool:
 
 
 def _record(item: pytest.Item, stopped: Any) -> Result | None:
-    if (target := target_of(item)) and (stopped or rule_in(item) or FLAG in item.stash):
+    if ANSWER in item.stash:
+        item.stash[RESULT] = item.stash[ANSWER].result
+    elif (target := target_of(item)) and (stopped or rule_in(item) or FLAG in item.stash):
         item.stash[RESULT] = result_of(described(item), target, item.stash.get(FLAG, Flag()), stopped)
     return item.stash.get(RESULT, None)
 

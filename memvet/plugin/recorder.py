@@ -15,8 +15,9 @@ from memvet.display import displayable
 from memvet.engine.catalogue import report_order
 from memvet.engine.evaluate import blank_result, home_of, overview, shown
 from memvet.engine.results import FAILED_TEST, WORST_FIRST, Finding, Result, Run, finding_id
+from memvet.engine.target import Target
 from memvet.host import LOCAL
-from memvet.plugin.outcomes import RESULT, described
+from memvet.plugin.outcomes import ANSWER, RESULT, described
 from memvet.plugin.targets import target_of
 from memvet.report import render
 from memvet.report.terminal import closing_lines, project_table
@@ -53,12 +54,11 @@ class Recorder:
         result = own or blank_result(rule, target)
         _add_outcome(result, report, item, home_of(target) if target else str(Path.home()))
         is_known = self.overviews.get(result.target, {}).get("memories") is not None
-        with_census = bool(self.config.getoption("htmlpath", None))
         # Attributes of a report are all that reaches the controller from an xdist worker.
         report.memvet = {  # type: ignore[attr-defined]
             "position": [*report_order(rule), self._positions.get(item, 0)],
             "result": result.to_plain(),
-            "overview": overview(target, with_census=with_census) if target and not is_known else None,
+            "overview": _overview_after(item, target) if target and not is_known else None,
             "is_ours": bool(target or item.get_closest_marker("lint") or item.get_closest_marker("install")),
         }
         return report
@@ -128,6 +128,12 @@ class Recorder:
         agent, model = displayable(option.agent_name or ""), displayable(option.model or "")
         given = (shown(each, str(Path.home())) for each in options.as_given(option, _CHOOSING))
         return Run(today, results, overviews, agent, model, tuple(given))
+
+
+def _overview_after(item: pytest.Item, target: Target) -> dict[str, Any] | None:
+    if ANSWER in item.stash:
+        return item.stash[ANSWER].overview
+    return overview(target, with_census=bool(item.config.getoption("htmlpath", None)))
 
 
 def _add_outcome(result: Result, report: pytest.TestReport, item: pytest.Item, home: str) -> None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from memvet.probe import git
 from memvet.probe.files import names_in
+from memvet.probe.once import asked_once
 from memvet.probe.parallel import in_threads
 from memvet.probe.projects import checkout_of, has_git
 
@@ -58,6 +59,7 @@ class PathEndings:
                 tail = tail.partition("/")[2]
 
 
+@asked_once
 def checkouts_in(dev_dir: str, *others: str) -> list[Checkout]:
     """The dev folder with its loose files, then each project in it, then the repositories among `others`.
 

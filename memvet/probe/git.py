@@ -13,6 +13,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import IO, NamedTuple, TypedDict
 
+from memvet.probe.once import asked_once
+
 TIMEOUT = 120  # seconds
 
 _SETTINGS = {
@@ -86,6 +88,7 @@ def run(folder: str, arguments: list[str], stdin: str = "") -> Done:
     return {"status": process.returncode, "output": os.fsdecode(out), "error": os.fsdecode(err).strip()}
 
 
+@asked_once
 def output(folder: str, *arguments: str) -> str | None:
     """What git prints, or None when it fails."""
     done = run(folder, list(arguments))
@@ -149,7 +152,8 @@ def commits(folder: str, options: list[str], git_options: Sequence[str] = (), st
         yield Commit(id, int(seconds), day, change)
 
 
-def work_tree_diff(folder: str, options: list[str], base: str = "HEAD") -> Commit:
+@asked_once
+def work_tree_diff(folder: str, options: tuple[str, ...], base: str = "HEAD") -> Commit:
     """The uncommitted changes, as if they were a commit made now."""
     arguments = ["diff", "--relative", "--ignore-missing", *options, base, "--", "."]
     change = b"".join(records(folder, arguments, _MARK.encode()))
@@ -159,7 +163,7 @@ def work_tree_diff(folder: str, options: list[str], base: str = "HEAD") -> Commi
 def edited(folder: str, base: str = "HEAD") -> list[str]:
     """The files whose contents in the work tree are not those of a commit."""
     # --numstat compares contents, where --name-only would list a file that was only touched.
-    change = work_tree_diff(folder, ["--numstat", "--no-renames", "-z"], base).change
+    change = work_tree_diff(folder, ("--numstat", "--no-renames", "-z"), base).change
     return [line.split("\t", 2)[-1] for line in os.fsdecode(change).split("\0")[:-1]]
 
 

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import os
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 from typing import TypedDict
+from zlib import crc32
 
 from memvet.probe import git
 from memvet.probe.checkouts import DEPENDENCIES, PathEndings, folders_of
 from memvet.probe.git import UNCOMMITTED, Commit, work_tree_diff
 from memvet.probe.memo import SYMBOLS_KEPT, Memos, Table, readings, recent_commits, table
 from memvet.probe.parallel import in_threads
-from memvet.probe.words import DOCUMENTS, Symbols
+from memvet.probe.words import DOCUMENTS, Symbols, words_in
 
-_DELETIONS = ["--no-renames", "--diff-filter=D", "--name-only", "-z"]
+_DELETIONS = ("--no-renames", "--diff-filter=D", "--name-only", "-z")
 _RENAMES = ["--diff-filter=DR", "--name-status", "-z", "-l5000"]
 
 MAX_BYTES = 128 * 1024 * 1024  # of patches, in one repository
@@ -135,9 +137,7 @@ def _removed_symbols(
     if not symbols:
         return {}
     memo, waiting = table(memos, f"symbols {root}"), set(symbols)
-    # What was remembered of a commit answers only for the symbols that were being looked for then.
-    if not waiting.issubset(known := memo.get("symbols", ())):
-        memo.update(symbols=sorted(waiting.union(known if len(known) < SYMBOLS_KEPT else ())), commits={})
+    _widen(memo, waiting)
     read = partial(_lost, Symbols(memo["symbols"]))
     found: dict[str, Removal] = {}
     budget = MAX_BYTES
@@ -145,7 +145,7 @@ def _removed_symbols(
         if reading is None:
             unread.append(commit.id)
             continue
-        size, lost = reading
+        size, lost, _ = reading
         for symbol, (path, sign) in lost.items():
             if symbol in waiting and (sign == _DEFINITION or symbol not in found):
                 found[symbol] = {
@@ -166,6 +166,16 @@ def _removed_symbols(
     return found
 
 
+def _widen(memo: Table, symbols: set[str]) -> None:
+    """Make a memo answer for more symbols, by forgetting the commits that took any of their words out."""
+    known = memo.setdefault("symbols", [])
+    if new := symbols.difference(known):
+        sought = set(map(crc32, Symbols(new).members))
+        commits = memo.get("commits", {}).items()
+        memo["commits"] = {commit: kept for commit, kept in commits if sought.isdisjoint(array("I", kept[2]))}
+        memo["symbols"] = sorted(symbols.union(known if len(known) < SYMBOLS_KEPT else ()))
+
+
 def _mark_ignored(root: str, removals: list[Removal]) -> None:
     # Git gives up at the first path that leads through a symlink.
     paths, real_root = {removal["path"] for removal in removals}, os.path.realpath(root)
@@ -183,7 +193,7 @@ def _deletions(root: str, has_deleted: bool, commits: list[Commit], memo: Table)
     deletions: dict[str, Commit] = {}
     folders: set[str] = set()
     # With nothing deleted from the work tree, --cached gives the same answer without a stat of every file.
-    pending = work_tree_diff(root, _DELETIONS if has_deleted else ["--cached", *_DELETIONS])
+    pending = work_tree_diff(root, _DELETIONS if has_deleted else ("--cached", *_DELETIONS))
     for commit, change in chain([(pending, pending.change)], readings(root, commits, _DELETIONS, bytes, memo)):
         if not change:
             continue
@@ -226,7 +236,7 @@ def _moves_by_commit(root: str, commits: list[Commit], memo: Table) -> dict[str,
         found = readings(root, waiting, [similarity, *_RENAMES], _moves, own)
         moves.update({commit.id: moved for commit, moved in found if moved is not None})
     if len(made) < len(commits):
-        moves[UNCOMMITTED] = _moves(work_tree_diff(root, ["-M", *_RENAMES]).change)
+        moves[UNCOMMITTED] = _moves(work_tree_diff(root, ("-M", *_RENAMES)).change)
     return moves
 
 
@@ -248,18 +258,24 @@ def _moves(change: bytes) -> dict[str, str]:
     return moves
 
 
-def _lost(wanted: Symbols, change: bytes) -> tuple[int, dict[str, tuple[str, int]]]:
-    """The size of a commit's patches, and each symbol that they take out of a definition or a string, with its file."""
+def _lost(wanted: Symbols, change: bytes) -> tuple[int, dict[str, tuple[str, int]], bytes]:
+    """The size of a commit's patches, and each symbol that they take out of a definition or a string, with its file.
+
+    Last comes a checksum for each word of the removed lines, which tells whether a later symbol can be among them.
+    """
     lost: dict[str, tuple[str, int]] = {}
+    removed: set[bytes] = set()
     for patch in (b"\n" + change).split(b"\ndiff --git ")[1:]:
         name, _, hunks = patch.partition(b"\n--- ")[2].partition(b"\n")
         path, lines = os.fsdecode(name).strip('\t"'), _REMOVED_LINE.findall(hunks)
-        for symbol in wanted.found_in(b"\n".join(lines), path):
+        words = set(words_in(text := b"\n".join(lines)))
+        removed |= words
+        for symbol in () if words.isdisjoint(wanted.members) else wanted.found_in(text, path):
             best = lost.get(symbol, ("", 0))[1]
             signs = _signs(lines, symbol.rpartition(" ")[2].encode()) if best < _DEFINITION else ()
             if (sign := max(signs, default=0)) > best:
                 lost[symbol] = path, sign
-    return len(change), lost
+    return len(change), lost, array("I", map(crc32, removed)).tobytes()
 
 
 def _signs(lines: list[bytes], name: bytes) -> Iterator[int]:

@@ -11,6 +11,7 @@ from typing import Any, Dict, TypeVar
 
 from memvet.probe import git
 from memvet.probe.git import Commit
+from memvet.probe.once import asked_once
 
 T = TypeVar("T")
 Table = Dict[Any, Any]
@@ -29,6 +30,7 @@ def table(memos: Memos, name: str) -> Table:
         return {}
 
 
+@asked_once
 def recent_commits(folder: str) -> list[Commit]:
     """The commits that lead to HEAD, newest first, without the merges. Their `change` is empty."""
     return list(git.commits(folder, ["--no-merges", f"--max-count={MAX_COMMITS}", "HEAD", "--"]))
@@ -37,7 +39,7 @@ def recent_commits(folder: str) -> list[Commit]:
 def readings(
     folder: str,
     commits: list[Commit],
-    options: list[str],
+    options: Sequence[str],
     read: Callable[[bytes], T],
     memo: Table,
     git_options: Sequence[str] = (),

@@ -54,11 +54,11 @@ def last_changed(folder: str, paths: list[str], since: float = 0) -> dict[str, f
 
 def first_committed(folder: str, lines: list[str], memos: Memos) -> dict[str, int]:
     """When each of some stripped lines first came into any file of a folder. Those never committed are left out."""
-    if not checkout_of(folder) or not os.path.isdir(folder):
+    if not (checkout := checkout_of(folder)) or not os.path.isdir(folder):
         return {}
     wanted, times = {_digest(os.fsencode(line)): line for line in lines}, {}
     options = ["--patch", "--unified=0", "--no-renames", "--diff-filter=AM", "--", "."]
-    for commit, added in readings(folder, recent_commits(folder), options, _added, table(memos, f"lines {folder}")):
+    for commit, added in readings(folder, recent_commits(checkout), options, _added, table(memos, f"lines {folder}")):
         times.update({wanted[digest]: commit.time for digest in added or () if digest in wanted})
     return times
 

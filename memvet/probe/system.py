@@ -78,8 +78,11 @@ def run_command(command: str) -> tuple[int, str, str]:
 
 
 def run_all(jobs: dict[str, Job], timeout: float) -> dict[str, Outcome]:
-    """Run shell commands side by side."""
-    return dict(zip(jobs, in_threads(lambda job: _run(job, timeout), list(jobs.values()), at_once=len(jobs))))
+    """Run shell commands side by side. One that has several names is run once."""
+    distinct = {repr(job): job for job in jobs.values()}
+    outcomes = in_threads(lambda job: _run(job, timeout), list(distinct.values()), at_once=len(distinct))
+    by_text = dict(zip(distinct, outcomes))
+    return {name: by_text[repr(job)] for name, job in jobs.items()}
 
 
 def rehearse(scenes: dict[str, list[Job]], files: dict[str, str], timeout: float) -> dict[str, Scene]:

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from memvet.probe.memo import SYMBOLS_KEPT, Memos, Table, table
-from memvet.probe.parallel import CORES, in_fork
+from memvet.probe.parallel import CORES, in_forks
 
 MAX_BYTES = 2 * 1024 * 1024  # of one file; what is larger was not written by a person
 DOCUMENTS = (".md", ".mdx", ".markdown", ".rst", ".adoc")
@@ -25,6 +25,10 @@ _WORD = (string.ascii_letters + string.digits + "_").encode()
 _SPACED = bytes(byte if byte in _WORD else 32 for byte in range(256))
 
 
+def words_in(data: bytes) -> list[bytes]:
+    return data.translate(_SPACED).split()
+
+
 class Symbols:
     """The symbols that are still to be found."""
 
@@ -33,18 +37,18 @@ class Symbols:
         for symbol in symbols:
             owner, _, member = symbol.encode().rpartition(b" ")
             self._owned.setdefault(member, []).append((owner, symbol))
-        self._members = set(self._owned)
+        self.members = set(self._owned)
         self.found: set[str] = set()
 
     def __bool__(self) -> bool:
-        return bool(self._members)
+        return bool(self.members)
 
     def found_in(self, data: bytes, path: str) -> list[str]:
         """The wanted symbols that a file has. Its path can supply the owner, as user_store.ex does for UserStore."""
-        if len(self._members) <= _FEW and not any(member in data for member in self._members):
+        if len(self.members) <= _FEW and not any(member in data for member in self.members):
             return []
-        words = data.translate(_SPACED).split()
-        if not (members := self._members.intersection(words)):
+        words = words_in(data)
+        if not (members := self.members.intersection(words)):
             return []
         owned = [pair for member in members for pair in self._owned[member] if pair[1] not in self.found]
         near = {b"", *words} if any(owner for owner, _ in owned) else {b""}
@@ -56,7 +60,7 @@ class Symbols:
         self.found.add(symbol)
         member = symbol.encode().rpartition(b" ")[2]
         if all(other in self.found for _, other in self._owned[member]):
-            self._members.discard(member)
+            self.members.discard(member)
 
 
 def start_search(symbols: list[str], groups: list[tuple[str, list[str]]], memos: Memos) -> Callable[[], list[set[str]]]:
@@ -67,11 +71,10 @@ def start_search(symbols: list[str], groups: list[tuple[str, list[str]]], memos:
     own = [table(memos, f"words {root}") for root, _ in groups]
     plans = [_Plan(root, files, symbols, memo) for (root, files), memo in zip(groups, own)]
     shares = CORES if sum(len(plan.files) for plan in plans) >= _FILES_WORTH_A_FORK else 1
-    parts = [partial(_search, plans, share, shares) for share in range(shares)]
-    waits = [in_fork(part) if shares > 1 else part for part in parts]
+    found_by = in_forks([partial(_search, plans, share, shares) for share in range(shares)])
 
     def results() -> list[set[str]]:
-        for plan, memo, *found in zip(plans, own, *(wait() for wait in waits)):
+        for plan, memo, *found in zip(plans, own, *map(found_by, range(shares))):
             for witnesses in found:
                 plan.witnesses.update(witnesses)
             memo.update(states=plan.states, witnesses=plan.witnesses)

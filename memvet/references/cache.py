@@ -1,21 +1,17 @@
-"""Keep the probe's memos between runs, one file for each table. Any of the files can be deleted or damaged."""
+"""Keep the probe's memos between runs, one file for each table."""
 
 import marshal
-import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from hashlib import sha256
+from contextlib import contextmanager
 from pathlib import Path
 
-from memvet import __version__
-from memvet.atomic import replacing
+from memvet import cache
 from memvet.errors import CannotCheck
 from memvet.host.places import Places
 from memvet.probe.memo import Memos, Table
+from memvet.probe.once import asked_once
 
 _FORMAT = 2  # of marshal: the last one that gives equal data equal bytes
-_LAYOUT = 3  # raise it when the probe changes what it keeps in a table
-_DIGEST = sha256().digest_size
 
 
 class _Stored(Memos):
@@ -23,39 +19,29 @@ class _Stored(Memos):
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.digests: dict[str, bytes] = {}
-
-    def file(self, name: str) -> Path:
-        return self.folder / sha256(os.fsencode(name)).hexdigest()[:24]
+        self.on_disk: dict[str, bytes | None] = {}
 
     def __missing__(self, name: str) -> Table:
-        self[name] = {}
-        with suppress(OSError):
-            data = self.file(name).read_bytes()
-            if data[:_DIGEST] == _digest(name, data[_DIGEST:]):
-                self[name], self.digests[name] = marshal.loads(data[_DIGEST:]), data[:_DIGEST]
+        data = self.on_disk[name] = cache.load(self.folder, name)
+        self[name] = marshal.loads(data) if data else {}
         return self[name]
 
     def save(self) -> None:
         for name, table in self.items():
-            data = marshal.dumps(table, _FORMAT)
-            if table and (digest := _digest(name, data)) != self.digests.get(name):
-                self.folder.mkdir(0o700, parents=True, exist_ok=True)
-                with replacing(self.file(name)) as draft:
-                    Path(draft).write_bytes(digest + data)
+            if table and (data := marshal.dumps(table, _FORMAT)) != self.on_disk[name]:
+                cache.save(self.folder, name, data)
+                self.on_disk[name] = data
+
+
+_stored_in = asked_once(_Stored)
 
 
 @contextmanager
 def asking(places: Places) -> Iterator[Memos]:
     """Yield the memos for some questions to the host. If git fails there, the rule could not check."""
-    memos = _Stored(places.cache_dir / "references")
+    memos = _stored_in(places.cache_dir / "references")
     try:
         yield memos
     except OSError as error:
         raise CannotCheck(str(error)) from None
-    with suppress(OSError):  # the next run is then no faster
-        memos.save()
-
-
-def _digest(name: str, data: bytes) -> bytes:
-    return sha256(os.fsencode(f"{__version__} {_LAYOUT} {name}") + data).digest()
+    memos.save()

@@ -34,7 +34,7 @@ class Dead(NamedTuple):
 
 def dead_references(documents: Iterable[Document], host: Host, places: Places) -> list[Dead]:
     """The paths and symbols that some documents mention, and that the dev folder does not have."""
-    missing = find_missing({document: candidates(document.text) for document in documents}, mentions, host, places)
+    missing = find_missing({document: candidates(document) for document in documents}, mentions, host, places)
     judged = list(verdicts(missing.evidence))
     # `fix` replaces a path throughout a document, so one mention that may be meant as it stands rules that out.
     proven = {(each.document, each.mention) for each, case in judged if case is PROVEN}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from memvet.memory.document import Document
+from memvet.memory.document import Document, reading
 from memvet.secrets import find_secrets
 
 # What makes a name with no slash a file, where `user.name` is not one.
@@ -139,8 +139,10 @@ def read_span(text: str) -> Reference | None:
     return (read_path(text) if "/" in text or "." in text or text.endswith("file") else None) or read_symbol(text)
 
 
-def candidates(text: str) -> set[Reference]:
-    """A quick guess at a text's references. It includes all that `mentions` would find, and perhaps more."""
+@reading
+def candidates(document: Document) -> set[Reference]:
+    """A quick guess at a document's references. It includes all that `mentions` would find, and perhaps more."""
+    text = document.text
     pieces = _TIGHT_SPAN.split(text)
     found = set(map(_span, pieces[1::2]))
     rest = " ".join(pieces[::2])

@@ -60,7 +60,7 @@ class History:
         globs = [glob for name in citations(memory) for glob in (name, f"{name.rstrip('/')}/*")]
         files = {file for glob in globs for file in matching(self._files, glob)}
         names = set(re.findall(r"\b(?:[A-Z][a-z0-9]+){2,}\b", memory.text))
-        for key in names | {one.key.split()[0] if not one.is_path else one.key for one in candidates(memory.text)}:
+        for key in names | {one.key.split()[0] if not one.is_path else one.key for one in candidates(memory)}:
             namesakes = self._by_name.get(os.path.basename(key), [])
             meant = [file for file in namesakes if "/" not in key or f"/{file}".endswith(f"/{key}")]
             files.update(meant if len(meant) <= _MAX_NAMESAKES and key not in _ABOUT_EVERYTHING else ())
@@ -84,7 +84,7 @@ def _changes(root: str, memory_dir: str, since: float) -> Iterator[Change]:
     log = git.output(root, "log", *options, "-z", "--format=%h %s") or ""
     subjects = {id: subject for id, _, subject in (line.partition(" ") for line in log.split("\0"))}
     not_code = (".claude/", os.path.relpath(os.path.realpath(memory_dir), root) + "/")
-    for commit in git.commits(root, [*options, "--name-only", "--no-renames", "-z"]):
+    for commit in git.commits(root, [*options, "--name-only", "--no-renames", "-z", "HEAD", "--"]):
         names = (name.lstrip("\n") for name in os.fsdecode(commit.change).split("\0"))
         if files := frozenset(name for name in names if name and not name.startswith(not_code)):
             subject = subjects.get(commit.id, "")

@@ -36,7 +36,7 @@ def claims_about(view: View, folder: str, paths: list[str], roots: list[str]) ->
                 continue
             if rule.id != "dead-reference":
                 claims[memory.path].append(Claim(finding.message, "", False, [], now))
-            elif reference := next((one for one in candidates(memory.text) if one.subject == finding.subject), None):
+            elif reference := next((one for one in candidates(memory) if one.subject == finding.subject), None):
                 possible = roots_of(view, None) if memory.repository else roots
                 # Only git proves that a thing is gone, and the message then names the repository.
                 if named := [root for root in possible if f"`{os.path.basename(root)}`" in finding.message]:

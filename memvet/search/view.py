@@ -4,6 +4,7 @@ import os
 from functools import cached_property
 from zlib import crc32
 
+from memvet.probe.places import rehearsal_project
 from memvet.probe.projects import Project, is_about, is_same, repository_name
 from memvet.search.sources import Source, list_sources
 
@@ -16,6 +17,8 @@ class View:
         self.home, self.claude_dir, self.dev_dir, self.shared_dir, self.state_dir, self.cache_dir = (
             str(places[key]) for key in ("home", "claude_dir", "dev_dir", "shared_dir", "state_dir", "cache_dir")
         )
+        if here and here == rehearsal_project():  # it has no cache, and would index the whole shared memory anew
+            self.shared_dir = here.folder
         self.here, self.confined = here, confined
         self.name = here.folder if here else "alone"
         self.projects = [here] if here else []  # those that a `repository` key may mean

@@ -135,8 +135,8 @@ def still_true(claims: dict[Source, list[Claim]], view: View, checkout: str) -> 
     for claim in (claim for own in claims.values() for claim in own if claim.key):
         for root in {*claim.roots, checkout} if checkout and project_root(checkout) in claim.roots else claim.roots:
             asked[root].append(claim)
-    back = [claim for root, own in asked.items() for claim in _perhaps_there(root, own, view.home)]
-    return {source: [claim.message for claim in own if claim not in back] for source, own in claims.items()}
+    back = {id(claim) for root, own in asked.items() for claim in _perhaps_there(root, own, view.home)}
+    return {source: [claim.message for claim in own if id(claim) not in back] for source, own in claims.items()}
 
 
 def _perhaps_there(root: str, claims: list[Claim], home: str) -> Iterator[Claim]:
@@ -179,7 +179,8 @@ def files_of(checkout: str) -> str | None:
 
 def paths_ending_in(tail: str, listing: str) -> set[str]:
     """The files and folders, in a listing from `files_of`, whose last names are `tail`."""
-    parts = (f"/{file}/".partition(f"/{tail}/") for file in listing.split("\0") if tail in file)
+    files = listing.split("\0") if tail in listing else ()
+    parts = (f"/{file}/".partition(f"/{tail}/") for file in files if tail in file)
     return {f"{before}/{tail}"[1:] for before, found, _ in parts if found}
 
 

@@ -4,6 +4,7 @@ The patterns are compiled on first use, because a plain English query needs almo
 """
 
 import re
+from functools import lru_cache
 from itertools import filterfalse, pairwise
 
 from memvet.memory.words import character_pairs, fold, split_unspaced, words
@@ -26,6 +27,7 @@ never new next no not now off ok okay once one only other out over own please pu
 still sure take tell thank thanks thing things think though three through time try two until up use want way well
 without work write yes yet
 """
+_PLAIN = {*_FILLER.split(), *_TALK.split()}
 
 
 def indexed(text: str) -> str:
@@ -37,12 +39,14 @@ def indexed(text: str) -> str:
 
 def telling_words(text: str) -> list[str]:
     """The words that say what a text is about, in their order. The parts of an identifier follow it."""
-    plain = {*_FILLER.split(), *_TALK.split()}
-    found: list[str] = []
-    for written in text.split():
-        whole = words(written)
-        found += whole if written[1:].islower() else dict.fromkeys(whole + words(re.sub(_HUMP, " ", written)))
-    return [word for word in found if word not in plain and len(word) > 1]
+    return [word for written in text.split() for word in _telling_parts(written)]
+
+
+@lru_cache(maxsize=50_000)  # `review` reads a whole folder, which says the same words over and over
+def _telling_parts(written: str) -> list[str]:
+    whole = words(written)
+    parts = whole if written[1:].islower() else dict.fromkeys(whole + words(re.sub(_HUMP, " ", written)))
+    return [word for word in parts if word not in _PLAIN and len(word) > 1]
 
 
 def match_query(question: str) -> str:

@@ -12,8 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from memvet.engine.catalogue import load_rules, rules_on_write
 from memvet.hooks.state import MAX_SESSIONS
-from tests.support.folders import contents, memory, write
+from tests.support.folders import contents, index, memory, write
 from tests.support.processes import clean_env, git, run
 
 
@@ -108,16 +109,31 @@ def test_a_rehearsal_answers_but_changes_nothing(harness):
     assert contents(harness.home) == before
 
 
+def imported_by(harness, event, file="/src/a.py"):
+    code = "import sys; old = set(sys.modules); from memvet.hooks import main; main(); print(*set(sys.modules) - old)"
+    folders = (harness.home, harness.home / ".claude", harness.memory, harness.state)
+    stdin = json.dumps({"session_id": "one", "tool_input": {"file_path": str(file)}})
+    return set(run(sys.executable, "-I", "-c", code, *folders, event, home=harness.home, stdin=stdin).stdout.split())
+
+
 @pytest.mark.parametrize("event", ["userpromptsubmit", "stop", "posttooluse"])
 def test_the_frequent_events_import_nothing_slow(harness, event):
     harness.configure(flush_every_turns=5)
     harness.hook("SessionStart")
-    code = "import sys; old = set(sys.modules); from memvet.hooks import main; main(); print(*set(sys.modules) - old)"
-    folders = (harness.home, harness.home / ".claude", harness.memory, harness.state)
-    stdin = json.dumps({"session_id": "one", "tool_input": {"file_path": "/src/a.py"}})
-    imported = run(sys.executable, "-I", "-c", code, *folders, event, home=harness.home, stdin=stdin).stdout.split()
+    imported = imported_by(harness, event)
     assert "memvet.hooks" in imported
-    assert not {"typing", "pathlib", "dataclasses", "tomllib", "subprocess", "yaml"} & set(imported)
+    assert not {"typing", "pathlib", "dataclasses", "tomllib", "subprocess", "yaml"} & imported
+
+
+def test_the_check_of_a_sound_memory_imports_only_its_readers(harness):
+    write(harness.memory, {"a.md": memory("a"), "MEMORY.md": index(reference=["a.md"])})
+    imported = imported_by(harness, "posttooluse", harness.memory / "a.md")
+    assert "yaml" in imported
+    assert not {"jsonschema", "subprocess", "memvet.references", "pytest"} & imported
+
+
+def test_the_write_hook_has_every_rule_that_asks_for_it():
+    assert rules_on_write() == [rule for rule in load_rules() if rule.on_write]
 
 
 def test_a_null_in_one_event_does_not_spoil_the_sessions_after_it(harness):

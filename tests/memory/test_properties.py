@@ -9,15 +9,16 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from checks.memory.test_frontmatter import violations
+from checks.memory.test_frontmatter import is_plainly_valid, violations
 from memvet.display import displayable
-from memvet.memory.document import Document, Memory
+from memvet.memory.document import DATE_KEYS, Document, Memory
 from memvet.memory.frontmatter import quoted
 from memvet.memory.index import measure_load
+from memvet.memory.schemas import schema, validator
 from memvet.memory.similarity import near_duplicates, similarity, word_pairs
 from memvet.report.templates import md_code, md_fenced, md_text
 from memvet.secrets import redact
-from tests.support.linting import TOKEN
+from tests.support.linting import TOKEN, documents_of
 
 PIECES = [*"\n\n\n :#-[]{}`*&!|>'\"\t\r,?%@\\<()aé😀\x85\u2028", "---\n", "name: ", "type: ", "metadata:\n  ", "```\n"]
 PIECES += ["updates: ", "created: ", "[[a]]", "<!--", "-->", "2027-02-30", "\udce9", "\0"]
@@ -86,7 +87,7 @@ def test_the_sketch_finds_what_comparing_all_pairs_finds(seed):
     pairs = [word_pairs(text) for text in texts]
     expected = {(j, i) for j in range(len(texts)) for i in range(j) if similarity(pairs[i], pairs[j]) >= 0.6}
     assert len(expected) > 20
-    assert {(later, earlier) for later, earlier, _ in near_duplicates(texts, 0.6)} == expected
+    assert {(later, earlier) for later, earlier, _ in near_duplicates(documents_of(texts), 0.6)} == expected
 
 
 def test_near_duplicates_are_found_in_text_without_spaces():
@@ -95,4 +96,11 @@ def test_near_duplicates_are_found_in_text_without_spaces():
         "部署之前必须先在预发布集群上通过所有冒烟测试",
         "数据库每天凌晨三点自动备份到对象存储",
     ]
-    assert [(later, earlier) for later, earlier, _ in near_duplicates(texts, 0.6)] == [(1, 0)]
+    assert [(later, earlier) for later, earlier, _ in near_duplicates(documents_of(texts), 0.6)] == [(1, 0)]
+
+
+@given(st.sampled_from(list(schema("frontmatter")["$defs"]["keys"]["properties"])), ONE_LINE | st.just("user"))
+def test_a_value_that_is_plainly_valid_passes_the_schema(key, text):
+    memory = Memory.from_text("a.md", f"---\n{key}: {quoted(text)}\n---\n")
+    if key not in DATE_KEYS and is_plainly_valid(key, memory):
+        validator("frontmatter").validate({"name": "a", "description": "b", "type": "user", key: memory.value(key)})

@@ -21,6 +21,7 @@ from memvet.probe.cited import PATH_WILDCARDS, glob_expression
 from memvet.references.extract import mentions
 from memvet.references.wording import says_it_is_gone, speaks_of_removal
 from memvet.resources import resource
+from tests.support.linting import documents_of
 
 every_marker = pytest.mark.parametrize("marker", ["-", "*", "+", "•", "1.", "1)"])
 THAI = "ระบบฐานข้อมูลของเราใช้โพสต์เกรสและต้องสำรองข้อมูลทุกคืนก่อนเที่ยงคืนเพื่อป้องกันข้อมูลสูญหายเมื่อเครื่องแม่ข่ายล่ม"
@@ -74,7 +75,7 @@ def test_list_structure_is_the_parsers(text, markers):
 
 def test_thai_duplicates_are_found():
     texts = [THAI, OTHER_THAI, THAI.replace("ทุกคืน", "ทุกวัน"), "พอร์ตคือ 443", "พอร์ตคือ 80"]
-    assert [found[:2] for found in near_duplicates(texts, 0.6)] == [(2, 0)]
+    assert [found[:2] for found in near_duplicates(documents_of(texts), 0.6)] == [(2, 0)]
 
 
 def test_words_do_not_depend_on_where_a_run_starts():

@@ -1,5 +1,6 @@
 """The cache changes how long a lint takes, and nothing else."""
 
+import os
 import random
 import shutil
 
@@ -7,8 +8,8 @@ import pytest
 
 from memvet.probe import git as probe_git
 from memvet.probe import words
-from tests.support.folders import write
-from tests.support.processes import git
+from tests.support.folders import memory, write
+from tests.support.processes import git, report
 
 FILES = [f"{folder}/f{number}.py" for folder in ("src", "lib") for number in range(3)]
 NAMES = [f"name_{number}" for number in range(6)]
@@ -80,6 +81,29 @@ def test_a_later_run_reads_only_what_is_new(place, monkeypatch):
     monkeypatch.setattr(probe_git, "commits", lambda *args: ids.update("".join(args[3:]).split()) or commits(*args))
     assert place.findings() == first
     assert (files, ids) == ([f"{place.dev}/app/src/c.py"], {newest})
+
+
+def test_a_new_symbol_is_looked_for_only_in_the_commits_that_removed_its_name(place, monkeypatch):
+    place.commit("app", {f"src/{name}.py": f"def {name}(): ...\n" for name in NAMES})
+    removing = {name: place.commit("app", delete=[f"src/{name}.py"], date="2026-03-01") for name in NAMES}
+    place.findings("`never_here()`")
+    ids, commits = set(), probe_git.commits
+    monkeypatch.setattr(probe_git, "commits", lambda *args: ids.update("".join(args[3:]).split()) or commits(*args))
+    assert removing["name_2"] in place.findings("`never_here()` and `name_2()`")["name_2()"].message
+    assert ids == {removing["name_2"]}
+
+
+def test_the_folders_of_one_repository_share_what_git_has_said(place):
+    agents = {f".claude/agent-memory/{name}/a.md": memory("a", f"`src/{name}.py`") for name in NAMES}
+    place.commit("app", agents | {f"src/{name}.py": name for name in NAMES})
+    place.commit("app", delete=[f"src/{name}.py" for name in NAMES], date="2027-03-02")
+    write(place.home, {"bin/git": f'#!/bin/sh\necho "$@" >>~/asked\nexec {shutil.which("git")} "$@"\n'})
+    (place.home / "bin/git").chmod(0o755)
+    env = {"PATH": f"{place.home}/bin:{os.environ['PATH']}"}
+    findings = report("lint", "--select=dead-reference", home=place.home, env=env)["findings"]
+    asked = (place.home / "asked").read_text()
+    assert sorted(finding["subject"] for finding in findings) == [f"src/{name}.py" for name in NAMES]
+    assert (asked.count("--max-count=50000"), asked.count("--stage")) == (1, 1)
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(place):

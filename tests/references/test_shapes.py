@@ -86,7 +86,7 @@ def test_not_a_reference(written):
 )
 def test_in_running_text(text, expected):
     assert subjects(text) == expected
-    assert set(expected) <= {reference.subject for reference in candidates(text)}
+    assert set(expected) <= {reference.subject for reference in candidates(Document.from_text("a.md", text))}
 
 
 @given(st.from_regex(r"[abAx_/.1-]{1,12}(\.py|\(\))?", fullmatch=True))
@@ -97,7 +97,7 @@ def test_the_quick_reading_of_a_span_agrees_with_the_slow_one(text):
 @given(st.lists(st.sampled_from([*"`/.~*()[]:{ \né", "a", "py", "B_c", "..", "\n\n", "```"]), max_size=30).map("".join))
 def test_any_text_gives_subjects_that_are_on_its_lines(text):
     document = Document.from_text("a.md", text)
-    candidates(text)
+    candidates(document)
     for mention in mentions(document):
         assert mention.reference.key
         assert 1 <= mention.line <= len(document.lines)

@@ -97,3 +97,12 @@ def test_refusals_name_their_cause(shop, home):
     write(shop, {".claude/settings.json": '{"autoMemoryEnabled": false}'})
     done = memvet("review", home=home, cwd=shop)
     assert (done.returncode, done.stdout) == (2, "")
+
+
+def test_a_repository_with_no_commit_yet_can_be_reviewed(home):
+    harness_folder(home)
+    write(root := home / "Development/shop", {"a.py": ""})
+    git("init", "-q", cwd=root)
+    write(folder_of(root), {"a.md": memory("a")})
+    done = memvet("review", home=home, cwd=root)
+    assert (done.returncode, done.stderr) == (0, "")

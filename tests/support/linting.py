@@ -6,6 +6,7 @@ from memvet.engine.catalogue import load_rules
 from memvet.engine.evaluate import evaluate
 from memvet.engine.target import Options, Target
 from memvet.host.places import Where
+from memvet.memory.document import Document
 from tests.support.folders import TODAY
 
 # Put together here, so that no scanner takes this file for a leak.
@@ -18,3 +19,7 @@ def findings_in(home):
     results = [evaluate(rule, target) for rule in load_rules("memory")]
     assert [(result.rule, result.reason) for result in results if result.broke] == []
     return [finding for result in results for finding in result.findings]
+
+
+def documents_of(texts):
+    return [Document.from_text("a.md", text) for text in texts]
