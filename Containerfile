@@ -1,6 +1,6 @@
 # The harness, installed for an ordinary user. The default command verifies it and leaves the reports in /reports.
-# BASE is any image with Python 3.11 or newer (with venv), bash, git and useradd.
-ARG BASE=python:3.12
+# BASE is any image with Python 3.14 or newer (with venv), bash, git and useradd.
+ARG BASE=python:3.15
 FROM $BASE
 
 RUN useradd --create-home agent && install --directory --owner=agent /reports

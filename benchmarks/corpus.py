@@ -1,4 +1,4 @@
-"""A seeded home to time things in: memories with varied prose, beside the repositories that they cite."""
+"""A seeded home to time things in: memories with varied prose, beside the repository that they cite."""
 
 import random
 import re
@@ -13,18 +13,15 @@ from typing import NamedTuple
 TYPES = ("user", "feedback", "feedback", "project", "project", "reference")
 EXTENSIONS = ("py", "ts", "ex", "go")
 FAULT_RATE = 0.02
+COMMITS = 20
 
 
 class Shape(NamedTuple):
     memories: int
     sources: int
-    repositories: int = 1
-    ignored: int = 0  # files in each repository's node_modules
-    commits: int = 20  # in the first repository; the others have 20
 
     def __str__(self) -> str:
-        beside = f" in {self.repositories} repositories" if self.repositories > 1 else ""
-        return f"{self.memories:,} memories, {self.sources:,} sources{beside}"
+        return f"{self.memories:,} memories, {self.sources:,} sources"
 
 
 class Source(NamedTuple):
@@ -55,12 +52,7 @@ class Prose:
 
 def build(home: Path, memory_dir: Path, shape: Shape, seed: int) -> None:
     prose = Prose(random.Random(seed))
-    alive: list[Source] = []
-    gone: list[Source] = []
-    for number in range(shape.repositories):
-        folder = home / "Development" / (f"service{number}" if shape.repositories > 1 else "")
-        kept, removed = _repository(folder, shape, shape.commits if number == 0 else 20, prose)
-        alive, gone = alive + kept, gone + removed
+    alive, gone = _repository(home / "Development", shape.sources, prose)
     names = [f"{prose.rng.choice(TYPES)}_{prose.name(2)}_{number}" for number in range(shape.memories)]
     with (memory_dir / "MEMORY.md").open("a") as index:
         index.write("\n## Everything else\n\n")
@@ -91,9 +83,9 @@ def _memory(name: str, names: list[str], alive: list[Source], gone: list[Source]
     )
 
 
-def _repository(folder: Path, shape: Shape, commits: int, prose: Prose) -> tuple[list[Source], list[Source]]:
+def _repository(folder: Path, count: int, prose: Prose) -> tuple[list[Source], list[Source]]:
     """The sources that are there at the end, and those that its history has deleted or renamed."""
-    rng, count = prose.rng, shape.sources // shape.repositories
+    rng = prose.rng
     folders = [f"{rng.choice(['src', 'lib'])}/{prose.name(1)}/{prose.name(1)}" for _ in range(count // 25 + 1)]
     sources = [
         Source(f"{rng.choice(folders)}/{prose.name(2)}_{n}.{rng.choice(EXTENSIONS)}", prose.name(3))
@@ -109,7 +101,7 @@ def _repository(folder: Path, shape: Shape, commits: int, prose: Prose) -> tuple
         return f"M 644 inline {source.path}\ndata {len(code)}\n{code}\n"
 
     def history() -> Iterator[str]:
-        for number in range(commits):
+        for number in range(COMMITS):
             when = 1_700_000_000 + number * 600
             yield f"commit refs/heads/main\ncommitter b <b@localhost> {when} +0000\ndata 7\nChange\n"
             if number == 0:
@@ -117,15 +109,11 @@ def _repository(folder: Path, shape: Shape, commits: int, prose: Prose) -> tuple
                 yield from map(written, sources)
                 continue
             yield written(rng.choice(alive))
-            for position in range(number - 1, len(gone), commits - 1):
+            for position in range(number - 1, len(gone), COMMITS - 1):
                 path = gone[position].path
                 yield f"R {path} moved/{path.replace('_', '-')}\n" if position % 3 == 0 else f"D {path}\n"
 
     subprocess.run(["git", "init", "--quiet", "--initial-branch=main", folder], check=True)
     subprocess.run(["git", "fast-import", "--quiet"], input="".join(history()), text=True, cwd=folder, check=True)
     subprocess.run(["git", "reset", "--quiet", "--hard"], cwd=folder, check=True)
-    for number in range(shape.ignored):
-        package = folder / f"node_modules/package{number // 20}"
-        package.mkdir(parents=True, exist_ok=True)
-        (package / f"file{number}.js").write_text(prose.sentence(100))
     return alive, gone

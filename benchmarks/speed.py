@@ -56,8 +56,11 @@ def time_shape(shape: Shape, home: Path, python: Path, seed: int, rounds: int) -
     linters = jobs.linters(python, memory_dir, home / "Development")
     costs = {PEAK: peak_megabytes(linters["lint, first run"], home)}  # this also fills the system's file cache
     costs |= measure(linters | jobs.readers(python, home), home, rounds)
+    quick = jobs.quick_ones(python, home, memory_dir)
+    costs |= measure(quick, home, rounds * 3)
     (memory_dir / "memvet.toml").write_text("flush_every_turns = 6\n")  # the harder case for the hooks
-    costs |= measure(jobs.quick_ones(python, home, memory_dir), home, rounds * 3)
+    configured = {f"{name}, with a memvet.toml": quick[name] for name in ("Stop hook", "write hook, a memory")}
+    costs |= measure(configured, home, rounds * 3)
     costs |= measure(jobs.writers(python), home, rounds)
     if (errors := home / ".local/state/memvet/hook-errors.log").exists():
         sys.exit(errors.read_text())

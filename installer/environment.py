@@ -5,6 +5,7 @@ backend nor the original download is needed. `env` is a link to a folder named a
 is built beside the old environment, and takes over in one step when the link changes.
 """
 
+import atexit
 import hashlib
 import re
 import runpy
@@ -15,7 +16,7 @@ from dataclasses import dataclass
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from zipfile import ZipFile
 
 from . import disk
@@ -25,6 +26,7 @@ _DATA = Path(__file__).parents[1]
 _IS_CHECKOUT = _DATA.name != "_data"
 _PACKAGE = _DATA / "memvet" if _IS_CHECKOUT else _DATA.parent
 VERSION: str = runpy.run_path(str(_PACKAGE / "__init__.py"))["__version__"]
+_SEMANTIC_PYTHON = "3.14"  # the newest for which onnxruntime is known to have a build
 
 
 @dataclass(frozen=True)
@@ -83,14 +85,18 @@ def to_build(data_dir: Path, is_semantic: bool) -> Environment | None:
         return None
     if in_use == folder.name:  # it is broken, but may hold the only copy of the installer, so it must outlast a failure
         folder = data_dir / f"{folder.name}-mended"
-    # Debian leaves ensurepip out of its Python, which those who use uv never notice.
+    disk.require_writable_folder(data_dir)
+    return Environment(folder, wheel, is_semantic, _uv_in_place_of_pip())
+
+
+def _uv_in_place_of_pip() -> str | None:
+    """Debian leaves ensurepip out of its Python, which those who use uv never notice."""
     uv = None if find_spec("ensurepip") else shutil.which("uv")
     for module in ["venv"] if uv else ["venv", "ensurepip"]:
         if not find_spec(module):
             remedy = "Install it (on Debian and Ubuntu: apt install python3-venv), or pass --python."
             raise Refused(f"{sys.executable} has no {module} module, so it cannot make an environment. {remedy}")
-    disk.require_writable_folder(data_dir)
-    return Environment(folder, wheel, is_semantic, uv)
+    return uv
 
 
 def _wheel() -> dict[str, bytes]:
@@ -141,13 +147,16 @@ def build(environment: Environment) -> None:
         remedy = (
             f"{tool} must reach a package index, or find the dependencies' wheels through {tool.upper()}_FIND_LINKS."
         )
+        if environment.is_semantic and "onnxruntime" in str(error):
+            remedy += f" If onnxruntime has no build for this Python, put python{_SEMANTIC_PYTHON} on the PATH."
         raise Refused(f"could not make the environment in {folder}. {error}\n{remedy}") from None
     disk.write_link(folder.with_name("env"), folder.name)
 
 
 def _populate(environment: Environment) -> None:
     folder, uv = environment.folder, environment.uv
-    disk.run([sys.executable, "-I", "-m", "venv", "--clear", *(["--without-pip"] if uv else []), str(folder)])
+    base = _python_for_semantic() if environment.is_semantic else sys.executable
+    disk.run([base, "-I", "-m", "venv", "--clear", *(["--without-pip"] if uv else []), str(folder)])
     with TemporaryDirectory() as scratch:
         wheel = Path(scratch, f"memvet-{VERSION}-py3-none-any.whl")
         with ZipFile(wheel, "w") as archive:
@@ -160,6 +169,12 @@ def _populate(environment: Environment) -> None:
         disk.run([*installing, f"{wheel}[semantic]" if environment.is_semantic else str(wheel)])
 
 
+def _python_for_semantic() -> str:
+    """It has to be tried, because pyenv has a shim even for a version that is not selected."""
+    known = shutil.which(f"python{_SEMANTIC_PYTHON}")
+    return known if known and disk.succeeds([known, "-I", "-c", "import ensurepip"]) else sys.executable
+
+
 def outdated(data_dir: Path, building: Environment | None) -> list[Path]:
     """List the earlier environments, and any that a killed run left half built."""
     in_use = building.folder if building else (data_dir / "env").resolve()
@@ -169,11 +184,24 @@ def outdated(data_dir: Path, building: Environment | None) -> list[Path]:
 def call_command_from_source(pythons: list[str], function: str, *arguments: object) -> Command | None:
     """Return a command that calls a function of the memvet being installed, even before it has an environment.
 
-    The command uses the first of the interpreters that has memvet's dependencies. If none has them, return None.
+    The command uses the first of the interpreters that can run it, or else a throw-away environment. If none can be
+    made, as without a package index, return None.
     """
-    usable = (python for python in pythons if disk.succeeds([python, "-I", "-B", "-c", "import pyromark, yaml"]))
-    python = next(usable, None)
+    check = "import sys, pyromark, yaml; sys.exit(sys.version_info < (3, 14))"
+    python = next((one for one in pythons if disk.succeeds([one, "-I", "-B", "-c", check])), None) or _throw_away()
     return call_command(python, function, *arguments, code_from=_PACKAGE.parent) if python else None
+
+
+def _throw_away() -> Path | None:
+    """Make an environment that lasts until the installer exits, and return its interpreter."""
+    folder = Path(mkdtemp(prefix="memvet-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    print("Fetching memvet's dependencies into a temporary folder...", file=sys.stderr)
+    try:
+        _populate(Environment(folder, _wheel(), False, _uv_in_place_of_pip()))
+    except Refused:
+        return None
+    return folder / "bin/python"
 
 
 def call_command(python: object, function: str, *arguments: object, code_from: Path | None = None) -> Command:

@@ -16,9 +16,9 @@ if __name__ == "__main__":
 package = sys.modules["memvet_installer"] = ModuleType("memvet_installer")
 package.__path__ = [os.path.dirname(os.path.realpath(__file__))]
 
-if sys.version_info < (3, 11):  # noqa: UP036
+if sys.version_info < (3, 14):
     sys.stderr.write("install.py: " + sys.executable + " is Python " + sys.version.split()[0] + ", ")
-    sys.stderr.write("and memvet needs 3.11 or newer.\n")
+    sys.stderr.write("and memvet needs 3.14 or newer.\n")
     if sys.version_info >= (3, 6):  # noqa: UP036
         import_module("memvet_installer.newer").hand_over(os.path.realpath(__file__))
     sys.exit(2)

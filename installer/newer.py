@@ -17,12 +17,12 @@ def _programs(names: "list[str]") -> "list[str]":
 
 
 def _newer_python() -> "list[str]":
-    """Return the command that starts Python 3.11 or newer, or an empty list if there is none."""
-    names = [f"python3.{minor}" for minor in range(20, 10, -1)] + ["python3"]
-    through_uv = [[uv, "run", "--no-project", "--python=>=3.11", "python"] for uv in _programs(["uv"])[:1]]
+    """Return the command that starts Python 3.14 or newer, or an empty list if there is none."""
+    names = [f"python3.{minor}" for minor in range(20, 13, -1)] + ["python3"]
+    through_uv = [[uv, "run", "--no-project", "--python=>=3.14", "python"] for uv in _programs(["uv"])[:1]]
     for command in [[python] for python in _programs(names)] + through_uv:
         # Each has to be tried, because pyenv has a shim even for a version that is not selected.
-        check = [*command, "-c", "import sys; sys.exit(sys.version_info < (3, 11))"]
+        check = [*command, "-c", "import sys; sys.exit(sys.version_info < (3, 14))"]
         if subprocess.call(check, stderr=None if command in through_uv else subprocess.DEVNULL) == 0:
             return command
     return []

@@ -42,7 +42,7 @@ class Plan:
     file_notes: dict[str, list[Path]] = field(default_factory=dict)  # each note, with the files that it is true of
     notes: list[str] = field(default_factory=list)
 
-    def take_notes(self, decisions: "list[Decision]") -> None:
+    def take_notes(self, decisions: list[Decision]) -> None:
         for change, _, notes, gains in decisions:
             self.gains |= {change.path: list(gains)} if gains else {}
             for note in notes:

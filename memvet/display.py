@@ -3,14 +3,12 @@
 import re
 import sys
 from collections.abc import Collection, Iterator
-from typing import TypeVar
 
 from memvet.secrets import redact
 
 # Controls, the marks that reorder a line on screen, what XML forbids, and bytes that were not UTF-8.
 _UNSAFE = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
-T = TypeVar("T")
 _STEP = 200  # a job with fewer files is over before anyone could read the line
 
 
@@ -46,7 +44,7 @@ def show_progress(text: str) -> None:
         print(f"\r\x1b[K{displayable(text)}", end="", file=sys.stderr, flush=True)
 
 
-def counted(things: Collection[T], doing: str) -> Iterator[T]:
+def counted[T](things: Collection[T], doing: str) -> Iterator[T]:
     """Yield each thing, and show how many are done if there are enough to be worth it."""
     try:
         for done, thing in enumerate(things, 1):

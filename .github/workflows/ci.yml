@@ -19,8 +19,11 @@ jobs:
           fetch-depth: 0 # the upgrade is tested on homes that the released commit makes
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
-      - uses: mamba-org/setup-micromamba@v2 # for the old Pythons
+          python-version-file: .python-version
+      - uses: actions/setup-node@v6 # for the clients
+        with:
+          node-version: "26"
+      - uses: mamba-org/setup-micromamba@v2 # for the other Pythons
         with:
           init-shell: none
       - name: Tests, linters and the real components, with the container image among them
@@ -40,6 +43,6 @@ jobs:
           fetch-depth: 0
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version: "3.15"
       - run: python -m pip install --editable '.[dev]'
       - run: python -m pytest --numprocesses=auto

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 OTHER_ENDING = re.compile(r"\.(?:markdown|mdown|mkd|mdx|md(?:\.txt)?)$", re.IGNORECASE)
 
 
-def quote_value(plan: "Plan", findings: Sequence[Finding]) -> None:
+def quote_value(plan: Plan, findings: Sequence[Finding]) -> None:
     """Put quotes around a value. The line is worked out anew, because a finding shows the home folder as ~."""
     from memvet.edit.lines import with_line
 

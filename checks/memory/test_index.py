@@ -38,7 +38,7 @@ def unlisted_only(findings: Sequence[Finding], store: Store) -> Iterable[Finding
     return (finding for finding in findings if not finding.subject)
 
 
-def list_memories(plan: "Plan", findings: Sequence[Finding]) -> None:
+def list_memories(plan: Plan, findings: Sequence[Finding]) -> None:
     """Give each unlisted memory a line in the index."""
     from memvet.edit.listing import add_entries
 
@@ -60,7 +60,7 @@ def past_the_limit(findings: Sequence[Finding], store: Store) -> Iterable[Findin
     return (finding for finding in findings if finding.fails and can_fit)
 
 
-def make_room(plan: "Plan", findings: Sequence[Finding]) -> None:
+def make_room(plan: Plan, findings: Sequence[Finding]) -> None:
     from memvet.edit.room import relieve_index
 
     relieve_index(plan)

@@ -22,7 +22,7 @@ def unfinished_only(findings: Sequence[Finding], store: Store) -> Iterable[Findi
     return (finding for finding in findings if (finding.path, finding.subject) in pairs)
 
 
-def finish_supersession(plan: "Plan", findings: Sequence[Finding]) -> None:
+def finish_supersession(plan: Plan, findings: Sequence[Finding]) -> None:
     """Take the steps that are missing. An earlier repair may already have archived either of the two files."""
     from memvet.edit.archiving import supersede
 
@@ -66,7 +66,7 @@ def test_supersessions_are_complete(store: Store, today: date, config: Config, f
                     flag(memory.at(key), message, fix="Correct the name, or restore the file.", subject=name)
 
 
-def delete_archives(plan: "Plan", findings: Sequence[Finding]) -> None:
+def delete_archives(plan: Plan, findings: Sequence[Finding]) -> None:
     from memvet.edit.expiring import delete_expired
 
     delete_expired(plan, [finding.path for finding in findings])

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from memvet.edit.plan import Plan
 
 
-def restore(plan: "Plan", findings: Sequence[Finding]) -> None:
+def restore(plan: Plan, findings: Sequence[Finding]) -> None:
     from memvet.edit.restoring import restore_losses
 
     restore_losses(plan, {(finding.path, finding.subject) for finding in findings})

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from memvet.edit.plan import Plan
 
 
-def follow_rename(plan: "Plan", findings: Sequence[Finding]) -> None:
+def follow_rename(plan: Plan, findings: Sequence[Finding]) -> None:
     """Write a renamed file's new path, and log the lines as they were. A line that has both paths is left alone."""
     from memvet.edit.lines import split
     from memvet.edit.relinking import words_replaced

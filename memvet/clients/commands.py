@@ -100,7 +100,7 @@ def context_in(outcome: Outcome, event: str) -> str:
     try:
         specific = json.loads(answer)["hookSpecificOutput"]
         return str(specific["additionalContext"]) if specific["hookEventName"] == event else ""
-    except (KeyError, TypeError):
+    except KeyError, TypeError:
         return ""
     except ValueError:
         # Plain text reaches the model on two events. With memvet's JSON in it, that would be raw and escaped.

@@ -62,6 +62,6 @@ def read_plist(raw: str) -> dict[str, Any] | None:
 
     try:
         job = plistlib.loads(raw.encode("utf-8", "surrogateescape"))
-    except (ValueError, ExpatError):
+    except ValueError, ExpatError:
         return None
     return job if isinstance(job, dict) else None

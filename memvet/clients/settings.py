@@ -135,20 +135,19 @@ def _refuse(constant: str) -> NoReturn:
 
 
 def _syntax_cause(error: json.JSONDecodeError) -> str:
-    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    rest = error.doc[error.pos :]
     if not error.doc.strip():
         return "it is empty"
     if "\0" in error.doc:
         return "it is not saved as UTF-8"
     if rest.startswith(("//", "/*", "#")):
         return "it has a comment"
-    # Python 3.13 points at the comma, and earlier releases at the bracket after it.
-    if re.match(r",\s*[]}]", rest) or (before.endswith(",") and rest.startswith(("]", "}"))):
+    if re.match(r",\s*[]}]", rest):
         return "it has a trailing comma"
     return f"{error.msg.removesuffix(' at').lower()} at column {error.colno}"
 
 
-def _schema_fault(error: "ValidationError", text: str) -> SettingsFault:
+def _schema_fault(error: ValidationError, text: str) -> SettingsFault:
     keys = tuple(error.path)
     wanted: Any = error.validator_value
     match str(error.validator):

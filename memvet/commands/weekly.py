@@ -101,7 +101,7 @@ def _lint_and_file(args: argparse.Namespace) -> int:
     return lint.exit_status if lint else 2
 
 
-def _faults_of_the_install(args: argparse.Namespace) -> "list[Finding]":
+def _faults_of_the_install(args: argparse.Namespace) -> list[Finding]:
     """Other tools overwrite settings, long after the install. The schedule is left out, as this run has come."""
     from memvet.commands.checking import check
 
@@ -109,7 +109,7 @@ def _faults_of_the_install(args: argparse.Namespace) -> "list[Finding]":
     return [finding for result in results for finding in result.findings if finding.severity == "error"]
 
 
-def _raise_the_alarm(faults: "list[Finding]", places: Places, status: int) -> int:
+def _raise_the_alarm(faults: list[Finding], places: Places, status: int) -> int:
     """Leave a line for the next session. If no hook may show it, notify the desktop, and fail the scheduler's job."""
     from memvet.hooks.health import INSTALL_NEWS
 

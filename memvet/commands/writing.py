@@ -8,7 +8,6 @@ from contextlib import contextmanager, suppress
 from datetime import date
 from functools import partial
 from hashlib import sha256
-from typing import TypeVar
 
 from memvet.commands.scopes import SCOPES, Scopes
 from memvet.display import displayable
@@ -22,8 +21,6 @@ from memvet.memory.document import Document, Memory
 from memvet.probe.files import MAX_BYTES
 from memvet.probe.memory import LOG
 from memvet.probe.projects import is_about, is_same, project_at
-
-T = TypeVar("T")
 
 
 @contextmanager
@@ -54,7 +51,7 @@ def commit_claimed(plan: Plan, places: Places) -> list[str]:
 
 
 @retried
-def carried_out(make: Callable[[Plan], T], places: Places, today: date | None, confined: bool) -> tuple[Plan, T]:
+def carried_out[T](make: Callable[[Plan], T], places: Places, today: date | None, confined: bool) -> tuple[Plan, T]:
     """Plan a change with `make`, and commit it. Returns the plan, and what `make` has returned."""
     with planning(places, today, confined) as plan:
         made = make(plan)

@@ -171,7 +171,7 @@ class Plan:
             require_editable(LOG, self.read(LOG))
         self.entries.append(displayable(" ".join(entry.split())))
 
-    def copy(self) -> "Plan":
+    def copy(self) -> Plan:
         """A plan to try a step on, to be dropped if the step is refused."""
         twin = copy(self)
         twin.entries, twin.moved, twin._files = list(self.entries), dict(self.moved), dict(self._files)

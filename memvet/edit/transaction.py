@@ -24,7 +24,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from datetime import date
 from functools import wraps
 from pathlib import Path
-from typing import NamedTuple, ParamSpec, TypeVar
+from typing import NamedTuple
 
 from memvet.display import counted, displayable, show_progress
 from memvet.edit.cloning import keep_mergeable
@@ -39,9 +39,6 @@ DRAFT = ".memvet-draft"
 JOURNAL = ".memvet-journal"
 _PATIENCE_SECONDS = 120
 _RETRIES = 20
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 class Raced(Refused):
@@ -65,7 +62,7 @@ class Journal(NamedTuple):
             pass
 
     @classmethod
-    def load(cls, path: Path) -> "Journal | None":
+    def load(cls, path: Path) -> Journal | None:
         """Read a journal. Returns None if it is incomplete, or was not written by memvet."""
         if not stat.S_ISREG(path.lstat().st_mode):
             return None
@@ -73,7 +70,7 @@ class Journal(NamedTuple):
             token, day, entries, rows, *copies = json.loads(path.read_bytes())  # version 0.1.0 wrote no copies
             changes = [Change(str(path), before, after) for path, before, after, _ in rows]
             return cls(int(token), day, entries, changes, dict(*copies))
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             return None
 
 
@@ -138,7 +135,7 @@ def locked_together(folders: Iterable[Folder]) -> Iterator[Callable[[Plan], list
         yield save
 
 
-def retried(job: Callable[P, T]) -> Callable[P, T]:
+def retried[**P, T](job: Callable[P, T]) -> Callable[P, T]:
     """Make a function that plans and commits start again, from the files as they now are, when it loses a race."""
 
     @wraps(job)

@@ -77,12 +77,12 @@ def earlier_keys(options: Options, last_run: dict[str, Any]) -> set[str] | None:
     try:
         findings = json.loads(Path(options.since).read_bytes())["findings"]
         return {finding_key(finding["id"], finding.get("project")) for finding in findings}
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         raise CannotCheck(f"--since needs a report made with --format=json, and {options.since} is not one") from None
 
 
 @fact
-def in_git(host: Host, places: Places) -> "Uncommitted":
+def in_git(host: Host, places: Places) -> Uncommitted:
     """What git has yet to save of the memory folder."""
     from memvet.probe.memory_in_git import uncommitted  # with subprocess, which the write hook has no time for
 

@@ -96,7 +96,7 @@ class Result:
         return self.status in ("could-not-check", "crashed")
 
     @classmethod
-    def from_plain(cls, plain: dict[str, Any]) -> "Result":
+    def from_plain(cls, plain: dict[str, Any]) -> Result:
         """Rebuild a result that came from a pytest-xdist worker as lists and dicts."""
         rows: dict[str, Any] = {
             "findings": [Finding(*row) for row in plain["findings"]],

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from pathlib import PurePath
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from memvet.engine.results import CommandOutput, Severity
 from memvet.memory.document import Spot
@@ -10,8 +10,6 @@ from memvet.memory.document import Spot
 if TYPE_CHECKING:
     from memvet.engine.repair import Repair
 
-Check = TypeVar("Check", bound=Callable[..., None])
-Things = TypeVar("Things", bound=Collection[object])
 
 DEFINED: set[str] = set()  # the id of every rule that has been loaded, a user's own included
 
@@ -25,7 +23,7 @@ class Rule(NamedTuple):
     harness_only: bool
     on_write: bool
     heavy: bool
-    repair: "Repair | None"
+    repair: Repair | None
 
     @property
     def doc(self) -> str:
@@ -43,7 +41,7 @@ class Rule(NamedTuple):
         return title_of(self.check.__doc__ or self.id)
 
 
-def rule(
+def rule[Check: Callable[..., None]](
     id: str,
     *,
     spec: str = "",
@@ -52,7 +50,7 @@ def rule(
     harness_only: bool = False,
     on_write: bool = False,
     heavy: bool = False,
-    repair: "Repair | None" = None,
+    repair: Repair | None = None,
 ) -> Callable[[Check], Check]:
     """Make a test function a rule. It stays the same function, and its docstring is the rule's documentation.
 
@@ -118,7 +116,7 @@ class Flag:
         spot = at if isinstance(at, Spot) else Spot(str(at))
         self.flagged.append(Flagged(spot, message, fix, subject, severity, group, replacement, case))
 
-    def each(self, things: Things) -> Things:
+    def each[Things: Collection[object]](self, things: Things) -> Things:
         """Count `things` as examined, so that a report can tell a real pass from an empty one."""
         self.examined = (self.examined or 0) + len(things)
         return things

@@ -2,19 +2,16 @@
 
 from collections.abc import Callable
 from datetime import date
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from memvet.host import LOCAL, Host
 from memvet.host.places import Where
 from memvet.probe.projects import Project
 
-T = TypeVar("T")
-Provider = TypeVar("Provider", bound=Callable[..., Any])
-
 PROVIDERS: dict[str, Callable[..., Any]] = {}
 
 
-def fact(provider: Provider) -> Provider:
+def fact[Provider: Callable[..., Any]](provider: Provider) -> Provider:
     """Make a function a fixture of the same name, which is worked out at most once for each target."""
     PROVIDERS[provider.__name__] = provider
     return provider
@@ -48,12 +45,12 @@ class Target:
         """Whether a fact has already been worked out, with success."""
         return not isinstance(self._facts.get(provider.__name__, LookupError()), Exception)
 
-    def get(self, provider: Callable[..., T]) -> T:
+    def get[T](self, provider: Callable[..., T]) -> T:
         """The value of one fact, as in `target.get(facts.store)`."""
         value: T = self.named(provider.__name__)
         return value
 
-    def call(self, function: Callable[..., T], **given: object) -> T:
+    def call[T](self, function: Callable[..., T], **given: object) -> T:
         """Call a function with the facts that its parameters name."""
         return function(*(given[name] if name in given else self.named(name) for name in parameters_of(function)))
 

@@ -22,7 +22,7 @@ _MAX_NAMED = 5
 _MAX_STATS = 1000  # in a larger folder, the end of a turn notices only new and missing files, and changes to indexes
 
 
-def at_start(harness: Harness, event: Event, project: "Project") -> list[str]:
+def at_start(harness: Harness, event: Event, project: Project) -> list[str]:
     from memvet.edit.versions import forget
     from memvet.probe.projects import is_same
 
@@ -32,7 +32,7 @@ def at_start(harness: Harness, event: Event, project: "Project") -> list[str]:
     return after_write(harness, event, project)
 
 
-def after_write(harness: Harness, event: Event, project: "Project") -> list[str]:
+def after_write(harness: Harness, event: Event, project: Project) -> list[str]:
     if project.opted_out_by or harness.is_rehearsal or not harness.keeps_state:
         return []
     folders = list(dict.fromkeys(map(os.path.realpath, (project.folder, harness.memory_dir))))
@@ -93,7 +93,7 @@ def _is_being_changed(folder: str) -> bool:
     return False
 
 
-def _told(harness: Harness, folder: str, losses: "list[Loss]") -> list[str]:
+def _told(harness: Harness, folder: str, losses: list[Loss]) -> list[str]:
     from pathlib import Path
 
     from memvet.display import displayable, with_tilde

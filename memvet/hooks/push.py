@@ -41,7 +41,7 @@ def with_prompt(harness: Harness, event: Event) -> str:
             return _push(harness, event)
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
-    except (_OutOfTime, TooFarBehind):
+    except _OutOfTime, TooFarBehind:
         start_refresh(harness, event)
         return ""
 

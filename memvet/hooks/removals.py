@@ -73,7 +73,7 @@ def _stamp(paths: list[str]) -> int:
     return crc32(repr(times).encode())
 
 
-def _mentions(view: "View", checkout: str, gone: dict[str, str]) -> list[str]:
+def _mentions(view: View, checkout: str, gone: dict[str, str]) -> list[str]:
     """A line for each memory with a path that meant one of these files, or its folder, and now means nothing."""
     from memvet.display import displayable
     from memvet.memory.document import Memory

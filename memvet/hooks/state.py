@@ -40,7 +40,7 @@ class Session(SimpleNamespace):
     hears_prompts: bool = False  # the UserPromptSubmit hook runs in this session
     heir: str = ""  # the session that has been offered this one's turns
 
-    def shares_project_with(self, other: "Session") -> bool:
+    def shares_project_with(self, other: Session) -> bool:
         """A folder can be emptied and used for another repository, so its path is not enough."""
         is_one_repository = self.clone == other.clone or not set(self.remotes or ()).isdisjoint(other.remotes or ())
         return self.workplace == other.workplace and is_one_repository

@@ -50,7 +50,7 @@ def inside(folder: str, path: str) -> str | None:
     return None
 
 
-def _findings(harness: Harness, project: "Project | None", path: str) -> str:
+def _findings(harness: Harness, project: Project | None, path: str) -> str:
     from memvet.engine.evaluate import findings_on_write
     from memvet.host.places import Where
 

@@ -2,10 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, ParamSpec, TypeVar
-
-P = ParamSpec("P")
-T = TypeVar("T")
+from typing import Any
 
 
 class Host:
@@ -15,7 +12,7 @@ class Host:
     backend: Any = None  # testinfra's description of the way there, for a host that came from --hosts
 
     @cached_property
-    def testinfra(self) -> "Host":
+    def testinfra(self) -> Host:
         """This host as an instance of testinfra's `Host`. Importing that takes a tenth of a small lint."""
         from memvet.host.testinfra_host import TestinfraHost
 
@@ -27,7 +24,7 @@ class Host:
             raise AttributeError(name)
         return getattr(self.testinfra, name)
 
-    def call(self, question: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    def call[**P, T](self, question: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Run a function of `memvet.probe` on the host. Each call is one round trip, so ask in batches."""
         return question(*args, **kwargs)
 

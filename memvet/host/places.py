@@ -38,7 +38,7 @@ class Places(NamedTuple):
     record: dict[str, Any]  # what the install recorded; empty when there was none
     project: Project | None = None
 
-    def of(self, project: Project | None) -> "Places":
+    def of(self, project: Project | None) -> Places:
         """The same places, with a project's memory folder and its repository in place of the shared ones."""
         if project is None:
             return self
@@ -59,7 +59,7 @@ def find_places(where: Where, host: Host = LOCAL) -> Places:
     return Places(**(found | paths))
 
 
-def find_account(places: Places, host: Host = LOCAL, *others: str) -> "Account":
+def find_account(places: Places, host: Host = LOCAL, *others: str) -> Account:
     """Every project and memory folder of the account. `others` are folders of further projects."""
     from memvet.probe.adoption import LeftBehind, account  # with git, which most commands do without
 

@@ -14,7 +14,7 @@ from typing import Any
 from testinfra.backend import get_backend, parse_hostspec  # type: ignore[import-untyped]
 
 from memvet.errors import CannotCheck, Refused
-from memvet.host import LOCAL, Host, P, T
+from memvet.host import LOCAL, Host
 from memvet.host.remote_host import START, RemoteHost
 
 _SCHEMES = ("ssh", "podman", "docker", "local")
@@ -28,7 +28,7 @@ class _Unsupported(Host):
         self.name = name
         self._reason = reason
 
-    def call(self, question: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    def call[**P, T](self, question: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         raise CannotCheck(f"{self.name} {self._reason}")
 
 
@@ -88,7 +88,7 @@ def _inventory(pattern: str, settings: dict[str, Any], timeout: float) -> Iterat
     runner = backend.ansible_runner
     try:
         names = runner.get_hosts(pattern)
-    except (AssertionError, RuntimeError):  # their messages can quote the inventory, passwords and all
+    except AssertionError, RuntimeError:  # their messages can quote the inventory, passwords and all
         raise Refused("the inventory has no hosts or cannot be read; `ansible-inventory --list` says why") from None
     if not names:
         raise Refused(f"--hosts: the inventory has no host or group called {pattern}")

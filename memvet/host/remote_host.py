@@ -17,7 +17,7 @@ from typing import Any
 
 from memvet import probe
 from memvet.errors import CannotCheck
-from memvet.host import Host, P, T
+from memvet.host import Host
 
 # The same for every host and request, and plain enough for any login shell. All else travels on standard input.
 START = "python3 -I -S -B -X utf8 -c 'import json,sys;exec(json.loads(input()))'"
@@ -45,7 +45,7 @@ class RemoteHost(Host):
         self._failure = ""
         self._turn = threading.Lock()
 
-    def call(self, question: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    def call[**P, T](self, question: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         reply = self._ask([question.__module__, question.__name__, args, kwargs])
         if "raise" in reply:
             raise _ERRORS[reply["raise"]](*reply["args"])
@@ -105,7 +105,7 @@ class _Connection:
         except TimeoutError:
             self.abort()
             raise CannotCheck(f"did not answer within {self._timeout:g} seconds (see --host-timeout)") from None
-        except (OSError, EOFError):
+        except OSError, EOFError:
             raise CannotCheck(self._why_it_ended()) from None
         with contextlib.suppress(ValueError):
             if isinstance(parsed := json.loads(reply), dict):

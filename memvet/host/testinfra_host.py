@@ -6,7 +6,7 @@ from typing import Any
 import testinfra.host  # type: ignore[import-untyped]
 from testinfra.backend.base import BaseBackend  # type: ignore[import-untyped]
 
-from memvet.host import Host, P, T
+from memvet.host import Host
 from memvet.probe.system import run_command
 
 
@@ -18,7 +18,7 @@ class TestinfraHost(testinfra.host.Host, Host):  # type: ignore[misc]
         super().__init__(_Backend(connection))
         self.backend.set_host(self)
 
-    def call(self, question: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    def call[**P, T](self, question: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return self._connection.call(question, *args, **kwargs)
 
 

@@ -4,7 +4,7 @@ import datetime
 import re
 from collections.abc import Callable
 from functools import cached_property, wraps
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 from memvet.memory.dates import read_date
 from memvet.memory.frontmatter import Frontmatter, Value, body_offset, read_frontmatter
@@ -12,8 +12,6 @@ from memvet.memory.markup import Markup, read_markup, starts_item
 from memvet.probe.files import File
 from memvet.probe.memory import ARCHIVE
 from memvet.secrets import Secret, find_secrets, masking
-
-T = TypeVar("T")
 
 _CODE_SPAN = re.compile(r"``[^\n]{1,500}?``|`[^`\n]+`")
 _FIRST_WORD = re.compile(r"\s*\S+\s*")
@@ -31,11 +29,11 @@ class Spot(NamedTuple):
     line: int | None = None
 
 
-def reading(read: Callable[["Document"], T]) -> Callable[["Document"], T]:
+def reading[T](read: Callable[[Document], T]) -> Callable[[Document], T]:
     """Mark a slow function of a document's text alone. It runs once, and a lint may keep its result for the next."""
 
     @wraps(read)
-    def once(document: "Document") -> T:
+    def once(document: Document) -> T:
         if read.__name__ not in document.readings:
             document.readings[read.__name__] = read(document)
         result: T = document.readings[read.__name__]

@@ -111,7 +111,7 @@ def read_acks(path: Path, host: Host = LOCAL) -> tuple[dict[str, Ack], list[Dama
             until = date.fromisoformat(entry["until"]) if entry.get("until") else None
             if (acked := entry.get("acked") or earlier) >= earlier:
                 acks[entry["id"]] = Ack(entry["id"], entry["reason"], acked, until)
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        except ValueError, KeyError, TypeError, AttributeError, RecursionError:
             shape = 'a JSON object with "id", "reason" and perhaps "until" (YYYY-MM-DD)'
             damage.append(Damage(path, number, f"has a line that is not {shape}"))
     return acks, damage

@@ -17,7 +17,7 @@ def schema(name: str) -> dict[str, Any]:
 
 
 @cache
-def validator(name: str) -> "Validator":
+def validator(name: str) -> Validator:
     from jsonschema import Draft202012Validator  # slow to import, and many runs never need it
 
     return Draft202012Validator(schema(name))

@@ -21,7 +21,7 @@ _HEADING = re.compile(r"\n#[^\n]*")  # templates give every memory the same head
 def word_pairs(text: str) -> set[int]:
     """A number for each two neighbouring words."""
     words = quick_words(_HEADING.sub("", f"\n{text}"))
-    return set(map(crc32, words[1:], map(crc32, words)))
+    return set(map(crc32, words[1:], map(crc32, words), strict=False))
 
 
 def similarity(ours: set[int], theirs: set[int]) -> float:
@@ -58,7 +58,7 @@ def near_duplicates(documents: Sequence[Document], threshold: float) -> Iterator
             if len(bucket) < _BUCKET_SIZE:
                 bucket.append(position)
         neighbours.sort()
-        often = compress(neighbours, map(eq, neighbours, neighbours[_MIN_SHARED - 1 :]))
+        often = compress(neighbours, map(eq, neighbours, neighbours[_MIN_SHARED - 1 :], strict=False))
         for earlier in dict.fromkeys(often):
             if (alike := similarity(word_pairs(document.body), word_pairs(documents[earlier].body))) >= threshold:
                 yield position, earlier, alike

@@ -51,7 +51,7 @@ def described(item: pytest.Item) -> Rule:
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_setup(item: pytest.Item) -> Generator[None, None, None]:
+def pytest_runtest_setup(item: pytest.Item) -> Generator[None]:
     if HEAD_START in item.stash and (answer := item.stash[HEAD_START]()).result.status != "crashed":
         assert isinstance(item, pytest.Function)
         item.stash[ANSWER], item.fixturenames = answer, []
@@ -71,7 +71,7 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> bool | None:
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
     stopped: BaseException | None = None
     try:
         yield

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-Question = TypeVar("Question", bound=Callable[..., Any])
+Question = TypeVar("Question", bound="Callable[..., Any]")
 
 _answers: list[dict[Any, Any]] = []  # one mapping for each `keeping_answers` block that is open
 

@@ -80,7 +80,7 @@ def last_written(document: Document) -> float:
     """When it was last written: the client's `modified` key, which survives a copy or a checkout, or else the mtime."""
     try:
         return datetime.fromisoformat(document.value("modified")).timestamp()
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return document.mtime
 
 

@@ -10,7 +10,6 @@ import unicodedata
 from collections.abc import Callable
 from contextlib import closing, suppress
 from itertools import chain
-from typing import TypeVar
 from zlib import crc32
 
 from memvet import __version__
@@ -42,14 +41,12 @@ _REMOVE_WORDS = "INSERT INTO words (words, rowid, title, description, body) VALU
 _TEXTS = "SELECT path, name, description, other_values, body FROM memories JOIN texts USING (id) WHERE id = ?"
 _RECIPE = ("memory/words.py", "search/entry.py", "search/index.py", "search/words.py", "secrets.py")
 
-T = TypeVar("T")
-
 
 class TooFarBehind(Exception):
     """More files have changed than the caller has time to read."""
 
 
-def consult(
+def consult[T](
     file: str, sources: dict[int, Source], ask: Callable[[sqlite3.Connection], T], most: int = 0, *, save: bool = True
 ) -> T:
     """Put a question to the index of these sources. `most`, unless it is 0, limits how many files may be read."""

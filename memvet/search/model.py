@@ -39,7 +39,7 @@ def turn_off(state_dir: Path) -> None:
     _record({"folder": ""}, state_dir)
 
 
-def model_for(view: View, *, quietly: bool = False) -> "Model | None":
+def model_for(view: View, *, quietly: bool = False) -> Model | None:
     """The chosen model. If it is missing or broken, that is said once, and the caller goes on without."""
     folder = json_object(f"{view.state_dir}/{_CHOICE}").get("folder")
     if folder == "" or (folder is None and not _has_extra()):
@@ -66,7 +66,7 @@ def _has_extra() -> bool:
     return all(map(find_spec, ("onnxruntime", "tokenizers", "numpy", "huggingface_hub")))
 
 
-def _load(folder: str) -> "Model":
+def _load(folder: str) -> Model:
     network = next((path for name in NETWORKS if os.path.isfile(path := f"{folder}/{name}")), None)
     if not network or not os.path.isfile(f"{folder}/tokenizer.json"):
         raise Refused(f"{folder} lacks tokenizer.json, or has none of {', '.join(NETWORKS)}.")

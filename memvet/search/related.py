@@ -45,7 +45,7 @@ class Holder(NamedTuple):
 class Neighbourhood:
     """The live memories of a view, and how near they are to each other."""
 
-    def __init__(self, index: sqlite3.Connection, view: View, model: "Model | None") -> None:
+    def __init__(self, index: sqlite3.Connection, view: View, model: Model | None) -> None:
         self.index, self.view, self.scorer = index, view, Scorer(index)
         self._cosines = model.neighbours(index, view) if model else None
         rows = index.execute("SELECT id, stamp, repository, archived FROM memories WHERE NOT is_index").fetchall()

@@ -22,7 +22,7 @@ GOOD = {"type": "command", "command": "true"}
 WRONG_TYPES = [
     {key: "x" if shape["type"] != "string" else 5}
     for key, shape in schema("settings")["properties"].items()
-    if key != "autoMemoryDirectory"
+    if key not in ("autoMemoryDirectory", "sandbox")
 ]
 OTHER_SETTINGS = [
     {"unknown": 5, "hooks": {"Unknown": 5}},
@@ -61,7 +61,7 @@ def shown_to_the_model(home):
     with offline_client("claude") as claude, stand_in(lambda _: "OK") as api:
         with headless([claude], home / "Development", environment(home, home, api.url)) as ask:
             ask("Hello")
-        return api.requests[0].text
+        return api.requests[0].text if api.requests else None
 
 
 def flagged(home, *ids):
@@ -76,6 +76,12 @@ def test_the_client_drops_exactly_the_settings_that_the_reader_says(home, values
     write(home, {".claude/settings.json": text, "notes/MEMORY.md": "the index arrived"})
     is_dropped = "the index arrived" not in shown_to_the_model(home)
     assert read_settings(Document.from_text("settings.json", text)).is_dropped == is_dropped
+
+
+def test_with_a_faulty_sandbox_the_client_does_not_even_start(home):
+    write(home, {".claude/settings.json": (text := '{"sandbox": "x"}')})
+    assert shown_to_the_model(home) is None
+    assert read_settings(Document.from_text("settings.json", text)).is_dropped
 
 
 def test_exactly_the_skills_and_agents_whose_description_is_lost_are_flagged(home):

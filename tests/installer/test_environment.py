@@ -155,3 +155,10 @@ def test_the_launcher_mends_an_install_whose_python_is_gone(home, tmp_path, clon
     shutil.rmtree(data)
     done = run(launcher, "install", home=home, env=path)
     assert (done.returncode, "Download memvet again" in done.stderr) == (2, True)
+
+
+def test_search_by_meaning_gets_the_python_that_onnxruntime_has_a_build_for(home, tmp_path):
+    write(tmp_path, {"bin/python3.14": '#!/bin/sh\n[ "$2" = -c ] || { echo "asked for $3" >&2; exit 1; }\n'})
+    (tmp_path / "bin/python3.14").chmod(0o755)
+    done = run(sys.executable, "-m", "memvet", *INSTALL, "--semantic", home=home, env={"PATH": f"{tmp_path}/bin:/bin"})
+    assert (done.returncode, "asked for venv" in done.stderr, contents(home)) == (2, True, {})

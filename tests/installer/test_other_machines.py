@@ -45,7 +45,7 @@ def test_with_no_newer_python_the_command_is_given(with_old_python, home):
 
 @pytest.mark.parametrize("folder", ["path", "brew/bin"])
 def test_a_newer_python_takes_over(with_old_python, tmp_path, folder):
-    (tmp_path / folder / "python3.11").symlink_to(os.path.realpath(sys.executable))
+    (tmp_path / folder / "python3.14").symlink_to(os.path.realpath(sys.executable))
     done = with_old_python()
     assert (done.returncode, "create  ~/my code/" in done.stdout) == (0, True), done.stderr
 

@@ -1,6 +1,8 @@
 import json
+import os
 import shutil
 import signal
+import sys
 from itertools import count
 
 import pytest
@@ -10,8 +12,10 @@ from tests.edit.faults import kill, run_with_fault
 from tests.edit.projects import failures, folder_of, native, project, text_of
 from tests.installer.pooled import OldHome, unpack_release
 from tests.installer.test_interruptions import KILL
+from tests.support.components import old_python
 from tests.support.folders import contents, memory, write
-from tests.support.installs import OPTIONS, after, install, record_of, settings_of, uninstall
+from tests.support.installs import OPTIONS, SCRIPT, after, install, record_of, settings_of, uninstall
+from tests.support.processes import run
 
 SEEDS = {"feedback_elixir_phoenix_conventions.md", "feedback_low_dependency_functional.md"}
 EDIT = "Learnt since.\n"
@@ -236,6 +240,16 @@ def test_installing_over_the_release_upgrades_it(old, home, busy):
     upgraded = contents(home)
     install(home)
     assert contents(home) == upgraded
+
+
+@pytest.mark.integration
+def test_the_moves_are_previewed_when_the_releases_python_cannot_run_this_code(home, busy):
+    record = record_of(home) | {"python": str(old_python("3.9"))}
+    write(home, {".claude/memvet/install.json": json.dumps(record)})
+    before = contents(home / ".claude")
+    done = run(old_python("3.9"), SCRIPT, "--dry-run", home=home, env={"PATH": f"{sys.base_prefix}/bin:{os.defpath}"})
+    assert "updated: archive/a_web.md as archive/a.md" in done.stdout, done.stderr
+    assert contents(home / ".claude") == before
 
 
 def test_uninstalling_the_release_leaves_each_project_its_memory(home, busy):

@@ -105,4 +105,4 @@ def test_a_repository_with_no_commit_yet_can_be_reviewed(home):
     git("init", "-q", cwd=root)
     write(folder_of(root), {"a.md": memory("a")})
     done = memvet("review", home=home, cwd=root)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, "Nothing to review" in done.stdout) == (0, True), done.stderr

@@ -114,7 +114,7 @@ def fill_opt(opt: Path) -> None:
     with booted(opt) as machine:
         machine.sh("""
             chmod -R a+rX /opt
-            python3 -m venv /opt/env
+            python3.15 -m venv /opt/env
             /opt/env/bin/pip install /opt/src ansible-core pre-commit pytest-xdist
         """)
 

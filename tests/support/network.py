@@ -1,13 +1,11 @@
 """Cut a test off from every network but its own loopback."""
 
-import ctypes
 import fcntl
 import os
 import socket
 import struct
 from contextlib import contextmanager
 
-CLONE_NEWNET = 0x40000000
 SIOCSIFFLAGS = 0x8914
 IFF_UP = 0x1
 
@@ -20,16 +18,10 @@ def loopback_only():
     raises OSError otherwise.
     """
     with open("/proc/thread-self/ns/net") as outside:
-        _call("unshare", CLONE_NEWNET)
+        os.unshare(os.CLONE_NEWNET)
         try:
             with socket.socket() as handle:
                 fcntl.ioctl(handle, SIOCSIFFLAGS, struct.pack("16sh22x", b"lo", IFF_UP))
             yield
         finally:
-            _call("setns", outside.fileno(), CLONE_NEWNET)
-
-
-def _call(name, *arguments):
-    # os.unshare and os.setns came with Python 3.12.
-    if getattr(ctypes.CDLL(None, use_errno=True), name)(*arguments):
-        raise OSError(ctypes.get_errno(), f"{name}: {os.strerror(ctypes.get_errno())}")
+            os.setns(outside, os.CLONE_NEWNET)
