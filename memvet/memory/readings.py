@@ -18,7 +18,7 @@ import yaml
 from memvet import cache
 from memvet.memory.store import Store
 
-_WORTH_KEEPING = 250_000  # characters in a folder; a smaller one is read in a few hundredths of a second
+_WORTH_KEEPING = 50_000  # characters in a folder; a smaller one is read in about a hundredth of a second
 
 
 @contextmanager

@@ -40,7 +40,7 @@ class Uncommitted(TypedDict):
 
 def last_changed(folder: str, paths: list[str], since: float = 0) -> dict[str, float]:
     """When each of some relative paths last changed. Those that have not changed after `since` are left out."""
-    waiting = _as_committed(folder).intersection(paths) if paths else set()
+    waiting = _as_committed(folder).intersection(paths) if paths and checkout_of(folder) else set()
     times = {path: info["mtime"] for path in paths if path not in waiting and (info := status(f"{folder}/{path}"))}
     options = ["--name-only", "--no-renames", "-z", f"--max-age={max(0, int(since))}", "HEAD", "--", "."]
     for commit in commits(folder, options) if waiting else ():
