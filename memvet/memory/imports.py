@@ -21,8 +21,8 @@ class ImportedPath(NamedTuple):
 
 
 def imports_in(document: Document, home: str) -> Iterator[ImportedPath]:
-    for number, line in document.prose_lines():
-        for match in _IMPORT.finditer(line.replace("\0", "")):
+    for number, line in document.prose_lines() if "@" in document.text else ():
+        for match in _IMPORT.finditer(line.replace("\0", "")) if "@" in line else ():
             written = re.split(r"[#，。、]", match[1])[0].rstrip(".,:;!?)\"'")
             target = written.replace("\\ ", " ")
             path = Path(document.path).parent / without_tilde(target, home)

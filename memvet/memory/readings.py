@@ -1,4 +1,4 @@
-"""Keep what a lint has read out of a large folder's files, so that the next one reads only those that have changed.
+"""Keep what a lint has read out of many files, so that the next one reads only those that have changed.
 
 Every rule still runs on every file. Nothing is kept of a file that holds a secret.
 """
@@ -16,20 +16,20 @@ import pyromark
 import yaml
 
 from memvet import cache
-from memvet.memory.store import Store
+from memvet.memory.document import Document
 
-_WORTH_KEEPING = 50_000  # characters in a folder; a smaller one is read in about a hundredth of a second
+_WORTH_KEEPING = 50_000  # characters; fewer are read in about a hundredth of a second
 
 
 @contextmanager
-def readings_kept(store: Store, cache_dir: Path, reader: str) -> Iterator[None]:
-    """Give the documents their earlier readings, and store those that they have after the block, under `reader`."""
-    if sum(len(document.text) for document in store.documents) < _WORTH_KEEPING:
+def readings_kept(documents: list[Document], cache_dir: Path, title: str) -> Iterator[None]:
+    """Give the documents their earlier readings, and store those that they have after the block, under a title."""
+    if sum(len(document.text) for document in documents) < _WORTH_KEEPING:
         yield
         return
-    folder, name = cache_dir / "readings", f"{reader} {store.folder} {yaml.__version__} {pyromark.__version__}"
+    folder, name = cache_dir / "readings", f"{title} {yaml.__version__} {pyromark.__version__}"
     earlier = _Records(io.BytesIO(data)).load() if (data := cache.load(folder, name)) else {}
-    by_digest = {sha256(document.text.encode()).digest(): document for document in store.documents}
+    by_digest = {sha256(document.text.encode()).digest(): document for document in documents}
     for digest in by_digest.keys() & earlier.keys():
         by_digest[digest].readings |= earlier[digest]
     yield

@@ -7,6 +7,7 @@ in its test, so that pytest sees the exception as usual.
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache, partial
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ import pytest
 from memvet.engine import facts
 from memvet.engine.evaluate import evaluate, overview
 from memvet.engine.rule import Rule
-from memvet.engine.target import PROVIDERS, Target
+from memvet.engine.target import PROVIDERS, Target, parameters_of
 from memvet.host import LOCAL
 from memvet.memory.readings import readings_kept
 from memvet.plugin.outcomes import HEAD_START, Answer, rule_in
@@ -24,6 +25,7 @@ from memvet.probe.parallel import in_forks
 from memvet.resources import resource
 
 Share = dict[pytest.Item, tuple[Rule, Target]]  # the tests that one process or thread answers in one go
+_DOCUMENTS = {"store": attrgetter("documents"), "instructions": attrgetter("project.documents")}  # by fact
 
 
 def pytest_collection_finish(session: pytest.Session) -> None:
@@ -84,10 +86,12 @@ def _answers(share: Share, with_census: bool) -> list[Answer]:
 
 def _with_caches(answers: Callable[[Share], list[Answer]], share: Share) -> list[Answer]:
     with keeping_answers(), ExitStack() as caches:
-        for target, is_heavy in dict.fromkeys((target, rule.heavy) for rule, target in share.values()):
-            with suppress(Exception):  # the rules report a folder that cannot be read
-                store, cache_dir = target.get(facts.store), target.get(facts.places).cache_dir
-                caches.enter_context(readings_kept(store, cache_dir, "heavy" if is_heavy else "light"))
+        wanted = ((target, rule.heavy, name) for rule, target in share.values() for name in parameters_of(rule.check))
+        for target, is_heavy, name in dict.fromkeys(each for each in wanted if each[2] in _DOCUMENTS):
+            with suppress(Exception):  # the rules report what cannot be read
+                places, documents = target.get(facts.places), _DOCUMENTS[name](target.named(name))
+                title = f"{name} {is_heavy} {places.memory_dir} {places.dev_dir}"
+                caches.enter_context(readings_kept(documents, places.cache_dir, title))
         return answers(share)
 
 

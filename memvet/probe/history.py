@@ -200,7 +200,7 @@ def _deletions(root: str, has_deleted: bool, commits: list[Commit], memo: Table)
         files = os.fsdecode(change).split("\0")[:-1]
         their_folders = folders_of(files)
         folders |= their_folders
-        for path in (*files, *their_folders):
+        for path in (*files, *sorted(their_folders)):
             deletions.setdefault(path, commit)
     return deletions, folders
 

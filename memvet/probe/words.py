@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from memvet.probe.memo import SYMBOLS_KEPT, Memos, Table, table
+from memvet.probe.once import asked_once
 from memvet.probe.parallel import CORES, in_forks
 
 MAX_BYTES = 2 * 1024 * 1024  # of one file; what is larger was not written by a person
@@ -87,8 +88,7 @@ class _Plan:
     """What is left to search under one root, given what an earlier search found."""
 
     def __init__(self, root: str, files: list[str], symbols: list[str], memo: Table) -> None:
-        settled = time.time() - _SETTLING_SECONDS
-        self.root, self.states = root, {path: _state(f"{root}/{path}", settled) for path in files}
+        self.root, self.states = root, _states(root, tuple(files))
         states, earlier = memo.get("states", {}), memo.get("witnesses", {})
         if len(earlier) > SYMBOLS_KEPT:
             earlier = {symbol: earlier[symbol] for symbol in symbols if symbol in earlier}
@@ -99,6 +99,12 @@ class _Plan:
         self.absent = {symbol for symbol, path in known.items() if not path}
         self.changed = [path for path in files if path not in same]
         self.files = self.changed + ([path for path in files if path in same] if self.witnesses != known else [])
+
+
+@asked_once
+def _states(root: str, files: tuple[str, ...]) -> dict[str, int]:
+    settled = time.time() - _SETTLING_SECONDS
+    return {path: _state(f"{root}/{path}", settled) for path in files}
 
 
 def _state(path: str, settled: float) -> int:

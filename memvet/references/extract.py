@@ -155,8 +155,13 @@ def candidates(document: Document) -> set[Reference]:
     return set(filter(None, found))
 
 
-def mentions(document: Document) -> Iterator[Mention]:
+@reading
+def mentions(document: Document) -> list[Mention]:
     """The references in code spans, then those in prose. Frontmatter, code blocks and comments are skipped."""
+    return list(_mentions(document))
+
+
+def _mentions(document: Document) -> Iterator[Mention]:
     spans_on: dict[int, list[str]] = {}
     in_spans = set()
     for text, line in document.markup.code:

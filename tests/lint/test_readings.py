@@ -26,8 +26,8 @@ def folder(home):
 
 
 def fronts(folder, home):
-    with readings_kept(store := load_store(folder), home / "cache", "test"):
-        return {one.path: one.front for one in store.documents}
+    with readings_kept(documents := load_store(folder).documents, home / "cache", "test"):
+        return {one.path: one.front for one in documents}
 
 
 @pytest.mark.parametrize("seed", range(2))

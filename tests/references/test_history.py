@@ -293,3 +293,10 @@ def test_large_data_files_do_not_use_up_the_budget_for_patches(place, monkeypatc
     place.commit("app", {"a.py": ""}, date=LATER)
     place.commit("app", delete=["data.csv"], date="2026-03-02")
     assert place.severities("`old_way()`") == {"old_way()": "warning"}
+
+
+def test_of_namesakes_that_went_together_the_same_one_is_named_in_every_run(place):
+    folders = [f"app{number:02}/billing" for number in range(30)]
+    place.commit("app", [f"{folder}/{name}" for folder in folders for name in ("a.py", "../keep.py")])
+    place.commit("app", delete=folders, date="2026-03-01")
+    assert place.findings("It is in `billing/`.")["billing/"].group == "app00/billing/ is gone"
