@@ -49,6 +49,14 @@ def make_environment(scratch: Path) -> Path:
     return Path(json.loads((scratch / ".claude/memvet/install.json").read_text())["python"])
 
 
+def install(python: Path, home: Path) -> Path:
+    """Make a home with the harness in it, and return its shared memory folder."""
+    home.mkdir()
+    run_once(Job([python, "-m", "memvet", "install", f"--python={python}", "--scheduler=none"]), home)
+    [memory_dir] = home.glob(".claude/projects/*/memory")
+    return memory_dir
+
+
 def linters(python: Path, memory_dir: Path, dev_dir: Path) -> dict[str, Job]:
     lint = [python, "-m", "memvet", "lint", f"--memory-dir={memory_dir}", f"--dev-dir={dev_dir}"]
     return {

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import jobs
 from benchmarks.corpus import Shape, build
-from benchmarks.timing import Job, measure, peak_megabytes, run_once
+from benchmarks.timing import measure, peak_megabytes
 from memvet.display import show_progress
 from memvet.probe.projects import client_slug
 
@@ -28,6 +28,9 @@ def main() -> None:
         "--real", nargs="+", type=Path, metavar="REPO", help="time these repositories, which have a MEMORY.md, instead"
     )
     args = parser.parse_args()
+    for repository in args.real or ():
+        if not any(repository.rglob("MEMORY.md")):
+            parser.error(f"{repository} has no MEMORY.md")
     jobs.install_peers()
     with TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
@@ -49,9 +52,7 @@ def main() -> None:
 
 def time_shape(shape: Shape, home: Path, python: Path, seed: int, rounds: int) -> Costs:
     show_progress(str(shape))
-    home.mkdir()
-    run_once(Job([python, "-m", "memvet", "install", f"--python={python}", "--scheduler=none"]), home)
-    [memory_dir] = home.glob(".claude/projects/*/memory")
+    memory_dir = jobs.install(python, home)
     build(home, memory_dir, shape, seed)
     linters = jobs.linters(python, memory_dir, home / "Development")
     costs = {PEAK: peak_megabytes(linters["lint, first run"], home)}  # this also fills the system's file cache

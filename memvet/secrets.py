@@ -150,6 +150,7 @@ _SETTINGS: tuple[tuple[str, tuple[bytes, ...], str, Callable[[str], bool]], ...]
         _looks_generated,
     ),
 )
+_FIRST_WORDS = {word for _, words, *_ in _SETTINGS for word in words}
 
 
 def find_secrets(text: str) -> list[Secret]:
@@ -220,9 +221,10 @@ def _issued(text: str, letters: bytes) -> Iterator[Secret]:
 
 def _in_settings(text: str, lowered: bytes) -> Iterator[Secret]:
     """A substring search is far quicker than a pattern, so each pattern is tried only where one of its words is."""
-    for kind, words, pattern, is_plausible in _SETTINGS:
+    firsts = {word: position for word in _FIRST_WORDS if (position := lowered.find(word)) >= 0}
+    for kind, words, pattern, is_plausible in _SETTINGS if firsts else ():
         for word in words:
-            position = lowered.find(word)
+            position = firsts.get(word, -1)
             while position >= 0:
                 if match := re.compile(pattern).match(text, position):
                     sample = match["value"][:200]

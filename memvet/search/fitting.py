@@ -61,7 +61,8 @@ class Scorer:
         for word in (distinct := dict.fromkeys(words)):
             for id, gain in self.gains(word).items():
                 totals[id] += gain
-        return {id: totals[id] / _damping(distinct) for id in sorted(totals, key=lambda id: -totals[id])}
+        damping = _damping(distinct)
+        return {id: totals[id] / damping for id in sorted(totals, key=totals.__getitem__, reverse=True)}
 
     def having(self, word: str) -> list[int]:
         return [id for (id,) in self._index.execute(f"SELECT id {_LIVE}", [f'"{word}"'])]
