@@ -76,7 +76,8 @@ def test_agents_have_valid_frontmatter(instructions: Instructions, flag: Flag) -
                 if not agent.value(key):
                     flag(agent.at(key), f"has no {key}, so it is never loaded", subject=key, fix=f"Add `{key}:`.")
             if agent.value("name") and (other := first.setdefault(agent.value("name"), agent)) is not agent:
-                message = f"has the same name as {Path(other.path).name}, so only one of them is loaded"
+                namesake = Path(other.path).relative_to(Path(agent.path).parent, walk_up=True)
+                message = f"has the same name as {namesake}, so only one of them is loaded"
                 flag(agent.at("name"), message, subject="name", fix="Rename one.")
 
 

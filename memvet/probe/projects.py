@@ -197,7 +197,7 @@ def agents_of(projects: list[Project], claude_dir: str) -> list[Project]:
         Project(f"{owner.name}:{agent}".lstrip(":"), owner.root, os.path.join(home, agent), agent=agent)
         for home, owner in homes.items()
         for agent in names_in(home)
-        if has_markdown(os.path.join(home, agent))
+        if has_markdown(os.path.join(home, agent)) and not os.path.isfile(os.path.join(home, agent))
     ]
 
 

@@ -183,3 +183,13 @@ def test_a_sub_agents_way_of_keeping_notes_gets_no_finding(home):
         write(home / "Development" / name / "reviewer", files)
         findings = report("lint", f"--memory-dir={home}/Development/{name}/reviewer", home=home)["findings"]
         assert sorted(finding["rule"] for finding in findings) == rules
+
+
+def test_a_loose_file_beside_the_sub_agents_folders_is_no_folder(home):
+    harness_folder(home)
+    write(home / ".claude/agent-memory", {"README.md": "About these.", ".gitkeep": "", "tester/a.md": memory("a")})
+    results = report("lint", "--select=frontmatter", home=home)["results"]
+    assert {(result["project"], result["status"]) for result in results} == {
+        (None, "not-applicable"),
+        ("tester", "passed"),
+    }

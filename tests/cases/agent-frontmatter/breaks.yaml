@@ -7,4 +7,4 @@ files:
 findings:
   - ~/.claude/agents/bare.md:1 warning has no frontmatter, so it is never loaded
   - ~/.claude/agents/nameless.md:1 warning [name] has no name, so it is never loaded
-  - ~/.claude/agents/team/two.md:2 warning [name] has the same name as one.md, so only one of them is loaded
+  - ~/.claude/agents/team/two.md:2 warning [name] has the same name as ../one.md, so only one of them is loaded
