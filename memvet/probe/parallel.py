@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -86,6 +87,7 @@ def _from_copies(works: Sequence[Callable[[], R]]) -> Iterator[dict[int, R]]:
 def _work_off(works: Sequence[Callable[[], R]], waiting: int, ring: Callable[[], object], writing: int) -> None:
     import pickle
 
+    gc.disable()  # a copy ends soon, and collecting would copy every page that it shares with its parent
     with open(writing, "wb") as pipe:
         while taken := os.read(waiting, 2):
             position = int.from_bytes(taken, "big")

@@ -54,6 +54,7 @@ def find_missing(
     places: Places,
 ) -> Missing:
     """The references that do not resolve. `mentions` is slow, so it is called only for documents that have one."""
+    references = {document: _without_secrets(own, document) for document, own in references.items()}
     # `references` may be a guess. Without a real mention, a missing dev folder is not worth an error.
     if not any(own and any(mentions(document)) for document, own in references.items()):
         return Missing([], [], {})
@@ -87,6 +88,13 @@ def last_written(document: Document) -> float:
 def end_of_day(document: Document, key: str) -> float | None:
     day = read_date(document.value(key))
     return datetime.combine(day, time.max, UTC).timestamp() if day else None
+
+
+def _without_secrets(references: Collection[Reference], document: Document) -> Collection[Reference]:
+    """A password can look like a symbol, and what is looked for is kept in the cache."""
+    if not (references and document.secrets):
+        return references
+    return [each for each in references if document.masked(each.subject) == each.subject]
 
 
 class _Inquiry:

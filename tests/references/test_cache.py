@@ -106,6 +106,13 @@ def test_the_folders_of_one_repository_share_what_git_has_said(place):
     assert (asked.count("--max-count=50000"), asked.count("--stage")) == (1, 1)
 
 
+def test_a_password_that_looks_like_a_symbol_is_not_kept(place):
+    place.commit("app", ["src/a.py"])
+    place.findings("The password: `Tr0ub_4dor` is read by `never_here()`.")
+    kept = b"".join(file.read_bytes() for file in (place.home / ".cache/memvet/references").iterdir())
+    assert (b"never_here" in kept, b"Tr0ub_4dor" in kept) == (True, False)
+
+
 def test_a_cache_that_cannot_be_written_is_done_without(place):
     place.commit("app", ["src/a.py"])
     write(place.home, {".cache": "not a folder"})
