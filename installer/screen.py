@@ -83,9 +83,9 @@ def _verb(change: Change) -> str:
 
 def _folder_summary(folder: Path, changes: list[Change]) -> str:
     parts = [change.path.relative_to(folder).parts for change in changes]
-    if not all(each[1:] for each in parts):
-        return f"{folder}/ ({len(changes)} files)"
-    return f"{folder}/ ({len(changes)} files in {', '.join(sorted({f'{each[0]}/' for each in parts}))})"
+    subfolders = sorted({f"{each[0]}/" for each in parts}) if all(each[1:] for each in parts) else []
+    # The count comes first, so that "delete" is not read as being about the whole folder.
+    return f"{len(changes)} files in {folder}/" + (f" ({', '.join(subfolders)})" if subfolders else "")
 
 
 def _file_summary(change: Change, plan: Plan) -> str:

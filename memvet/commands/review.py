@@ -49,6 +49,10 @@ def run(args: argparse.Namespace) -> int:
         "items": [_entry(item, options) for item in items[: args.limit]],
     }
     print(json.dumps(sheet, indent=2) if args.format == "json" else _as_text(sheet))
+    if args.format == "text" and not (scopes.project or args.scope):
+        names = [displayable(one.project.name) for one in scopes.in_view() if one.project]
+        if names:
+            print(f"\nThat is the shared memory alone. --project=NAME reviews a project's: {', '.join(names)}")
     return 0
 
 

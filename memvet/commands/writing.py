@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import os
+import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -19,7 +21,7 @@ from memvet.errors import Refused
 from memvet.host.places import Places
 from memvet.memory.document import Document, Memory
 from memvet.probe.files import MAX_BYTES
-from memvet.probe.memory import LOG
+from memvet.probe.memory import ARCHIVE, LOG
 from memvet.probe.projects import is_about, is_same, project_at
 
 
@@ -98,6 +100,8 @@ def belongs(memory: Document, places: Places) -> bool:
 def holders(names: Sequence[str], scopes: Scopes, first: str, confined: bool) -> dict[str, list[str]]:
     """The scopes that have each of some memories, `first` first. The search ends at a scope that has them all."""
     found: dict[str, list[str]] = {name: [] for name in names}
+    for name in () if scopes.project or confined else names:
+        _require_no_other_owner(name, scopes)
     for scope in dict.fromkeys((first, *SCOPES)) if scopes.project and names else ():
         places = scopes.places(scope)
         store = preview(places, None, confined).store if places.memory_dir.is_dir() else None
@@ -108,6 +112,17 @@ def holders(names: Sequence[str], scopes: Scopes, first: str, confined: bool) ->
         if all(scope in each for each in found.values()):
             break
     return found
+
+
+def _require_no_other_owner(name: str, scopes: Scopes) -> None:
+    """A lint names the files of every project, and its advice is often followed from outside them all."""
+    shared = scopes.shared.memory_dir
+    if os.path.isabs(name) or os.path.isfile(shared / name) or os.path.isfile(shared / ARCHIVE / name):
+        return
+    owners = [one.project.name for one in scopes.in_view() if one.project and os.path.isfile(one.memory_dir / name)]
+    if owners:
+        options = " or ".join(f"--project={shlex.quote(owner)}" for owner in owners)
+        raise Refused(f"{name} is a project's memory, and this folder belongs to no project. Add {options}.")
 
 
 def scope_holding(names: Sequence[str], scopes: Scopes, first: str, confined: bool) -> str:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"  # Apache-2.0, 23 MB
 NETWORKS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")  # the first that a model has is used
+_LONGEST_WAIT = 86_400  # seconds
 _CHOICE = "model.json"
 _NO_EXTRA = "the `semantic` extra is not installed. Run `memvet install --semantic`, or install `memvet[semantic]`"
 
@@ -79,8 +80,10 @@ def _load(folder: str) -> Model:
 
 
 def _download(name: str, cache_dir: Path) -> str:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import constants, snapshot_download
 
+    # Behind a mirror this is often set to years, which overflows the HTTP library's wait for a connection.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
     cache_dir.mkdir(0o700, parents=True, exist_ok=True)
     for network in NETWORKS:
         try:

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -11,7 +12,7 @@ import pytest
 
 from tests.support import by_hand
 from tests.support.folders import contents, write
-from tests.support.installs import OPTIONS, SCRIPT, install, settings_of
+from tests.support.installs import OPTIONS, SCRIPT, install, settings_of, uninstall
 from tests.support.processes import clean_env
 
 COMMANDS = {"script": [SCRIPT], "memvet": ["-m", "memvet", "install"]}
@@ -69,3 +70,10 @@ def test_a_dry_run_lists_each_file_and_none_of_its_text(home):
     install(home)
     files = {f"~/{name}" for name, (_, data) in contents(home).items() if data and not name.startswith(".local/state")}
     assert files <= {line.split()[1] for line in listed}
+
+
+def test_an_uninstall_does_not_seem_to_delete_a_whole_folder(home):
+    install(home)
+    deleted = [line for line in uninstall(home).splitlines() if line.startswith("delete") and "~/.claude/" in line]
+    assert deleted
+    assert not any(re.match(r"delete +\S+/( |$)", line) for line in deleted)

@@ -132,3 +132,11 @@ def test_installing_and_uninstalling_change_no_byte_of_a_projects_memory(make_ho
     done = two.memvet("uninstall")
     assert f"CLAUDE.md: @~/{two.memory.relative_to(home)}/MEMORY.md\n" in done.stdout
     assert contents(folder) == before
+
+
+def test_outside_every_project_a_command_names_the_option_that_reaches_one(two):
+    two.save("Tabs", "Indent with tabs.", cwd=two.shop)
+    refused = two.memvet("confirm", "feedback_tabs.md")
+    assert (refused.returncode, refused.stderr.endswith("Add --project=shop.\n")) == (2, True)
+    assert two.memvet("confirm", "feedback_tabs.md", "--project=shop").returncode == 0
+    assert two.memvet("review").stdout.endswith("--project=NAME reviews a project's: shop\n")
