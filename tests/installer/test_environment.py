@@ -18,6 +18,12 @@ pytestmark = pytest.mark.integration
 INSTALL = ("install", "--scheduler=none")
 
 
+@pytest.fixture(autouse=True)
+def _pip_compiles_nothing(monkeypatch):
+    """That is half the time of an install, and most of those modules are never imported."""
+    monkeypatch.setenv("PIP_COMPILE", "0")
+
+
 def succeed(*command, home, **settings):
     done = run(*command, home=home, **settings)
     assert done.returncode == 0, done.stdout + done.stderr
