@@ -30,6 +30,11 @@ def save(folder: Path, name: str, data: bytes) -> None:
             Path(draft).write_bytes(_digest(name, data) + data)
 
 
+def discard(folder: Path, name: str) -> None:
+    with suppress(OSError):
+        _file(folder, name).unlink()
+
+
 def _file(folder: Path, name: str) -> Path:
     return folder / sha256(os.fsencode(name)).hexdigest()[:24]
 

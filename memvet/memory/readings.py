@@ -24,10 +24,11 @@ _WORTH_KEEPING = 50_000  # characters; fewer are read in about a hundredth of a 
 @contextmanager
 def readings_kept(documents: list[Document], cache_dir: Path, title: str) -> Iterator[None]:
     """Give the documents their earlier readings, and store those that they have after the block, under a title."""
+    folder, name = cache_dir / "readings", f"{title} {yaml.__version__} {pyromark.__version__}"
     if sum(len(document.text) for document in documents) < _WORTH_KEEPING:
+        cache.discard(folder, name)  # it may hold the text of files that have been deleted
         yield
         return
-    folder, name = cache_dir / "readings", f"{title} {yaml.__version__} {pyromark.__version__}"
     earlier = _Records(io.BytesIO(data)).load() if (data := cache.load(folder, name)) else {}
     by_digest = {sha256(document.text.encode()).digest(): document for document in documents}
     for digest in by_digest.keys() & earlier.keys():

@@ -53,7 +53,7 @@ def pytest_collection_finish(session: pytest.Session) -> None:
 def _plain_rule(item: pytest.Item) -> tuple[Rule, Target] | None:
     """A rule with no mark, parameter or fixture but memvet's. Only such a one can run outside its own test."""
     rule, target = rule_in(item), target_of(item)
-    if not (rule and target and isinstance(item, pytest.Function) and _is_built_in(rule.check.__code__.co_filename)):
+    if not (rule and target and isinstance(item, pytest.Function) and _is_built_in(item.path)):
         return None
     has_own_marks = any(mark.name not in rule.marks for mark in item.iter_markers())
     has_own_fixtures = set(item.fixturenames).difference(PROVIDERS, (TARGET, "host", "options", "flag", "request"))
@@ -61,9 +61,9 @@ def _plain_rule(item: pytest.Item) -> tuple[Rule, Target] | None:
 
 
 @cache
-def _is_built_in(file: str) -> bool:
+def _is_built_in(file: Path) -> bool:
     """Another file may replace one of the fixtures, or rely on running in the main thread."""
-    return Path(file).is_relative_to(resource("checks"))
+    return file.is_relative_to(resource("checks"))
 
 
 def _repository_of(target: Target) -> str:

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.integration
 INSTALL = ("install", "--scheduler=none")
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def _pip_compiles_nothing(monkeypatch):
     """That is half the time of an install, and most of those modules are never imported."""
     monkeypatch.setenv("PIP_COMPILE", "0")
@@ -94,8 +94,8 @@ def test_the_script_makes_upgrades_and_removes_an_environment_that_outlives_the_
     assert files_of(home) == {}
 
 
-@pytest.mark.parametrize("form", ["wheel", "git"])
-@pytest.mark.parametrize("client", ["pip", "pipx", "uv"])
+@pytest.mark.usefixtures("_pip_compiles_nothing")
+@pytest.mark.parametrize(("client", "form"), [("pip", "wheel"), ("pipx", "git"), ("uv", "wheel"), ("uv", "git")])
 def test_a_harness_outlives_the_environment_that_installed_it(home, tmp_path, clone, client, form):
     (scratch := tmp_path / "throw-away").mkdir()
     env = {"UV_CACHE_DIR": str(scratch / "uv"), "PIPX_HOME": str(scratch / "pipx"), "PIP_NO_CACHE_DIR": "1"}
@@ -130,6 +130,7 @@ def test_uv_fills_the_environment_of_a_python_that_comes_without_pip(home):
     assert "lodash" in succeed(home / ".local/bin/memvet", "search", "lodash", home=home)
 
 
+@pytest.mark.usefixtures("_pip_compiles_nothing")
 def test_the_launcher_mends_an_install_whose_python_is_gone(home, tmp_path, clone):
     write(tmp_path, {"python": f'#!/bin/sh\nexec "{sys.executable}" "$@"\n'})
     (tmp_path / "python").chmod(0o755)

@@ -75,6 +75,9 @@ def test_nothing_is_kept_of_a_secret_or_of_a_deleted_file(folder, home):
     (folder / "gone.md").unlink()
     fronts(folder, home)
     assert b"zugzwang" not in file.read_bytes()
+    (folder / "padding.md").unlink()
+    fronts(folder, home)
+    assert not file.exists()
 
 
 def test_the_cache_cannot_name_a_function_to_call(folder, home, monkeypatch):

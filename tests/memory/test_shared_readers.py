@@ -37,7 +37,7 @@ def test_references_see_every_kind_of_list_item(marker):
     listed = document(f"Files deleted:\n{marker} `src/a.py`\n")
     assert says_it_is_gone(listed, mentions(listed)[0])
     apart = document(f"{marker} We removed the cache\n{marker} `src/a.py` starts the server\n")
-    assert not says_it_is_gone(apart, next(mentions(apart)))
+    assert not says_it_is_gone(apart, mentions(apart)[0])
     assert not speaks_of_removal(apart, 2)
 
 
