@@ -10,6 +10,8 @@ from tests.support.components import missing
 from tests.support.folders import harness_folder, memory, write
 from tests.support.processes import memvet
 
+pytest.importorskip("onnxruntime")
+
 HUB = {name: value for name, value in os.environ.items() if name.startswith("HF_HUB_")}  # read before it is cleared
 FACTS = {
     "hosting.md": memory("Netlify", "Our website is hosted on Netlify.", description="Hosting provider"),
