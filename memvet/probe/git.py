@@ -14,7 +14,6 @@ from contextlib import suppress
 from typing import IO, NamedTuple, TypedDict
 
 from memvet.probe.once import asked_once
-from memvet.probe.projects import checkout_of
 
 TIMEOUT = 120  # seconds
 
@@ -175,7 +174,7 @@ def _start(
     settings = dict(_SETTINGS)
     reads_only_the_index = command in ("diff", "ls-files") and "--cached" in rest and "--modified" not in rest
     if command not in _NEVER_FILTERS and not reads_only_the_index:
-        settings.update(_blank_filters(checkout_of(folder) or folder))
+        settings.update(_blank_filters(folder))
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     environment.update(_ENVIRONMENT, GIT_CONFIG_COUNT=str(len(settings)))
     if command != "check-ignore":  # which takes paths as they are, and refuses to be told so

@@ -62,6 +62,20 @@ def test_configured_programs_do_not_run(repository, program, key):
     assert plain_git_runs(program, "diff", "HEAD", cwd=repository)
 
 
+def test_the_filters_of_a_repository_that_lies_bare_inside_another_do_not_run(repository, program):
+    """Git takes such a folder for a repository of its own, though it has no .git."""
+    write(inner := repository / "inner", {"a.txt": "one\n", ".gitattributes": "*.txt filter=x\n"})
+    git("init", "-q", "--bare", cwd=inner)
+    for command in (("config", "core.bare", "false"), ("config", "core.worktree", inner), ("add", "a.txt")):
+        git(*command, cwd=inner)
+    git("commit", "-qm", "First", cwd=inner)
+    git("config", "filter.x.clean", program, cwd=inner)
+    write(inner, {"a.txt": "two\n"})
+    assert safe.edited(str(inner)) == ["a.txt"]
+    assert not program.with_name("ran").exists()
+    assert plain_git_runs(program, "diff", "HEAD", "--", cwd=inner)
+
+
 def test_hooks_do_not_run(repository, program):
     (repository / ".git/hooks").mkdir(exist_ok=True)
     (repository / ".git/hooks/post-index-change").symlink_to(program)
