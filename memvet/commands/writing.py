@@ -100,8 +100,8 @@ def belongs(memory: Document, places: Places) -> bool:
 def holders(names: Sequence[str], scopes: Scopes, first: str, confined: bool) -> dict[str, list[str]]:
     """The scopes that have each of some memories, `first` first. The search ends at a scope that has them all."""
     found: dict[str, list[str]] = {name: [] for name in names}
-    for name in () if scopes.project or confined else names:
-        _require_no_other_owner(name, scopes)
+    if not (scopes.project or confined):
+        _require_no_other_owner(names, scopes)
     for scope in dict.fromkeys((first, *SCOPES)) if scopes.project and names else ():
         places = scopes.places(scope)
         store = preview(places, None, confined).store if places.memory_dir.is_dir() else None
@@ -114,15 +114,16 @@ def holders(names: Sequence[str], scopes: Scopes, first: str, confined: bool) ->
     return found
 
 
-def _require_no_other_owner(name: str, scopes: Scopes) -> None:
+def _require_no_other_owner(names: Sequence[str], scopes: Scopes) -> None:
     """A lint names the files of every project, and its advice is often followed from outside them all."""
     shared = scopes.shared.memory_dir
-    if os.path.isabs(name) or os.path.isfile(shared / name) or os.path.isfile(shared / ARCHIVE / name):
-        return
-    owners = [one.project.name for one in scopes.in_view() if one.project and os.path.isfile(one.memory_dir / name)]
-    if owners:
-        options = " or ".join(f"--project={shlex.quote(owner)}" for owner in owners)
-        raise Refused(f"{name} is a project's memory, and this folder belongs to no project. Add {options}.")
+    relative = (name for name in names if not os.path.isabs(name))
+    absent = [name for name in relative if not any(os.path.isfile(at / name) for at in (shared, shared / ARCHIVE))]
+    folders = scopes.in_view() if absent else []
+    for name in absent:
+        if owners := [one.project.name for one in folders if one.project and os.path.isfile(one.memory_dir / name)]:
+            options = " or ".join(f"--project={shlex.quote(owner)}" for owner in owners)
+            raise Refused(f"{name} is a project's memory, and this folder belongs to no project. Add {options}.")
 
 
 def scope_holding(names: Sequence[str], scopes: Scopes, first: str, confined: bool) -> str:

@@ -59,7 +59,9 @@ def near_duplicates(documents: Sequence[Document], threshold: float) -> Iterator
                 bucket.append(position)
         neighbours.sort()
         often = compress(neighbours, map(eq, neighbours, neighbours[_MIN_SHARED - 1 :], strict=False))
-        for earlier in dict.fromkeys(often):
-            if (alike := similarity(word_pairs(document.body), word_pairs(documents[earlier].body))) >= threshold:
+        likely = dict.fromkeys(often)
+        pairs = word_pairs(document.body) if likely else set()
+        for earlier in likely:
+            if (alike := similarity(pairs, word_pairs(documents[earlier].body))) >= threshold:
                 yield position, earlier, alike
                 break
