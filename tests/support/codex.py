@@ -56,6 +56,8 @@ def session(codex, *commands, home, cwd, env):
             *("-c", "model_provider=stand-in", "-c", f"model_providers.stand-in={provider}"),
             # Scratch homes lie under /tmp, which the sandbox would otherwise leave writable.
             *("-c", "sandbox_workspace_write.exclude_slash_tmp=true"),
+            # Codex does not wait for an optional server, and the stand-in calls a tool sooner than any model would.
+            *(("-c", "mcp_servers.memvet.required=true") if any(isinstance(one, tuple) for one in commands) else ()),
             "Hello",
             home=home,
             cwd=cwd,
